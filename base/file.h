@@ -1,0 +1,26 @@
+/* Reading the files that a user names. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/diag.h"
+
+#define PCAT_SCOPED_FD PCAT_CLEANUP(pcat_close_fd)
+
+void pcat_close_fd(int *fd);
+
+/* Appends all that fd holds. Returns -EFBIG past limit bytes; leaves no message. */
+int pcat_read_fd(int fd, size_t limit, struct pcat_buffer *contents);
+
+/*
+ * Reads a text file, or standard input for "-", into an empty buffer as UTF-8 with
+ * "\n" line ends. A byte-order mark is dropped, and UTF-16 that has one is converted.
+ * Any other encoding is an error that names the line.
+ */
+int pcat_read_text(struct pcat_diag *diag, const char *path, size_t limit,
+		   struct pcat_buffer *text);
+
+/* The same treatment for bytes that are in the buffer already. */
+int pcat_decode_text(struct pcat_diag *diag, const char *path, struct pcat_buffer *text);
+
+/* Creates the folders that lead to the file at path. */
+int pcat_make_parents(struct pcat_diag *diag, const char *path);
