@@ -1,0 +1,228 @@
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "db/connection.h"
+#include "db/schema.h"
+
+#define HEADER_SIZE 100
+#define APPLICATION_ID_OFFSET 68
+#define VERSION_OFFSET 60
+
+int pcat_db_fail_damaged(struct pcat_db *db, const char *detail)
+{
+	return pcat_fail(
+		db->diag, -EBADMSG,
+		"%s: the catalog is damaged (%s) and was left as it is; move it away to start a new one, or rescue it with sqlite3's .recover",
+		db->path, detail);
+}
+
+int pcat_db_fail(struct pcat_db *db, int code)
+{
+	const char *detail =
+		db->connection ? sqlite3_errmsg(db->connection) : sqlite3_errstr(code);
+	int system_error = db->connection ? sqlite3_system_errno(db->connection) : 0;
+
+	switch (code & 0xff) {
+	case SQLITE_NOMEM:
+		return -ENOMEM;
+	case SQLITE_CORRUPT:
+	case SQLITE_NOTADB:
+	case SQLITE_ERROR:
+		return pcat_db_fail_damaged(db, detail);
+	case SQLITE_BUSY:
+		return pcat_fail(db->diag, -EBUSY,
+				 "%s: another process keeps the catalog locked",
+				 db->path);
+	case SQLITE_FULL:
+		return pcat_fail_path(db->diag, -ENOSPC, db->path);
+	case SQLITE_READONLY:
+		return pcat_fail(db->diag, -EROFS,
+				 "%s: the catalog or its folder is read-only", db->path);
+	default:
+		if (code == SQLITE_IOERR_NOMEM)
+			return -ENOMEM;
+		if (system_error > 0)
+			return pcat_fail_path(db->diag, -system_error, db->path);
+		return pcat_fail(db->diag, -EIO, "%s: %s", db->path, detail);
+	}
+}
+
+int pcat_db_script(struct pcat_db *db, const char *sql)
+{
+	int code = sqlite3_exec(db->connection, sql, NULL, NULL, NULL);
+
+	return code ? pcat_db_fail(db, code) : 0;
+}
+
+static uint32_t header_word(const unsigned char *header, size_t offset)
+{
+	return (uint32_t)header[offset] << 24 | header[offset + 1] << 16 |
+	       header[offset + 2] << 8 | header[offset + 3];
+}
+
+static int check_format(struct pcat_db *db, int64_t application_id, int64_t version)
+{
+	if (application_id != PCAT_APPLICATION_ID)
+		return pcat_fail(
+			db->diag, -EINVAL,
+			"%s: not a pmucat catalog, but another program's database",
+			db->path);
+	if (version > PCAT_SCHEMA_VERSION)
+		return pcat_fail(
+			db->diag, -EPROTONOSUPPORT,
+			"%s: the catalog has format %lld, and this pmucat reads up to %d; use a newer pmucat, or another catalog",
+			db->path, (long long)version, PCAT_SCHEMA_VERSION);
+	return version < 1 ? pcat_db_fail_damaged(db, "it has no format version") : 0;
+}
+
+/*
+ * Refuses a foreign file before SQLite could replay a journal into it. The read goes
+ * through SQLite's descriptor: closing one of our own would drop this process's locks.
+ */
+static int check_header(struct pcat_db *db)
+{
+	static const char magic[] = "SQLite format 3";
+	unsigned char header[HEADER_SIZE];
+	sqlite3_file *file = NULL;
+	sqlite3_int64 size = 0;
+	int code = sqlite3_file_control(db->connection, "main", SQLITE_FCNTL_FILE_POINTER,
+					&file);
+
+	if (!code)
+		code = file->pMethods->xFileSize(file, &size);
+	if (!code && !size)
+		return 0;
+	if (!code)
+		code = file->pMethods->xRead(file, header, sizeof(header), 0);
+	if (code && code != SQLITE_IOERR_SHORT_READ)
+		return pcat_fail_path(db->diag, -EIO, db->path);
+	if (code || memcmp(header, magic, sizeof(magic)))
+		return pcat_fail(
+			db->diag, -EINVAL,
+			"%s: not a pmucat catalog: it is no SQLite database, or its start is damaged; move it away, or name another file",
+			db->path);
+	return check_format(db, header_word(header, APPLICATION_ID_OFFSET),
+			    header_word(header, VERSION_OFFSET));
+}
+
+static int connect(struct pcat_db *db, int flags, int patience_ms)
+{
+	/* Without a folder in front, SQLite gives ":memory:" and "file:" meanings. */
+	const char *name =
+		pcat_format(&db->arena, "%s%s", db->path[0] == '/' ? "" : "./", db->path);
+	int code;
+
+	if (!name)
+		return -ENOMEM;
+	code = sqlite3_open_v2(name, &db->connection,
+			       flags | SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+	if (code)
+		return pcat_db_fail(db, code);
+	sqlite3_extended_result_codes(db->connection, 1);
+	sqlite3_busy_timeout(db->connection, patience_ms);
+	return check_header(db);
+}
+
+/* Sets *exists, and refuses what is not a file, such as a FIFO that would hang. */
+static int look_at(struct pcat_diag *diag, const char *path, bool *exists)
+{
+	struct stat status;
+
+	*exists = !stat(path, &status);
+	if (!*exists)
+		return errno == ENOENT || errno == ENOTDIR
+			       ? 0
+			       : pcat_fail_path(diag, -errno, path);
+	if (!S_ISREG(status.st_mode))
+		return pcat_fail(diag, -EINVAL,
+				 "%s: not a pmucat catalog, nor a regular file", path);
+	return 0;
+}
+
+static int start(struct pcat_diag *diag, const char *path, int flags, int patience_ms,
+		 struct pcat_db **db)
+{
+	*db = calloc(1, sizeof(**db));
+	if (!*db)
+		return -ENOMEM;
+	(*db)->diag = diag;
+	(*db)->path = pcat_copy(&(*db)->arena, path);
+	return (*db)->path ? connect(*db, flags, patience_ms) : -ENOMEM;
+}
+
+/* Under the lock, since another process may have just created or upgraded it. */
+static int read_version(struct pcat_db *db, int64_t *version)
+{
+	int64_t application_id;
+	int err = pcat_query_number(pcat_query_start(db, "PRAGMA user_version", ""),
+				    version);
+
+	if (!err)
+		err = pcat_query_number(pcat_query_start(db, "PRAGMA application_id", ""),
+					&application_id);
+	if (err || (!*version && !application_id))
+		return err;
+	return check_format(db, application_id, *version);
+}
+
+int pcat_db_begin_read(struct pcat_diag *diag, const char *path, struct pcat_db **db)
+{
+	int64_t version = 0;
+	bool exists;
+	int err = look_at(diag, path, &exists);
+
+	*db = NULL;
+	if (err || !exists)
+		return err;
+	err = start(diag, path, 0, PCAT_DB_PATIENCE_MS, db);
+	if (!err)
+		err = pcat_db_script(*db, "BEGIN");
+	if (!err)
+		err = read_version(*db, &version);
+	if (err || !version)
+		pcat_db_close(db);
+	return err;
+}
+
+int pcat_db_begin_write(struct pcat_diag *diag, const char *path, int patience_ms,
+			struct pcat_db **db)
+{
+	int64_t version = 0;
+	bool exists;
+	int err = look_at(diag, path, &exists);
+
+	*db = NULL;
+	if (!err && !exists)
+		err = pcat_make_parents(diag, path);
+	if (!err)
+		err = start(diag, path, SQLITE_OPEN_CREATE, patience_ms, db);
+	/* Changes stay in memory until the commit, so readers wait only for that. */
+	if (!err)
+		err = pcat_db_script(*db, "PRAGMA cache_spill = OFF; BEGIN IMMEDIATE");
+	if (!err)
+		err = read_version(*db, &version);
+	if (!err)
+		err = pcat_schema_upgrade(*db, (int)version);
+	if (err)
+		pcat_db_close(db);
+	return err;
+}
+
+int pcat_db_commit(struct pcat_db *db)
+{
+	return pcat_db_script(db, "COMMIT");
+}
+
+void pcat_db_close(struct pcat_db **db)
+{
+	if (!*db)
+		return;
+	pcat_for_each(prepared, &(*db)->prepared)
+		sqlite3_finalize(prepared->statement);
+	sqlite3_close((*db)->connection);
+	pcat_arena_release(&(*db)->arena);
+	free(*db);
+	*db = NULL;
+}

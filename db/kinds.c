@@ -1,0 +1,161 @@
+#include "db/kinds.h"
+
+#include <string.h>
+
+#include "base/digest.h"
+#include "db/rows.h"
+
+int pcat_db_find_kind(struct pcat_db *db, struct pcat_db_kind *kind)
+{
+	struct pcat_digest digest =
+		pcat_digest_of(kind->hardware.start, kind->hardware.length);
+	PCAT_SCOPED_QUERY struct pcat_query query = pcat_query_start(
+		db, "SELECT id, rules FROM kind WHERE digest = ? AND hardware = ?", "tb",
+		digest.text, &kind->hardware);
+
+	kind->id = 0;
+	if (pcat_query_next(&query)) {
+		kind->id = pcat_column_int(&query);
+		kind->rules = pcat_column_int(&query);
+	}
+	return query.err;
+}
+
+int pcat_db_empty_kind(struct pcat_db *db, int64_t id)
+{
+	int err = pcat_db_run(db, "DELETE FROM pmu WHERE kind_id = ?", "i", id);
+
+	if (!err)
+		err = pcat_db_run(db, "DELETE FROM binding WHERE kind_id = ?", "i", id);
+	/* Without its kind, the table of sysfs events counts as unused. */
+	if (!err)
+		err = pcat_db_run(db,
+				  "UPDATE event_table SET kind_id = -1 WHERE kind_id = ?",
+				  "i", id);
+	return err ? err : pcat_db_remove_unused_tables(db);
+}
+
+int pcat_db_put_kind(struct pcat_db *db, struct pcat_db_kind *kind,
+		     const struct pcat_db_summary *summary)
+{
+	struct pcat_digest digest =
+		pcat_digest_of(kind->hardware.start, kind->hardware.length);
+	int err = kind->id ? pcat_db_empty_kind(db, kind->id) : 0;
+
+	if (!err)
+		err = pcat_db_run(
+			db,
+			kind->id
+				? "REPLACE INTO kind VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+				: "INSERT INTO kind VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)",
+			"ititttiib", kind->id, digest.text, kind->rules, summary->arch,
+			summary->cpu_id, summary->cpus, summary->sockets, summary->pmus,
+			&kind->hardware);
+	kind->id = sqlite3_last_insert_rowid(db->connection);
+	return err;
+}
+
+int pcat_db_add_pmu(struct pcat_db *db, int64_t kind_id, const struct pcat_db_pmu *pmu)
+{
+	return pcat_db_run(
+		db, "INSERT INTO pmu VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		"iittnnntttttt", kind_id, pmu->position, pmu->name, pmu->family,
+		pmu->index, pmu->socket, pmu->root_complex, pmu->kind, pmu->cpus,
+		pmu->domain, pmu->identifier, pmu->format, pmu->caps);
+}
+
+int pcat_db_add_binding(struct pcat_db *db, int64_t kind_id,
+			const struct pcat_binding *binding, const char *label)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
+	const char *positions = pcat_set_text(&arena, &binding->pmus);
+
+	if (!positions)
+		return -ENOMEM;
+	return pcat_db_run(db, "INSERT INTO binding VALUES (?, ?, ?, ?, ?)", "iittt",
+			   kind_id, binding->table.id, binding->target.name, label,
+			   positions);
+}
+
+int pcat_db_remove_imported_bindings(struct pcat_db *db, int64_t kind_id)
+{
+	return pcat_db_run(
+		db,
+		"DELETE FROM binding WHERE kind_id = ? AND EXISTS (SELECT * FROM event_table"
+		" WHERE id = table_id AND import_id IS NOT NULL)",
+		"i", kind_id);
+}
+
+int pcat_db_list_kinds(struct pcat_db *db, struct pcat_arena *arena,
+		       struct pcat_db_ids *ids)
+{
+	PCAT_SCOPED_QUERY struct pcat_query query =
+		pcat_query_start(db, "SELECT id FROM kind", "");
+
+	*ids = (struct pcat_db_ids){ 0 };
+	while (pcat_query_next(&query))
+		pcat_query_note(&query, pcat_append(arena, ids, pcat_column_int(&query)));
+	return query.err;
+}
+
+int pcat_db_read_kind(struct pcat_db *db, struct pcat_arena *arena,
+		      struct pcat_db_kind *kind, const char **types)
+{
+	PCAT_SCOPED_QUERY struct pcat_query query = pcat_query_start(
+		db,
+		"SELECT rules, hardware, types FROM kind JOIN machine ON kind_id = id"
+		" WHERE id = ? LIMIT 1",
+		"i", kind->id);
+
+	if (!pcat_query_next(&query))
+		return query.err ? query.err
+				 : pcat_db_fail_damaged(db, "a kind has no machine");
+	kind->rules = pcat_column_int(&query);
+	kind->hardware = pcat_column_bytes(&query, arena);
+	*types = pcat_column_text(&query, arena);
+	return query.err;
+}
+
+/* A binding has a row for each label; the rows of one binding come together. */
+static int add_row(struct pcat_arena *arena, struct pcat_bindings *bindings,
+		   const struct pcat_binding *row, const char *positions)
+{
+	struct pcat_binding *last =
+		bindings->count ? &bindings->items[bindings->count - 1] : NULL;
+
+	if ((!last || last->table.id != row->table.id ||
+	     strcmp(last->target.name, row->target.name)) &&
+	    pcat_append(arena, bindings, *row))
+		return -ENOMEM;
+	return pcat_set_parse(arena, &bindings->items[bindings->count - 1].pmus,
+			      positions);
+}
+
+int pcat_db_read_imported_bindings(struct pcat_db *db, struct pcat_arena *arena,
+				   int64_t kind_id, struct pcat_bindings *bindings)
+{
+	PCAT_SCOPED_QUERY struct pcat_query query = pcat_query_start(
+		db,
+		"SELECT " PCAT_TABLE_COLUMNS
+		", b.target, general_counters, fixed_counters,"
+		" positions FROM binding b CROSS JOIN target USING (table_id, target)"
+		" CROSS JOIN event_table t ON t.id = b.table_id WHERE b.kind_id = ?"
+		" ORDER BY b.table_id, b.target",
+		"i", kind_id);
+
+	*bindings = (struct pcat_bindings){ 0 };
+	while (pcat_query_next(&query)) {
+		struct pcat_binding row = { 0 };
+		int err;
+
+		pcat_column_table(&query, arena, &row.table);
+		row.target.name = pcat_column_text(&query, arena);
+		row.target.general_counters = (int)pcat_column_int(&query);
+		row.target.fixed_counters = (int)pcat_column_int(&query);
+		err = add_row(arena, bindings, &row, pcat_column_text(&query, arena));
+		if (err && err != -ENOMEM)
+			err = pcat_db_fail_damaged(db, "a binding has no list of PMUs");
+		pcat_query_note(&query, err);
+	}
+	return query.err;
+}

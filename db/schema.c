@@ -1,0 +1,116 @@
+#include "db/schema.h"
+
+#include <stdio.h>
+
+#include "db/connection.h"
+
+/* clang-format off */
+static const char tables_1[] =
+	/* One use of `import`. */
+	"CREATE TABLE import ("
+	" id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, source TEXT NOT NULL,"
+	" version TEXT, path TEXT);"
+
+	/*
+	 * Definitions that go together: one CPU model's from an import, one kind's from
+	 * sysfs, or, with neither id, the generic ones or one libpfm4 model's.
+	 */
+	"CREATE TABLE event_table ("
+	" id INTEGER PRIMARY KEY, import_id INTEGER, kind_id INTEGER,"
+	" source TEXT NOT NULL, rank INTEGER NOT NULL, name TEXT NOT NULL, version TEXT);"
+
+	"CREATE TABLE definition ("
+	" table_id INTEGER NOT NULL, key TEXT NOT NULL, name TEXT NOT NULL,"
+	" target TEXT NOT NULL, terms TEXT NOT NULL, description TEXT,"
+	" long_description TEXT, topic TEXT, unit TEXT, errata TEXT, counters TEXT,"
+	" problem TEXT, scale REAL, period INTEGER, precise INTEGER, deprecated INTEGER,"
+	" per_pkg INTEGER, snapshot INTEGER);"
+	"CREATE INDEX definition_by_key ON definition (table_id, key);"
+
+	/* The PMUs that an imported table has events for, and their counters if known. */
+	"CREATE TABLE target ("
+	" table_id INTEGER NOT NULL, target TEXT NOT NULL, general_counters INTEGER,"
+	" fixed_counters INTEGER, PRIMARY KEY (table_id, target)) WITHOUT ROWID;"
+
+	/* Which machines an imported table is for. */
+	"CREATE TABLE selector ("
+	" id INTEGER PRIMARY KEY, table_id INTEGER NOT NULL, method TEXT NOT NULL,"
+	" pattern TEXT NOT NULL, core_pmu TEXT, first_match INTEGER NOT NULL);"
+
+	/* What machines of one hardware kind share. sysfs/pack.c gives the format. */
+	"CREATE TABLE kind ("
+	" id INTEGER PRIMARY KEY, digest TEXT NOT NULL UNIQUE, rules INTEGER NOT NULL,"
+	" arch TEXT, cpu_id TEXT, cpus TEXT, sockets INTEGER, pmus INTEGER,"
+	" hardware BLOB NOT NULL);"
+
+	"CREATE TABLE pmu ("
+	" kind_id INTEGER NOT NULL, position INTEGER NOT NULL, name TEXT NOT NULL,"
+	" family TEXT, number INTEGER, socket INTEGER, root_complex INTEGER, kind TEXT,"
+	" cpus TEXT, domain TEXT, identifier TEXT, format TEXT, caps TEXT,"
+	" PRIMARY KEY (kind_id, position)) WITHOUT ROWID;"
+
+	/* The merge: a table's events for one target are on these PMUs of a kind. */
+	"CREATE TABLE binding ("
+	" kind_id INTEGER NOT NULL, table_id INTEGER NOT NULL, target TEXT NOT NULL,"
+	" pmu TEXT NOT NULL, positions TEXT NOT NULL,"
+	" PRIMARY KEY (kind_id, table_id, target, pmu)) WITHOUT ROWID;"
+
+	"CREATE TABLE shared_bytes ("
+	" id INTEGER PRIMARY KEY, digest TEXT NOT NULL UNIQUE, bytes BLOB NOT NULL);"
+
+	"CREATE TABLE machine ("
+	" name TEXT PRIMARY KEY, kind_id INTEGER NOT NULL, origin TEXT NOT NULL,"
+	" tracepoint_names INTEGER, tracepoint_ids INTEGER, stamp TEXT,"
+	" types TEXT NOT NULL);"
+	"CREATE INDEX machine_by_kind ON machine (kind_id);";
+
+static const char views_1[] =
+	"CREATE VIEW machines AS"
+	" SELECT name, origin, arch, cpu_id, cpus, sockets, pmus, digest AS hardware"
+	" FROM machine JOIN kind ON kind.id = kind_id;"
+
+	"CREATE VIEW pmus AS"
+	" SELECT machine.name AS machine, pmu.name AS name, family, number AS \"index\","
+	" socket, root_complex, json_extract(types, '$[' || position || ']') AS type,"
+	" kind, cpus, domain, identifier, format, caps"
+	" FROM machine JOIN pmu USING (kind_id);"
+
+	"CREATE VIEW events AS"
+	" SELECT machine, name, pmu, source, terms, description, scale, unit, topic,"
+	" deprecated FROM ("
+	" SELECT m.name AS machine, d.name AS name, b.pmu AS pmu, source, terms,"
+	" description, scale, unit, topic, deprecated, problem, row_number() OVER ("
+	" PARTITION BY m.name, b.pmu, lower(d.name) ORDER BY rank, t.name) AS place"
+	" FROM machine m JOIN binding b USING (kind_id)"
+	" JOIN event_table t ON t.id = b.table_id"
+	" JOIN definition d ON d.table_id = b.table_id AND d.target = b.target"
+	" WHERE b.positions <> '') WHERE place = 1 AND problem IS NULL;";
+/* clang-format on */
+
+static int create_version_1(struct pcat_db *db)
+{
+	int err = pcat_db_script(db, tables_1);
+
+	return err ? err : pcat_db_script(db, views_1);
+}
+
+/* Step n turns version n into n + 1. A released step never changes. */
+static int (*const steps[PCAT_SCHEMA_VERSION])(struct pcat_db *) = { create_version_1 };
+
+int pcat_schema_upgrade(struct pcat_db *db, int version)
+{
+	char marks[96];
+
+	if (version == PCAT_SCHEMA_VERSION)
+		return 0;
+	for (; version < PCAT_SCHEMA_VERSION; version++) {
+		int err = steps[version](db);
+
+		if (err)
+			return err;
+	}
+	snprintf(marks, sizeof(marks),
+		 "PRAGMA application_id = %d; PRAGMA user_version = %d",
+		 PCAT_APPLICATION_ID, PCAT_SCHEMA_VERSION);
+	return pcat_db_script(db, marks);
+}
