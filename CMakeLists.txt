@@ -1,0 +1,74 @@
+cmake_minimum_required(VERSION 3.18)
+project(pmucat VERSION 1.0.0 LANGUAGES C
+	DESCRIPTION "PMU discovery and event catalog for Linux")
+
+option(PMUCAT_TESTS "Build the tests, if cmocka is found" ON)
+option(PMUCAT_WERROR "Treat warnings as errors" OFF)
+set(PMUCAT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+	set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sqlite3 yaml-0.1 jansson)
+# libpfm4 itself is loaded at run time, and may be missing then.
+find_path(LIBPFM_INCLUDE_DIR perfmon/pfmlib.h REQUIRED)
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings
+	-Wstrict-prototypes -Wmissing-prototypes -Wpointer-arith -Wno-format-nonliteral)
+if(PMUCAT_WERROR)
+	add_compile_options(-Werror)
+endif()
+if(PMUCAT_SANITIZE)
+	add_compile_options(-fsanitize=${PMUCAT_SANITIZE} -fno-sanitize-recover=all
+		-fno-omit-frame-pointer)
+	add_link_options(-fsanitize=${PMUCAT_SANITIZE})
+	add_compile_definitions(PCAT_SEPARATE_ALLOCATIONS)
+endif()
+
+# The library
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
+	base/*.c sysfs/*.c db/*.c catalog/*.c counter/*.c)
+add_library(pmucat_objects OBJECT ${library_sources})
+target_include_directories(pmucat_objects PRIVATE . include)
+target_include_directories(pmucat_objects SYSTEM PRIVATE ${LIBPFM_INCLUDE_DIR})
+target_link_libraries(pmucat_objects PRIVATE PkgConfig::LIBRARIES)
+set_source_files_properties(catalog/handle.c PROPERTIES
+	COMPILE_DEFINITIONS PMUCAT_VERSION="${PROJECT_VERSION}")
+
+add_library(pmucat_shared SHARED $<TARGET_OBJECTS:pmucat_objects>)
+add_library(pmucat_static STATIC $<TARGET_OBJECTS:pmucat_objects>)
+foreach(library pmucat_shared pmucat_static)
+	set_target_properties(${library} PROPERTIES OUTPUT_NAME pmucat)
+	target_include_directories(${library} INTERFACE
+		$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+		$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+	target_link_libraries(${library} PRIVATE
+		PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})
+endforeach()
+set(version_script ${PROJECT_SOURCE_DIR}/include/libpmucat.sym)
+set_target_properties(pmucat_shared PROPERTIES
+	VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+	LINK_DEPENDS ${version_script})
+target_link_options(pmucat_shared PRIVATE LINKER:--version-script=${version_script})
+
+install(TARGETS pmucat_shared pmucat_static)
+install(FILES include/pmucat.h TYPE INCLUDE)
+
+add_subdirectory(cli)
+
+if(PMUCAT_TESTS)
+	enable_testing()
+	add_subdirectory(tests)
+endif()

@@ -1,0 +1,364 @@
+/*
+ * libpmucat: from an event's name to a perf_event_attr and the CPUs to open it on.
+ *
+ * Errors. A function that returns int gives 0 or a negative errno, and sets its outputs
+ * only on success. If it takes a handle, pmucat_get_error() then has the reason.
+ *
+ * Ownership. A list that a function creates belongs to the caller, who frees it, and
+ * outlives the handle unless its description says otherwise. Freeing NULL is harmless.
+ * What a _get_ function returns is borrowed from its object. A position past the end of
+ * a list gives NULL.
+ *
+ * Options. An options struct begins with its size, and zero is the default for every
+ * other member. NULL stands for all defaults.
+ *
+ * Threads. One thread uses a handle at a time; separate handles are independent. Lists
+ * do not change, so any number of threads may read one.
+ */
+#ifndef PMUCAT_H
+#define PMUCAT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+struct perf_event_attr;
+
+const char *pmucat_version(void);
+
+/* ---- Handles ---- */
+
+/* One machine, with the tables and aliases that applied when it was last refreshed. */
+struct pmucat;
+
+enum pmucat_flag {
+	/* Load no machine: for work on the catalog alone. */
+	PMUCAT_NO_MACHINE = 1 << 0,
+	/* Neither read nor write a catalog. */
+	PMUCAT_NO_CATALOG = 1 << 1,
+	/* Use the catalog that serves all users, in place of this user's. */
+	PMUCAT_SYSTEM_CATALOG = 1 << 2,
+	/* Skip /etc/pmucat and $XDG_CONFIG_HOME/pmucat. */
+	PMUCAT_NO_DEFAULT_ALIASES = 1 << 3,
+	/*
+	 * Open faster, by reading only the events that are asked for. Until it is closed,
+	 * the handle keeps every other from writing to the catalog.
+	 */
+	PMUCAT_SHORT_LIVED = 1 << 4,
+};
+
+struct pmucat_options {
+	size_t size;
+	/* A folder with sys/ and proc/, or a machine file. */
+	const char *root;
+	/* A stored machine, else a stock one. With neither this nor root: the host. */
+	const char *machine;
+	/* By default $PMUCAT_DB, else $XDG_DATA_HOME/pmucat/catalog.db. */
+	const char *catalog;
+	/* Paths of alias files, ending in NULL. */
+	const char *const *alias_files;
+	/* Any of enum pmucat_flag. */
+	uint64_t flags;
+};
+
+/*
+ * Sets *cat even on failure, so that pmucat_get_error() can give the reason; close it
+ * either way. It is NULL only if memory ran out.
+ */
+int pmucat_open(const struct pmucat_options *options, struct pmucat **cat);
+void pmucat_close(struct pmucat *cat);
+
+/*
+ * Takes in what has changed in the machine, the catalog and the alias files. What was
+ * borrowed from the handle is void afterwards. On failure the handle keeps its answers.
+ */
+int pmucat_refresh(struct pmucat *cat);
+
+/* Why the last call on the handle failed. Valid until the next call; cat may be NULL. */
+const char *pmucat_get_error(const struct pmucat *cat);
+
+/*
+ * If the last call refused a spec: "syntax", "unknown-event", "unknown-pmu",
+ * "unknown-term", "value-range", "missing-parameter", "unavailable" or "no-cpu".
+ * NULL after any other failure.
+ */
+const char *pmucat_get_error_code(const struct pmucat *cat);
+
+/* Damaged sysfs files, and aliases that hide an event. */
+const char *pmucat_get_warning(const struct pmucat *cat, size_t position);
+
+/* ---- Machines ---- */
+
+struct pmucat_machine;
+struct pmucat_machines;
+
+/* The handle's machine, or NULL if it has none. */
+const struct pmucat_machine *pmucat_get_machine(const struct pmucat *cat);
+
+/* The stored machines, then the stock ones that they do not hide. */
+int pmucat_list_machines(struct pmucat *cat, struct pmucat_machines **machines);
+void pmucat_machines_free(struct pmucat_machines *machines);
+size_t pmucat_machines_get_count(const struct pmucat_machines *machines);
+const struct pmucat_machine *pmucat_machines_get(const struct pmucat_machines *machines,
+						 size_t position);
+
+const char *pmucat_machine_get_name(const struct pmucat_machine *machine);
+/* "host", "path", "stored" or "stock". */
+const char *pmucat_machine_get_location(const struct pmucat_machine *machine);
+/* "captured", or "modelled" if its type numbers may be made up. */
+const char *pmucat_machine_get_origin(const struct pmucat_machine *machine);
+/* These two are "" if unknown. On Arm the CPU id is each distinct MIDR. */
+const char *pmucat_machine_get_arch(const struct pmucat_machine *machine);
+const char *pmucat_machine_get_cpu_id(const struct pmucat_machine *machine);
+/* The online CPUs, such as "0-3,8". */
+const char *pmucat_machine_get_cpus(const struct pmucat_machine *machine);
+size_t pmucat_machine_get_socket_count(const struct pmucat_machine *machine);
+size_t pmucat_machine_get_pmu_count(const struct pmucat_machine *machine);
+
+/* The physical_package_id of a socket of the handle's machine, or -1. */
+int64_t pmucat_get_socket_package_id(const struct pmucat *cat, size_t socket);
+const char *pmucat_get_socket_cpus(const struct pmucat *cat, size_t socket);
+
+/*
+ * Stores the handle's machine in the catalog, replacing one of that name. NULL keeps the
+ * machine's own name. "host" is reserved for the host.
+ */
+int pmucat_store(struct pmucat *cat, const char *name);
+/* Removes a stored machine; -ENOENT if there is none of that name. */
+int pmucat_forget(struct pmucat *cat, const char *name);
+
+/* ---- PMUs ---- */
+
+struct pmucat_pmu;
+struct pmucat_pmus;
+
+/*
+ * The PMUs that the pattern selects as it would in a spec, else those whose name holds
+ * it; all for NULL. Free the list before the handle is refreshed or closed.
+ */
+int pmucat_list_pmus(struct pmucat *cat, const char *pattern, struct pmucat_pmus **pmus);
+void pmucat_pmus_free(struct pmucat_pmus *pmus);
+size_t pmucat_pmus_get_count(const struct pmucat_pmus *pmus);
+const struct pmucat_pmu *pmucat_pmus_get(const struct pmucat_pmus *pmus, size_t position);
+
+const char *pmucat_pmu_get_name(const struct pmucat_pmu *pmu);
+const char *pmucat_pmu_get_family(const struct pmucat_pmu *pmu);
+/* "core", "uncore", "software", "gpu" or "other". */
+const char *pmucat_pmu_get_kind(const struct pmucat_pmu *pmu);
+/* These four are -1 where the PMU has none. */
+int64_t pmucat_pmu_get_type(const struct pmucat_pmu *pmu);
+int64_t pmucat_pmu_get_index(const struct pmucat_pmu *pmu);
+int64_t pmucat_pmu_get_socket(const struct pmucat_pmu *pmu);
+int64_t pmucat_pmu_get_root_complex(const struct pmucat_pmu *pmu);
+const char *pmucat_pmu_get_cpus(const struct pmucat_pmu *pmu);
+/* What one descriptor counts: "host", "socket", "die", "node", "l3", "cluster", "core" or
+ * "cpu". */
+const char *pmucat_pmu_get_domain(const struct pmucat_pmu *pmu);
+/* These four are NULL where the PMU has none. A problem is why it cannot be used. */
+const char *pmucat_pmu_get_associated_cpus(const struct pmucat_pmu *pmu);
+const char *pmucat_pmu_get_alias(const struct pmucat_pmu *pmu);
+const char *pmucat_pmu_get_identifier(const struct pmucat_pmu *pmu);
+const char *pmucat_pmu_get_problem(const struct pmucat_pmu *pmu);
+/* These two return a name, and set *value to its text, such as "config:0-7". */
+const char *pmucat_pmu_get_format(const struct pmucat_pmu *pmu, size_t position,
+				  const char **value);
+const char *pmucat_pmu_get_cap(const struct pmucat_pmu *pmu, size_t position,
+			       const char **value);
+
+/* ---- Events ---- */
+
+/* One name on one core PMU or one family of PMUs. */
+struct pmucat_event;
+struct pmucat_events;
+
+enum pmucat_list_flag {
+	/* Deprecated and unavailable events too. */
+	PMUCAT_LIST_ALL = 1 << 0,
+	/* Give each event a group, and keep a group's members together. */
+	PMUCAT_LIST_GROUPED = 1 << 1,
+};
+
+struct pmucat_filter {
+	size_t size;
+	/* A part of the name, or a glob for all of it; case is ignored. */
+	const char *pattern;
+	/* A word that selects PMUs, as in a spec. */
+	const char *pmu;
+	/* As pmucat_event_get_source() gives it. */
+	const char *source;
+	/* Any of enum pmucat_list_flag. */
+	uint64_t flags;
+};
+
+/* Free the list before the handle is refreshed or closed. */
+int pmucat_list_events(struct pmucat *cat, const struct pmucat_filter *filter,
+		       struct pmucat_events **events);
+void pmucat_events_free(struct pmucat_events *events);
+size_t pmucat_events_get_count(const struct pmucat_events *events);
+const struct pmucat_event *pmucat_events_get(const struct pmucat_events *events,
+					     size_t position);
+/* What the list lacks and why, such as an unreadable tracefs. */
+const char *pmucat_events_get_hint(const struct pmucat_events *events, size_t position);
+
+/* A string that the event does not have is "". */
+const char *pmucat_event_get_name(const struct pmucat_event *event);
+const char *pmucat_event_get_pmu(const struct pmucat_event *event);
+/* A spec for just this event: its name, with the PMU where that is needed. */
+const char *pmucat_event_get_spec(const struct pmucat_event *event);
+/*
+ * "alias", "user", "intel", "arm", "linux", "sysfs", "perf-list", "generic", "builtin",
+ * "tracepoint", "libpfm4", or "spec" for one that has no name. More may be added.
+ */
+const char *pmucat_event_get_source(const struct pmucat_event *event);
+/* Such as "event=0xd1,umask=0x20"; for an alias, the spec that it stands for. */
+const char *pmucat_event_get_terms(const struct pmucat_event *event);
+const char *pmucat_event_get_description(const struct pmucat_event *event);
+const char *pmucat_event_get_long_description(const struct pmucat_event *event);
+const char *pmucat_event_get_topic(const struct pmucat_event *event);
+const char *pmucat_event_get_errata(const struct pmucat_event *event);
+/* The counters that it may use: a list such as "0-3", or "fixed". */
+const char *pmucat_event_get_counters(const struct pmucat_event *event);
+/* Precise sampling: "supported" or "required". */
+const char *pmucat_event_get_precise(const struct pmucat_event *event);
+/* Why it is unavailable on this machine. */
+const char *pmucat_event_get_problem(const struct pmucat_event *event);
+/* With PMUCAT_LIST_GROUPED: the group's name, and the description its members share. */
+const char *pmucat_event_get_group(const struct pmucat_event *event);
+const char *pmucat_event_get_group_description(const struct pmucat_event *event);
+/* A count times the scale is in the unit. */
+double pmucat_event_get_scale(const struct pmucat_event *event);
+const char *pmucat_event_get_unit(const struct pmucat_event *event);
+/* The sampling period that its table suggests, or 0. */
+uint64_t pmucat_event_get_period(const struct pmucat_event *event);
+bool pmucat_event_is_deprecated(const struct pmucat_event *event);
+/* It counts for a whole package, so add it up once for each. */
+bool pmucat_event_is_per_pkg(const struct pmucat_event *event);
+/* It is a gauge, so never subtract two readings. */
+bool pmucat_event_is_snapshot(const struct pmucat_event *event);
+
+/* ---- Your own events and aliases: they last as long as the handle ---- */
+
+struct pmucat_event_definition {
+	size_t size;
+	const char *name;
+	const char *terms;
+	/* A PMU, family or glob; by default the core PMUs. */
+	const char *pmu;
+	/* Only for this CPU: a MIDR, or an id such as "GenuineIntel-6-8F". */
+	const char *cpu;
+	const char *description;
+	const char *unit;
+	double scale;
+};
+
+/* -EEXIST for a name that is defined already, -EINVAL for bad terms or a loop. */
+int pmucat_add_event(struct pmucat *cat,
+		     const struct pmucat_event_definition *definition);
+/* The alias stands for the first of the specs, which end in NULL, that resolves. */
+int pmucat_add_alias(struct pmucat *cat, const char *name, const char *const *specs);
+
+/* ---- From specs to configs ---- */
+
+/* One perf_event_attr, and the CPUs to open it on. */
+struct pmucat_config;
+struct pmucat_configs;
+
+struct pmucat_placement {
+	size_t size;
+	/* Keep what counts for these CPUs, such as "0-3,8". */
+	const char *cpus;
+	/* Keep what lies in "host", "socket:N", "die:N" or "node:N". */
+	const char *scope;
+};
+
+/*
+ * Gives at least one config, in order of the spec's events and then of the PMUs. The spec
+ * may be a list, with groups. If it is refused, pmucat_get_error_code() says how.
+ */
+int pmucat_encode(struct pmucat *cat, const char *spec,
+		  const struct pmucat_placement *placement,
+		  struct pmucat_configs **configs);
+/* The same for several specs, which end in NULL, as one list; all or nothing. */
+int pmucat_encode_all(struct pmucat *cat, const char *const *specs,
+		      const struct pmucat_placement *placement,
+		      struct pmucat_configs **configs);
+
+void pmucat_configs_free(struct pmucat_configs *configs);
+size_t pmucat_configs_get_count(const struct pmucat_configs *configs);
+const struct pmucat_config *pmucat_configs_get(const struct pmucat_configs *configs,
+					       size_t position);
+/* What makes the count other than it may seem, such as CPUs that are left out. */
+const char *pmucat_configs_get_warning(const struct pmucat_configs *configs,
+				       size_t position);
+
+/* The lowest CPU above after that any config opens on, or -1. Start with -1. */
+int pmucat_configs_next_cpu(const struct pmucat_configs *configs, int after);
+/* The distinct PMUs of the configs, in order of first use. */
+const char *pmucat_configs_get_pmu(const struct pmucat_configs *configs, size_t position);
+/* A new list, which may be empty, of the configs that open on that CPU or that PMU. */
+int pmucat_configs_for_cpu(const struct pmucat_configs *configs, int cpu,
+			   struct pmucat_configs **selected);
+int pmucat_configs_for_pmu(const struct pmucat_configs *configs, const char *pmu,
+			   struct pmucat_configs **selected);
+
+/*
+ * Overwrites all size bytes of attr; pass sizeof(*attr). Fails with -E2BIG if the config
+ * needs a member that an attr of that size lacks. cat takes the message, and may be NULL.
+ */
+int pmucat_fill_attr(struct pmucat *cat, const struct pmucat_config *config,
+		     struct perf_event_attr *attr, size_t size);
+
+/* The lowest CPU above after to open it on, or -1. Start with -1. */
+int pmucat_config_next_cpu(const struct pmucat_config *config, int after);
+const char *pmucat_config_get_cpus(const struct pmucat_config *config);
+const char *pmucat_config_get_domain(const struct pmucat_config *config);
+/* The PMU that counts; for a generic or raw event, the core PMU. */
+const char *pmucat_config_get_pmu(const struct pmucat_config *config);
+uint32_t pmucat_config_get_type(const struct pmucat_config *config);
+/* config for 0, config1 for 1, and so on; 0 past the last. */
+uint64_t pmucat_config_get_word(const struct pmucat_config *config, size_t word);
+/* The definition that it came from, with its scale and unit. */
+const struct pmucat_event *pmucat_config_get_event(const struct pmucat_config *config);
+/* The part of the spec that it came from, and that part's place among all the events. */
+const char *pmucat_config_get_spec(const struct pmucat_config *config);
+size_t pmucat_config_get_spec_position(const struct pmucat_config *config);
+/* From name=, or "". */
+const char *pmucat_config_get_label(const struct pmucat_config *config);
+/* Shared within {} and counted from 1; 0 outside any group. */
+unsigned int pmucat_config_get_group(const struct pmucat_config *config);
+
+/* One string for `perf stat -e`, or one C initialiser for each config; free() it. */
+int pmucat_configs_format_perf(struct pmucat *cat, const struct pmucat_configs *configs,
+			       char **text);
+int pmucat_configs_format_c(struct pmucat *cat, const struct pmucat_configs *configs,
+			    char **text);
+
+/*
+ * Reads a file, or standard input for "-", with one spec on each line; blank lines and
+ * those that start with # are skipped. The array ends in NULL; one free() releases all.
+ */
+int pmucat_read_specs(struct pmucat *cat, const char *path, char ***specs);
+
+/* ---- Vendor tables ---- */
+
+/* ---- Search, explain and decode ---- */
+
+/* ---- Machine files, mocks and comparisons ---- */
+
+/* ---- Planning groups ---- */
+
+/* ---- Counting ---- */
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
