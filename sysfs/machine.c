@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "sysfs/clusters.h"
+#include "sysfs/gpu.h"
 #include "sysfs/names.h"
 #include "sysfs/scanner.h"
 #include "sysfs/topology.h"
@@ -147,7 +148,7 @@ static int build_pmu(struct pcat_arena *arena, struct pcat_machine *machine, int
 	if (pcat_set_add(arena, &layout->pmus, position))
 		return -ENOMEM;
 	if (pmu->kind == PCAT_PMU_GPU)
-		return 0;
+		return pcat_build_gpu(arena, machine, pmu);
 	if (pmu->kind == PCAT_PMU_CORE && pcat_set_add(arena, &machine->cores, position))
 		return -ENOMEM;
 	if (read_files(arena, machine, pmu))

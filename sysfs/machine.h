@@ -11,6 +11,8 @@ enum pcat_pmu_kind {
 	PCAT_PMU_GPU,
 };
 
+struct pcat_mali_product;
+
 struct pcat_family {
 	const char *name;
 	struct pcat_set pmus;
@@ -28,6 +30,7 @@ struct pcat_pmu {
 	const char *alias; /* NULL if absent or damaged, as is the identifier */
 	const char *identifier;
 	const char *problem; /* why nothing can be opened on it, or NULL */
+	const struct pcat_mali_product *product; /* of a GPU that has no problem */
 
 	/* From the name; each may be PCAT_UNKNOWN or NULL. */
 	int64_t index;

@@ -60,6 +60,8 @@ static int scan_parts(struct pcat_scanner *scanner)
 	int err = pcat_scan_pmus(scanner);
 
 	if (!err)
+		err = pcat_scan_gpus(scanner);
+	if (!err)
 		err = pcat_scan_cpus(scanner);
 	if (!err)
 		err = pcat_scan_identity(scanner);

@@ -33,6 +33,7 @@ int pcat_scanner_read_number(struct pcat_scanner *scanner, const struct pcat_dir
 			     const char *path, int64_t max, int64_t *number);
 
 int pcat_scan_pmus(struct pcat_scanner *scanner);
+int pcat_scan_gpus(struct pcat_scanner *scanner);
 int pcat_scan_cpus(struct pcat_scanner *scanner);
 /* The architecture and the CPU's identity. Call it after pcat_scan_cpus(). */
 int pcat_scan_identity(struct pcat_scanner *scanner);

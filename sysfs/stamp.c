@@ -1,7 +1,10 @@
 /* Tells cheaply whether a running system may have changed since it was scanned. */
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/digest.h"
+#include "sysfs/gpu.h"
 #include "sysfs/scan.h"
 #include "sysfs/scanner.h"
 
@@ -18,6 +21,25 @@ static const struct {
 	{ "sys/power/suspend_stats/success", false },
 	{ PCAT_WATCHDOG_PATH, false },
 };
+
+/*
+ * A container can be given a GPU's device without its sysfs, and what the device tells
+ * depends on who may open it.
+ */
+static int describe_gpu_devices(const struct pcat_dir *root, struct pcat_buffer *text)
+{
+	for (int number = 0; number < PCAT_MAX_HIDDEN_GPUS; number++) {
+		const char *path = pcat_format(root->scratch, "dev/mali%d", number);
+
+		if (!path)
+			return -ENOMEM;
+		if (!faccessat(root->fd, path, R_OK | W_OK, AT_EACCESS))
+			pcat_buffer_printf(text, "%s\n", path);
+		else if (errno != ENOENT)
+			pcat_buffer_printf(text, "%s %d\n", path, errno);
+	}
+	return 0;
+}
 
 /* Returns -ENODATA if the system lacks what a stamp needs. */
 static int describe(const struct pcat_dir *root, struct pcat_buffer *text)
@@ -42,6 +64,8 @@ static int describe(const struct pcat_dir *root, struct pcat_buffer *text)
 		err = pcat_dir_list(&devices, &names);
 	pcat_for_each(name, &names)
 		pcat_buffer_add_bytes(text, *name, strlen(*name) + 1);
+	if (!err)
+		err = describe_gpu_devices(root, text);
 	return text->failed ? -ENOMEM : err;
 }
 
