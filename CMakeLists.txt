@@ -40,7 +40,16 @@ endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
 	base/*.c sysfs/*.c db/*.c catalog/*.c counter/*.c)
-add_library(pmucat_objects OBJECT ${library_sources})
+# The stock machines are built in, so that they are found wherever the library is.
+set(stock_folder ${PROJECT_SOURCE_DIR}/test-fixtures/machines)
+file(GLOB stock_machines CONFIGURE_DEPENDS ${stock_folder}/*.yaml)
+add_custom_command(OUTPUT stock_machines.c
+	COMMAND ${CMAKE_COMMAND} -DFOLDER=${stock_folder} -DOUTPUT=stock_machines.c
+		-P ${PROJECT_SOURCE_DIR}/cmake/EmbedMachines.cmake
+	DEPENDS ${stock_machines} cmake/EmbedMachines.cmake VERBATIM)
+install(FILES ${stock_machines} DESTINATION ${CMAKE_INSTALL_DATADIR}/pmucat/machines)
+
+add_library(pmucat_objects OBJECT ${library_sources} stock_machines.c)
 target_include_directories(pmucat_objects PRIVATE . include)
 target_include_directories(pmucat_objects SYSTEM PRIVATE ${LIBPFM_INCLUDE_DIR})
 target_link_libraries(pmucat_objects PRIVATE PkgConfig::LIBRARIES)

@@ -13,3 +13,5 @@
 #define PCAT_MAX_YAML_FILE ((size_t)16 << 20)
 #define PCAT_MAX_YAML_DEPTH 32
 #define PCAT_MAX_YAML_NODES 1000000
+#define PCAT_MAX_EXTENDS_DEPTH 16
+#define PCAT_MAX_MACHINE_SIZE ((size_t)128 << 20)

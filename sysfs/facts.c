@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 const char *const pcat_folder_names[PCAT_FOLDER_COUNT] = { "format", "events", "caps" };
 
 const char *const pcat_pmu_file_names[PCAT_FILE_COUNT] = {
@@ -17,6 +19,17 @@ const char *const pcat_level_names[PCAT_LEVEL_COUNT] = {
 const char *pcat_origin_name(enum pcat_origin origin)
 {
 	return origin == PCAT_CAPTURED ? "captured" : "modelled";
+}
+
+bool pcat_origin_from_name(const char *name, enum pcat_origin *origin)
+{
+	if (pcat_equal_nocase(name, "captured"))
+		*origin = PCAT_CAPTURED;
+	else if (pcat_equal_nocase(name, "modelled") || pcat_equal_nocase(name, "modeled"))
+		*origin = PCAT_MODELLED;
+	else
+		return false;
+	return true;
 }
 
 void pcat_facts_init(struct pcat_facts *facts)

@@ -118,6 +118,8 @@ extern const char *const pcat_pmu_file_names[PCAT_FILE_COUNT];
 extern const char *const pcat_level_names[PCAT_LEVEL_COUNT];
 
 const char *pcat_origin_name(enum pcat_origin origin);
+/* Returns false for a word that names none. */
+bool pcat_origin_from_name(const char *name, enum pcat_origin *origin);
 
 void pcat_facts_init(struct pcat_facts *facts);
 /* Adds an online CPU whose places are unknown. Add them in rising order. */

@@ -5,6 +5,9 @@
 #include "base/terms.h"
 #include "base/text.h"
 
+#define EXPECTED_OF_FORMAT "config[1-4]: and bits from 0 to 63"
+#define EXPECTED_OF_EVENT "a list of terms"
+
 const char *const pcat_word_names[PCAT_WORD_COUNT] = {
 	"config", "config1", "config2", "config3", "config4",
 };
@@ -131,6 +134,29 @@ static bool set_property(struct pcat_definition *event, enum property property,
 	}
 }
 
+static const char *expected_of(enum property property)
+{
+	return property == SCALE ? "a positive number" : "0 or 1";
+}
+
+const char *pcat_fault_in_file(enum pcat_folder folder, const struct pcat_file *file)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	struct pcat_definition event;
+	struct pcat_terms terms = { 0 };
+	struct pcat_field field;
+
+	if (folder == PCAT_FOLDER_CAPS || !strcmp(file->text, PCAT_DAMAGED))
+		return NULL;
+	if (folder == PCAT_FOLDER_FORMAT)
+		return pcat_field_parse(file->text, &field) ? NULL : EXPECTED_OF_FORMAT;
+	for (enum property property = 0; property < PROPERTY_COUNT; property++) {
+		if (pcat_has_suffix(file->name, suffixes[property]))
+			return set_property(&event, property, file->text) ? NULL : expected_of(property);
+	}
+	return pcat_terms_parse(&scratch, file->text, &terms) ? EXPECTED_OF_EVENT : NULL;
+}
+
 /* An event's properties follow it in the sorted folder, among names that start alike. */
 static int read_properties(struct pcat_arena *arena, struct pcat_layout *layout,
 			   const struct pcat_file *file, struct pcat_definition *event)
@@ -146,7 +172,7 @@ static int read_properties(struct pcat_arena *arena, struct pcat_layout *layout,
 				continue;
 			event->problem = note_damage(
 				arena, layout, PCAT_FOLDER_EVENTS, file,
-				property == SCALE ? "a positive number" : "0 or 1");
+				expected_of(property));
 			if (!event->problem)
 				return -ENOMEM;
 		}
@@ -173,7 +199,7 @@ static int add_event(struct pcat_arena *arena, struct pcat_layout *layout,
 		return err;
 	if (err) {
 		event.problem = note_damage(arena, layout, PCAT_FOLDER_EVENTS, file,
-					    "a list of terms");
+					    EXPECTED_OF_EVENT);
 		if (!event.problem)
 			return -ENOMEM;
 	}
@@ -190,7 +216,7 @@ int pcat_layout_build(struct pcat_arena *arena, const struct pcat_folders *folde
 
 		if (!pcat_field_parse(file->text, &field) &&
 		    !note_damage(arena, layout, PCAT_FOLDER_FORMAT, file,
-				 "config[1-4]: and bits from 0 to 63"))
+				 EXPECTED_OF_FORMAT))
 			return -ENOMEM;
 		if (pcat_append(arena, &layout->fields, field))
 			return -ENOMEM;

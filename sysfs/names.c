@@ -77,19 +77,32 @@ static int set_group_names(struct namer *namer, struct pcat_pmu *pmu,
 	return pmu->group_names[0] && pmu->group_names[1] ? 0 : -ENOMEM;
 }
 
-/* FAMILY_S_rc_R */
+/* Where "_S" starts in FAMILY_S_rc_R, or NULL for any other name. */
+static const char *socket_suffix(const char *name, const char *end)
+{
+	const char *complex = suffix_before(name, end, PCAT_DIGITS);
+
+	if (!complex || complex - name < 3 || strncmp(complex - 3, "_rc", 3))
+		return NULL;
+	return suffix_before(name, complex - 3, PCAT_DIGITS);
+}
+
+int64_t pcat_socket_in_name(const char *name)
+{
+	const char *socket = socket_suffix(name, name + strlen(name));
+
+	return socket ? number_at(socket + 1) : PCAT_UNKNOWN;
+}
+
 static int try_root_complex(struct namer *namer, struct pcat_pmu *pmu, const char *end)
 {
 	const char *complex = suffix_before(pmu->name, end, PCAT_DIGITS);
-	const char *socket;
+	const char *socket = socket_suffix(pmu->name, end);
 	const char *marker;
 
-	if (!complex || complex - pmu->name < 3 || strncmp(complex - 3, "_rc", 3))
-		return 0;
-	marker = complex - 3;
-	socket = suffix_before(pmu->name, marker, PCAT_DIGITS);
 	if (!socket)
 		return 0;
+	marker = complex - 3;
 	pmu->named_socket = number_at(socket + 1);
 	pmu->root_complex = number_at(complex + 1);
 	if (pmu->named_socket >= 0 && pmu->root_complex >= 0 &&

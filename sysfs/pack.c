@@ -120,6 +120,26 @@ void pcat_pack_tracepoints(struct pcat_buffer *names, struct pcat_buffer *ids,
 	}
 }
 
+static void pack_all(struct pcat_buffer *bytes, const struct pcat_facts *facts)
+{
+	pcat_pack_hardware(bytes, facts);
+	pcat_pack_types(bytes, facts);
+	pcat_pack_tracepoints(bytes, bytes, &facts->tracepoints);
+}
+
+int pcat_compare_facts(const struct pcat_facts *left, const struct pcat_facts *right, bool *are_same)
+{
+	PCAT_SCOPED_BUFFER struct pcat_buffer first = { 0 };
+	PCAT_SCOPED_BUFFER struct pcat_buffer second = { 0 };
+
+	pack_all(&first, left);
+	pack_all(&second, right);
+	if (first.failed || second.failed)
+		return -ENOMEM;
+	*are_same = first.length == second.length && !memcmp(first.bytes, second.bytes, first.length);
+	return 0;
+}
+
 static void note_failure(struct reader *reader, int err)
 {
 	if (!reader->err)

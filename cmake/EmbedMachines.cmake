@@ -1,0 +1,15 @@
+# Writes the machine files in FOLDER to OUTPUT as the table that sysfs/stock.h declares.
+file(GLOB paths ${FOLDER}/*.yaml)
+set(texts "")
+set(rows "")
+foreach(path ${paths})
+	get_filename_component(name ${path} NAME_WLE)
+	string(MAKE_C_IDENTIFIER "text_${name}" variable)
+	file(READ ${path} hex HEX)
+	string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+	string(REPLACE "0x0a," "0x0a,\n" bytes "${bytes}")
+	string(APPEND texts "static const unsigned char ${variable}[] = {\n${bytes}0 };\n\n")
+	string(APPEND rows "\t{ \"${name}\", ${variable} },\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"sysfs/stock.h\"\n\n${texts}"
+	"const struct pcat_stock_machine pcat_stock_machines[] = {\n${rows}\t{ NULL, NULL },\n};\n")

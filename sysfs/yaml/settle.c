@@ -1,0 +1,271 @@
+/* Checks each PMU's CPUs and type once the whole file is read, and fills in the rest. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "sysfs/names.h"
+#include "sysfs/topology.h"
+#include "sysfs/yaml/reader.h"
+
+/* The kernel hands out numbers from here on. */
+#define FIRST_DYNAMIC_TYPE 6
+
+static const struct pcat_file fixed_types[] = {
+	{ "software", "1" }, { "tracepoint", "2" }, { "cpu", "4" },
+	{ "cpu_core", "4" }, { "breakpoint", "5" },
+};
+
+struct masks {
+	struct pcat_reader *reader;
+	struct pcat_parts parts[PCAT_LEVEL_CPU]; /* listed on first need */
+	struct pcat_machine base;		 /* likewise */
+};
+
+/* Reads "socket", which sets *number to PCAT_UNKNOWN, or "socket:1". */
+static bool parse_part(const char *text, enum pcat_level *level, int64_t *number)
+{
+	for (*level = PCAT_LEVEL_HOST; *level < PCAT_LEVEL_CPU; (*level)++) {
+		const char *rest = pcat_after_prefix_nocase(text, pcat_level_names[*level]);
+		uint64_t value = 0;
+
+		if (!rest || (*rest && (*rest != ':' || pcat_parse_digits(rest + 1, 10, &value) ||
+					value > INT32_MAX)))
+			continue;
+		*number = *rest ? (int64_t)value : PCAT_UNKNOWN;
+		return true;
+	}
+	return false;
+}
+
+/* The first of the CPUs that is online, else the first. */
+static int pick_cpu(const struct pcat_facts *facts, const struct pcat_set *cpus)
+{
+	pcat_set_for_each(cpu, cpus) {
+		if (!pcat_set_has(&facts->offline, cpu))
+			return cpu;
+	}
+	return pcat_set_next(cpus, -1);
+}
+
+/* A cpumask takes one CPU of each part, and the other lists take all. */
+static int fill_from_parts(struct masks *masks, struct pcat_draft *draft,
+			   enum pcat_pmu_file file, enum pcat_level level, int64_t number)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	struct pcat_reader *reader = masks->reader;
+	const struct pcat_yaml *node = draft->given[file] ? draft->given[file] : draft->entry;
+	const struct pcat_machine machine = { .facts = reader->facts };
+	struct pcat_parts *parts = &masks->parts[level];
+	struct pcat_set cpus = { 0 };
+	int err = parts->count ? 0 : pcat_list_parts(reader->arena, &machine, level, parts);
+
+	pcat_for_each(part, parts) {
+		if (err || (number != PCAT_UNKNOWN && part->number != number))
+			continue;
+		err = file == PCAT_FILE_CPUMASK
+			      ? pcat_set_add(&scratch, &cpus, pick_cpu(reader->facts, &part->cpus))
+			      : pcat_set_add_all(&scratch, &cpus, &part->cpus);
+	}
+	if (err)
+		return err;
+	if (pcat_set_is_empty(&cpus))
+		return pcat_reader_fail(
+			reader, node,
+			"%s belongs to a %s that is not among the %zu under 'cpus'; add it there, or give the PMU's %s as CPU numbers",
+			draft->pmu.name, pcat_level_names[level], parts->count,
+			pcat_pmu_file_names[file]);
+	draft->pmu.files[file] = pcat_set_text(reader->arena, &cpus);
+	if (!draft->pmu.files[file])
+		return -ENOMEM;
+	return pcat_reader_spend(reader, node, parts->count + strlen(draft->pmu.files[file]));
+}
+
+static int settle_given(struct masks *masks, struct pcat_draft *draft,
+			enum pcat_pmu_file file)
+{
+	const char *text = draft->pmu.files[file];
+	enum pcat_level level;
+	const char *expected;
+	int64_t number;
+
+	if (!text || draft->is_verbatim[file])
+		return 0;
+	if (parse_part(text, &level, &number))
+		return fill_from_parts(masks, draft, file, level, number);
+	expected = pcat_fault_in_pmu_file(masks->reader->facts, file, text);
+	return expected ? pcat_reject_contents(masks->reader, draft->given[file], text,
+					       expected)
+			: 0;
+}
+
+/* As the kernel does, hands each offline CPU's work to another of the same domain. */
+static int move_mask(struct masks *masks, struct pcat_draft *draft)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	struct pcat_reader *reader = masks->reader;
+	struct pcat_set moved = { 0 };
+	struct pcat_set mask = { 0 };
+	int err = pcat_set_parse(&scratch, &mask, draft->pmu.files[PCAT_FILE_CPUMASK]);
+
+	if (err || !pcat_set_intersects(&mask, &reader->gone_offline))
+		return err == -ENOMEM ? err : 0;
+	if (!masks->base.facts)
+		err = pcat_machine_build(reader->arena, reader->base, &masks->base);
+	pcat_set_for_each(cpu, &mask) {
+		struct pcat_set domain = { 0 };
+		int heir = cpu;
+
+		if (!err && pcat_set_has(&reader->gone_offline, cpu))
+			err = pcat_domain_cpus(&scratch, &masks->base,
+					       pcat_machine_find_pmu(&masks->base,
+								     draft->ancestor),
+					       cpu, &domain);
+		pcat_set_remove_all(&domain, &reader->facts->offline);
+		if (!pcat_set_is_empty(&domain))
+			heir = pcat_set_next(&domain, -1);
+		if (!err)
+			err = pcat_set_add(&scratch, &moved, heir);
+	}
+	draft->pmu.files[PCAT_FILE_CPUMASK] = pcat_set_text(reader->arena, &moved);
+	return err || !draft->pmu.files[PCAT_FILE_CPUMASK] ? -ENOMEM : 0;
+}
+
+static int settle_inherited(struct masks *masks, struct pcat_draft *draft,
+			    enum pcat_pmu_file file)
+{
+	struct pcat_reader *reader = masks->reader;
+
+	if (reader->has_new_cpus)
+		return pcat_reader_fail(
+			reader, reader->cpus,
+			"the CPUs are new, but %s still has the base machine's %s; give it anew, or remove the PMU",
+			draft->pmu.name, pcat_pmu_file_names[file]);
+	return file == PCAT_FILE_CPUMASK ? move_mask(masks, draft) : 0;
+}
+
+/* Whether the entry that added the PMU, or a later one, has that key. */
+static bool has_own(const struct pcat_draft *draft, enum pcat_pmu_file file)
+{
+	return draft->given[file] && !draft->is_copied[file];
+}
+
+static int settle_draft(struct masks *masks, struct pcat_draft *draft)
+{
+	int64_t socket = pcat_socket_in_name(draft->pmu.name);
+	bool follows_name = socket != PCAT_UNKNOWN && draft->entry &&
+			    !has_own(draft, PCAT_FILE_CPUMASK) &&
+			    !has_own(draft, PCAT_FILE_CPUS);
+	int err = 0;
+
+	for (int file = PCAT_FILE_CPUMASK; !err && file <= PCAT_FILE_ASSOCIATED_CPUS;
+	     file++) {
+		if (follows_name && file != PCAT_FILE_CPUS && !has_own(draft, file)) {
+			draft->given[file] = NULL;
+			err = fill_from_parts(masks, draft, file, PCAT_LEVEL_SOCKET, socket);
+		} else if (draft->given[file]) {
+			err = settle_given(masks, draft, file);
+		} else if (draft->pmu.files[file]) {
+			err = settle_inherited(masks, draft, file);
+		}
+	}
+	return err;
+}
+
+int pcat_settle_masks(struct pcat_reader *reader)
+{
+	struct masks masks = { .reader = reader };
+	int err = 0;
+
+	for (size_t i = 0; !err && i < reader->drafts.count; i++)
+		err = settle_draft(&masks, reader->drafts.items[i]);
+	return err;
+}
+
+struct types {
+	struct pcat_arena scratch;
+	struct pcat_map owners; /* by the type in decimal */
+	uint64_t highest;
+};
+
+static void release_types(struct types *types)
+{
+	pcat_arena_release(&types->scratch);
+}
+
+static int claim_type(struct pcat_reader *reader, struct types *types,
+		      struct pcat_draft *draft)
+{
+	const struct pcat_yaml *node = draft->given[PCAT_FILE_TYPE];
+	const char *text = draft->pmu.files[PCAT_FILE_TYPE];
+	bool is_checked = node && !draft->is_verbatim[PCAT_FILE_TYPE];
+	const char *expected = pcat_fault_in_pmu_file(reader->facts, PCAT_FILE_TYPE, text);
+	const struct pcat_draft *owner;
+	const char *key;
+	uint64_t type;
+
+	if (expected && is_checked)
+		return pcat_reject_contents(reader, node, text, expected);
+	if (expected || pcat_parse_number(text, &type))
+		return 0;
+	key = pcat_format(&types->scratch, "%" PRIu64, type);
+	if (!key)
+		return -ENOMEM;
+	owner = pcat_map_get(&types->owners, key);
+	if (owner && is_checked)
+		return pcat_reader_fail(
+			reader, node,
+			"%s would have type %s, as %s has; leave the type out to get a free one",
+			draft->pmu.name, key, owner->pmu.name);
+	if (type > types->highest)
+		types->highest = type;
+	return pcat_map_put(&types->scratch, &types->owners, key, draft);
+}
+
+static int make_up_type(struct pcat_reader *reader, struct types *types,
+			struct pcat_draft *draft)
+{
+	const struct pcat_yaml *node =
+		draft->entry ? draft->entry : draft->given[PCAT_FILE_TYPE];
+	const char *type = NULL;
+
+	if (node && reader->facts->origin == PCAT_CAPTURED)
+		return pcat_reader_fail(
+			reader, node,
+			"%s has no type, which a captured machine needs; give it, or write 'origin: modelled'",
+			draft->pmu.name);
+	for (size_t i = 0; i < PCAT_COUNT(fixed_types); i++) {
+		if (!strcmp(fixed_types[i].name, draft->pmu.name))
+			type = fixed_types[i].text;
+	}
+	while (!type || pcat_map_get(&types->owners, type)) {
+		if (++types->highest > INT32_MAX)
+			types->highest = FIRST_DYNAMIC_TYPE;
+		type = pcat_format(reader->arena, "%" PRIu64, types->highest);
+		if (!type)
+			return -ENOMEM;
+	}
+	draft->pmu.files[PCAT_FILE_TYPE] = type;
+	return pcat_map_put(&types->scratch, &types->owners, type, draft);
+}
+
+int pcat_settle_types(struct pcat_reader *reader)
+{
+	PCAT_CLEANUP(release_types)
+	struct types types = { .highest = FIRST_DYNAMIC_TYPE - 1 };
+	int err = 0;
+
+	/* Inherited types go first, so that a clash is reported where this file causes it. */
+	for (int is_given = 0; is_given <= 1; is_given++) {
+		pcat_for_each(draft, &reader->drafts) {
+			if (!err && (*draft)->pmu.files[PCAT_FILE_TYPE] &&
+			    ((*draft)->given[PCAT_FILE_TYPE] != NULL) == is_given)
+				err = claim_type(reader, &types, *draft);
+		}
+	}
+	pcat_for_each(draft, &reader->drafts) {
+		if (!err && !(*draft)->pmu.files[PCAT_FILE_TYPE] &&
+		    !pcat_pmu_facts_is_gpu(&(*draft)->pmu))
+			err = make_up_type(reader, &types, *draft);
+	}
+	return err;
+}
