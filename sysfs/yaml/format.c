@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "sysfs/gpu.h"
 
 const char *const pcat_level_keys[PCAT_LEVEL_CPU] = {
 	[PCAT_LEVEL_SOCKET] = "sockets",   [PCAT_LEVEL_DIE] = "dies",
@@ -31,9 +32,10 @@ static const char *fault_in_cpu_list(const struct pcat_facts *facts,
 const char *pcat_fault_in_pmu_file(const struct pcat_facts *facts,
 				   enum pcat_pmu_file file, const char *text)
 {
+	struct pcat_gpuinfo info;
 	uint64_t type;
 
-	if (!strcmp(text, PCAT_DAMAGED))
+	if (!strcmp(text, PCAT_DAMAGED) && file != PCAT_FILE_GPU_DRIVER)
 		return NULL;
 	switch (file) {
 	case PCAT_FILE_TYPE:
@@ -44,6 +46,15 @@ const char *pcat_fault_in_pmu_file(const struct pcat_facts *facts,
 	case PCAT_FILE_CPUS:
 	case PCAT_FILE_ASSOCIATED_CPUS:
 		return fault_in_cpu_list(facts, file, text);
+	case PCAT_FILE_GPUINFO:
+		return pcat_gpuinfo_parse(text, &info)
+			       ? "a line like 'Mali-G610 4 cores r0p0 0xA867'"
+			       : NULL;
+	case PCAT_FILE_GPU_DRIVER:
+		return strcmp(text, PCAT_GPU_VENDOR_DRIVER) &&
+				       !pcat_is_mainline_gpu_driver(text)
+			       ? "kbase, lima, panfrost or panthor"
+			       : NULL;
 	default:
 		return NULL;
 	}

@@ -208,6 +208,8 @@ static int read_hardware(struct pcat_reader *reader, const struct pcat_yaml *con
 
 	if (!err)
 		err = pcat_read_cpus(reader);
+	if (!err && values[KEY_PMUS])
+		err = pcat_settle_gpus(reader, values[KEY_PMUS]);
 	if (!err)
 		err = pcat_settle_masks(reader);
 	if (!err)

@@ -134,6 +134,8 @@ static int select_or_add(struct pcat_reader *reader, struct entry *entry,
 		return select_existing(reader, node, name, entry);
 	/* Without this, a mistyped name would add a PMU in place of changing one. */
 	if (reader->base && !entry->values[KEY_LIKE] &&
+	    !entry->values[KEY_FILES + PCAT_FILE_GPUINFO] &&
+	    !entry->values[KEY_FILES + PCAT_FILE_GPU_DRIVER] &&
 	    !entry->values[KEY_FOLDERS + PCAT_FOLDER_FORMAT])
 		return fail_unknown_pmu(reader, node, name,
 					", and a new one needs 'format' or 'like'");

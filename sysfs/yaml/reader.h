@@ -59,6 +59,7 @@ int pcat_read_pmus(struct pcat_reader *reader, const struct pcat_yaml *remove,
 		   const struct pcat_yaml *pmus);
 /* The CPUs that are to go offline stay among the others until the masks are settled. */
 int pcat_read_cpus(struct pcat_reader *reader);
+int pcat_settle_gpus(struct pcat_reader *reader, const struct pcat_yaml *pmus);
 int pcat_settle_masks(struct pcat_reader *reader);
 int pcat_drop_offline_cpus(struct pcat_reader *reader);
 int pcat_settle_types(struct pcat_reader *reader);
