@@ -15,3 +15,4 @@
 #define PCAT_MAX_YAML_NODES 1000000
 #define PCAT_MAX_EXTENDS_DEPTH 16
 #define PCAT_MAX_MACHINE_SIZE ((size_t)128 << 20)
+#define PCAT_MAX_MOCK_SIZE ((size_t)2000 << 20)

@@ -61,8 +61,8 @@ static void describe_x86_cpu(struct pcat_buffer *cpuinfo, const struct id *id,
 	if (!read_x86_numbers(id, numbers))
 		return;
 	pcat_buffer_printf(cpuinfo,
-			   "vendor_id\t: %s\ncpu family\t: %" PRIu64 "\nmodel\t\t: %" PRIu64
-			   "\nmodel name\t: unknown\n",
+			   "vendor_id\t: %s\ncpu family\t: %" PRIu64
+			   "\nmodel\t\t: %" PRIu64 "\nmodel name\t: unknown\n",
 			   id->parts[0], numbers[0], numbers[1]);
 	if (id->count > 3)
 		pcat_buffer_printf(cpuinfo, "stepping\t: %" PRIu64 "\n", numbers[2]);
@@ -147,16 +147,18 @@ static void describe_s390(struct pcat_identity_files *files, const struct id *id
 			   facts->cpus.count);
 	if (id->count < 3)
 		return;
-	pcat_buffer_printf(&files->sysinfo,
-			   "Manufacturer:         %s\nType:                 %s\nModel:               ",
-			   id->parts[0], id->parts[1]);
+	pcat_buffer_printf(
+		&files->sysinfo,
+		"Manufacturer:         %s\nType:                 %s\nModel:               ",
+		id->parts[0], id->parts[1]);
 	for (size_t i = 2; i < model_end; i++)
 		pcat_buffer_printf(&files->sysinfo, " %s", id->parts[i]);
 	pcat_buffer_add(&files->sysinfo, "\n");
 	if (model_end < id->count)
-		pcat_buffer_printf(&files->service_levels,
-				   "CPU-MF: Counter facility: version=%s authorization=%s\n",
-				   id->parts[model_end], id->parts[model_end + 1]);
+		pcat_buffer_printf(
+			&files->service_levels,
+			"CPU-MF: Counter facility: version=%s authorization=%s\n",
+			id->parts[model_end], id->parts[model_end + 1]);
 }
 
 #define X86_STYLE "GenuineIntel-6-8F-8", "-", respell_x86, describe_x86_cpu, NULL

@@ -152,7 +152,9 @@ const char *pcat_fault_in_file(enum pcat_folder folder, const struct pcat_file *
 		return pcat_field_parse(file->text, &field) ? NULL : EXPECTED_OF_FORMAT;
 	for (enum property property = 0; property < PROPERTY_COUNT; property++) {
 		if (pcat_has_suffix(file->name, suffixes[property]))
-			return set_property(&event, property, file->text) ? NULL : expected_of(property);
+			return set_property(&event, property, file->text)
+				       ? NULL
+				       : expected_of(property);
 	}
 	return pcat_terms_parse(&scratch, file->text, &terms) ? EXPECTED_OF_EVENT : NULL;
 }
@@ -170,9 +172,8 @@ static int read_properties(struct pcat_arena *arena, struct pcat_layout *layout,
 			if (strcmp(suffix, suffixes[property]) ||
 			    set_property(event, property, file->text))
 				continue;
-			event->problem = note_damage(
-				arena, layout, PCAT_FOLDER_EVENTS, file,
-				expected_of(property));
+			event->problem = note_damage(arena, layout, PCAT_FOLDER_EVENTS,
+						     file, expected_of(property));
 			if (!event->problem)
 				return -ENOMEM;
 		}

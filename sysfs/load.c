@@ -115,8 +115,8 @@ static int load_stock(struct loader *loader, const char *name, struct pcat_facts
 	*found = stock->name;
 	if (!*found)
 		return 0;
-	err = pcat_yaml_parse(loader->diag, loader->arena, name, (const char *)stock->text,
-			      &root);
+	err = pcat_yaml_parse(loader->diag, loader->arena, name,
+			      (const char *)stock->text, &root);
 	if (!err)
 		err = load_document(loader, &root, facts);
 	facts->name = stock->name;
@@ -138,8 +138,8 @@ static int load_base_by_name(struct loader *loader, const struct pcat_yaml *exte
 	struct pcat_nearest nearest = { .word = extends->text };
 	bool found = false;
 	const char *hint;
-	int err = finder ? finder->find(finder->context, loader->arena, extends->text, base,
-					&found)
+	int err = finder ? finder->find(finder->context, loader->arena, extends->text,
+					base, &found)
 			 : 0;
 
 	if (!err && !found)
@@ -161,9 +161,11 @@ static int load_base_by_name(struct loader *loader, const struct pcat_yaml *exte
 static int load_base_by_path(struct loader *loader, const struct pcat_yaml *extends,
 			     struct pcat_facts *base)
 {
-	int folder = *extends->text == '/' ? 0 : (int)(basename(extends->path) - extends->path);
-	const char *path =
-		pcat_format(loader->arena, "%.*s%s", folder, extends->path, extends->text);
+	int folder = *extends->text == '/'
+			     ? 0
+			     : (int)(basename(extends->path) - extends->path);
+	const char *path = pcat_format(loader->arena, "%.*s%s", folder, extends->path,
+				       extends->text);
 	struct pcat_yaml root;
 	struct stat status;
 	int err;
@@ -171,17 +173,18 @@ static int load_base_by_path(struct loader *loader, const struct pcat_yaml *exte
 	if (!path)
 		return -ENOMEM;
 	if (stat(path, &status))
-		return pcat_yaml_fail(loader->diag, extends, "cannot extend %s: %m", path);
+		return pcat_yaml_fail(loader->diag, extends, "cannot extend %s: %m",
+				      path);
 	if (S_ISDIR(status.st_mode)) {
 		err = pcat_load_tree(loader->diag, loader->arena, path, base);
 		return err ? err
-			   : pcat_scan_tracepoints(loader->diag, loader->arena, path, NULL,
-						   &base->tracepoints);
+			   : pcat_scan_tracepoints(loader->diag, loader->arena, path,
+						   NULL, &base->tracepoints);
 	}
 	if (!S_ISREG(status.st_mode))
-		return pcat_yaml_fail(loader->diag, extends,
-				      "cannot extend %s: it is neither a file nor a folder",
-				      path);
+		return pcat_yaml_fail(
+			loader->diag, extends,
+			"cannot extend %s: it is neither a file nor a folder", path);
 	err = pcat_yaml_load(loader->diag, loader->arena, path, &root);
 	return err ? err : load_document(loader, &root, base);
 }
@@ -195,15 +198,18 @@ static int load_document(struct loader *loader, const struct pcat_yaml *root,
 
 	if (err || !extends)
 		return err ? err
-			   : pcat_read_machine(loader->diag, loader->arena, root, NULL, facts);
+			   : pcat_read_machine(loader->diag, loader->arena, root, NULL,
+					       facts);
 	if (++loader->depth > PCAT_MAX_EXTENDS_DEPTH)
 		return pcat_yaml_fail(
 			loader->diag, extends,
 			"'extends' goes round in a loop, or deeper than the limit of %d files",
 			PCAT_MAX_EXTENDS_DEPTH);
-	err = pcat_looks_like_path(extends->text) ? load_base_by_path(loader, extends, &base)
-						  : load_base_by_name(loader, extends, &base);
-	return err ? err : pcat_read_machine(loader->diag, loader->arena, root, &base, facts);
+	err = pcat_looks_like_path(extends->text)
+		      ? load_base_by_path(loader, extends, &base)
+		      : load_base_by_name(loader, extends, &base);
+	return err ? err
+		   : pcat_read_machine(loader->diag, loader->arena, root, &base, facts);
 }
 
 int pcat_load_file(struct pcat_diag *diag, struct pcat_arena *arena, const char *path,

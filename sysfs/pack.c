@@ -127,7 +127,8 @@ static void pack_all(struct pcat_buffer *bytes, const struct pcat_facts *facts)
 	pcat_pack_tracepoints(bytes, bytes, &facts->tracepoints);
 }
 
-int pcat_compare_facts(const struct pcat_facts *left, const struct pcat_facts *right, bool *are_same)
+int pcat_compare_facts(const struct pcat_facts *left, const struct pcat_facts *right,
+		       bool *are_same)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer first = { 0 };
 	PCAT_SCOPED_BUFFER struct pcat_buffer second = { 0 };
@@ -136,7 +137,8 @@ int pcat_compare_facts(const struct pcat_facts *left, const struct pcat_facts *r
 	pack_all(&second, right);
 	if (first.failed || second.failed)
 		return -ENOMEM;
-	*are_same = first.length == second.length && !memcmp(first.bytes, second.bytes, first.length);
+	*are_same = first.length == second.length &&
+		    !memcmp(first.bytes, second.bytes, first.length);
 	return 0;
 }
 

@@ -14,7 +14,8 @@ void pcat_pack_tracepoints(struct pcat_buffer *names, struct pcat_buffer *ids,
 			   const struct pcat_tracepoints *tracepoints);
 
 /* Whether all but the name and the origin is the same. Returns 0 or -ENOMEM. */
-int pcat_compare_facts(const struct pcat_facts *left, const struct pcat_facts *right, bool *are_same);
+int pcat_compare_facts(const struct pcat_facts *left, const struct pcat_facts *right,
+		       bool *are_same);
 
 /* These borrow from their input, and return -EBADMSG if it is damaged. */
 int pcat_unpack_facts(struct pcat_arena *arena, struct pcat_bytes hardware,

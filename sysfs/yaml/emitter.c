@@ -57,7 +57,8 @@ void pcat_emit_map(struct pcat_emitter *out, enum pcat_emit_style style)
 							     : YAML_BLOCK_MAPPING_STYLE;
 	yaml_event_t event;
 
-	emit(out, yaml_mapping_start_event_initialize(&event, NULL, NULL, 1, own), &event);
+	emit(out, yaml_mapping_start_event_initialize(&event, NULL, NULL, 1, own),
+	     &event);
 }
 
 void pcat_emit_map_end(struct pcat_emitter *out)
@@ -73,7 +74,8 @@ void pcat_emit_list(struct pcat_emitter *out, enum pcat_emit_style style)
 							      : YAML_BLOCK_SEQUENCE_STYLE;
 	yaml_event_t event;
 
-	emit(out, yaml_sequence_start_event_initialize(&event, NULL, NULL, 1, own), &event);
+	emit(out, yaml_sequence_start_event_initialize(&event, NULL, NULL, 1, own),
+	     &event);
 }
 
 void pcat_emit_list_end(struct pcat_emitter *out)
@@ -90,7 +92,8 @@ static void emit_scalar(struct pcat_emitter *out, const char *text,
 
 	emit(out,
 	     text && yaml_scalar_event_initialize(&event, NULL, NULL,
-						  (const yaml_char_t *)text, -1, 1, 1, style),
+						  (const yaml_char_t *)text, -1, 1, 1,
+						  style),
 	     &event);
 }
 

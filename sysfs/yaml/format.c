@@ -23,7 +23,8 @@ static const char *fault_in_cpu_list(const struct pcat_facts *facts,
 	if (file != PCAT_FILE_CPUMASK || !facts->cpus.count)
 		return NULL;
 	pcat_set_for_each(cpu, &cpus) {
-		if (!pcat_facts_find_cpu(facts, cpu) && !pcat_set_has(&facts->offline, cpu))
+		if (!pcat_facts_find_cpu(facts, cpu) &&
+		    !pcat_set_has(&facts->offline, cpu))
 			return "a list of CPUs that this machine has";
 	}
 	return NULL;

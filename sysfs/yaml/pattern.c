@@ -52,9 +52,9 @@ static int add_choice(struct expansion *expansion, struct pcat_strings *choices,
 			"'%s' is no range; write rising decimal numbers, such as 0..5",
 			text);
 	for (;; first++) {
-		int err =
-			add_word(expansion, choices,
-				 pcat_format(expansion->arena, "%0*" PRIu64, width, first));
+		int err = add_word(
+			expansion, choices,
+			pcat_format(expansion->arena, "%0*" PRIu64, width, first));
 
 		if (err || first == last)
 			return err;
@@ -140,7 +140,8 @@ static int expand_scalar(struct expansion *expansion, struct pcat_strings *words
 		err = read_choices(expansion, &cursor, &choices);
 		if (!err)
 			err = combine(expansion, &starts, &choices,
-				      read_plain_text(expansion->arena, &cursor), &longer);
+				      read_plain_text(expansion->arena, &cursor),
+				      &longer);
 		starts = longer;
 	}
 	for (size_t i = 0; !err && i < starts.count; i++)

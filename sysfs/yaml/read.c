@@ -41,9 +41,9 @@ static int check_version(struct pcat_diag *diag, const struct pcat_yaml *root)
 		if (!pcat_equal_nocase(child->key, keys[KEY_VERSION]))
 			continue;
 		if (!child->text || pcat_parse_number(child->text, &version) || !version)
-			return pcat_yaml_fail(diag, child,
-					      "version must be a whole number, such as %d",
-					      PCAT_MACHINE_FILE_VERSION);
+			return pcat_yaml_fail(
+				diag, child, "version must be a whole number, such as %d",
+				PCAT_MACHINE_FILE_VERSION);
 		if (version > PCAT_MACHINE_FILE_VERSION)
 			return pcat_yaml_fail(
 				diag, child,
@@ -67,7 +67,8 @@ int pcat_read_machine_head(struct pcat_diag *diag, const struct pcat_yaml *root,
 		return err;
 	*extends = values[KEY_EXTENDS];
 	if (!*extends && !values[KEY_PMUS])
-		return pcat_yaml_fail(diag, root, "a machine file needs 'pmus' or 'extends'");
+		return pcat_yaml_fail(diag, root,
+				      "a machine file needs 'pmus' or 'extends'");
 	return *extends ? pcat_read_word(&reader, *extends, &name) : 0;
 }
 
@@ -80,7 +81,8 @@ static int read_origin(struct pcat_reader *reader, const struct pcat_yaml *node)
 		return err;
 	if (!pcat_origin_from_name(text, &reader->facts->origin))
 		return pcat_reader_fail(reader, node,
-					"origin is '%s'; write 'captured' or 'modelled'", text);
+					"origin is '%s'; write 'captured' or 'modelled'",
+					text);
 	if (reader->base && reader->facts->origin == PCAT_CAPTURED)
 		return pcat_reader_fail(reader, node,
 					"a machine that extends another is modelled");
@@ -136,7 +138,8 @@ static int check_cpu_id(struct pcat_reader *reader, const struct pcat_yaml *node
 {
 	struct pcat_facts *facts = reader->facts;
 	const char *example;
-	int err = pcat_respell_cpu_id(reader->arena, facts->arch, &facts->cpu_id, &example);
+	int err =
+		pcat_respell_cpu_id(reader->arena, facts->arch, &facts->cpu_id, &example);
 
 	if (err != -EINVAL)
 		return err;
@@ -181,7 +184,8 @@ static int read_watchdog(struct pcat_reader *reader, const struct pcat_yaml *nod
 		return err;
 	if (text && strcmp(text, "0") && strcmp(text, "1"))
 		return pcat_reader_fail(reader, node,
-					"nmi_watchdog is '%s'; write 0, 1 or unknown", text);
+					"nmi_watchdog is '%s'; write 0, 1 or unknown",
+					text);
 	reader->facts->nmi_watchdog = text ? *text - '0' : PCAT_UNKNOWN;
 	return 0;
 }
@@ -202,7 +206,8 @@ static int inherit(struct pcat_reader *reader, bool keeps_damage)
 	return 0;
 }
 
-static int read_hardware(struct pcat_reader *reader, const struct pcat_yaml *const *values)
+static int read_hardware(struct pcat_reader *reader,
+			 const struct pcat_yaml *const *values)
 {
 	int err = pcat_read_pmus(reader, values[KEY_REMOVE], values[KEY_PMUS]);
 
@@ -218,8 +223,8 @@ static int read_hardware(struct pcat_reader *reader, const struct pcat_yaml *con
 		err = pcat_settle_types(reader);
 	pcat_for_each(draft, &reader->drafts) {
 		if (!err)
-			err = pcat_facts_add_pmu(reader->arena, reader->facts, &(*draft)->pmu,
-						 (*draft)->folders);
+			err = pcat_facts_add_pmu(reader->arena, reader->facts,
+						 &(*draft)->pmu, (*draft)->folders);
 	}
 	return err ? err : read_identity(reader, values[KEY_ARCH], values[KEY_CPU_ID]);
 }

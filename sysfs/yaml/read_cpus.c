@@ -43,8 +43,8 @@ static int parse_cpus(struct pcat_reader *reader, struct pcat_arena *arena,
 	if (err == -ENOMEM || (!err && *text))
 		return err;
 	return pcat_reader_fail(reader, node,
-				"'%s' is no list of CPUs from 0 to %d, such as 0-3,8", text,
-				PCAT_MAX_CPU);
+				"'%s' is no list of CPUs from 0 to %d, such as 0-3,8",
+				text, PCAT_MAX_CPU);
 }
 
 static int read_cpu_list(struct pcat_reader *reader, const struct pcat_yaml *node,
@@ -128,7 +128,8 @@ static int place_cpu(struct section *section, const struct pcat_yaml *node, int 
 	struct pcat_cpu *cpu = pcat_facts_find_cpu(reader->facts, number);
 
 	if (!cpu && !pcat_set_has(&reader->facts->offline, number))
-		return pcat_reader_fail(reader, node, "the machine has no CPU %d", number);
+		return pcat_reader_fail(reader, node, "the machine has no CPU %d",
+					number);
 	if (pcat_set_has(&section->placed, number))
 		return pcat_reader_fail(reader, node, "CPU %d is listed twice", number);
 	if (cpu)
@@ -231,9 +232,10 @@ static int split_evenly(struct section *section, const struct pcat_yaml *node,
 	pcat_for_each(cpu, &facts->cpus)
 		cores += leads_core(cpu);
 	if (cores < parts || cores % parts)
-		return pcat_reader_fail(section->reader, node,
-					"%s: %zu cores do not divide into %zu equal parts",
-					pcat_level_keys[level], cores, (size_t)parts);
+		return pcat_reader_fail(
+			section->reader, node,
+			"%s: %zu cores do not divide into %zu equal parts",
+			pcat_level_keys[level], cores, (size_t)parts);
 	pcat_for_each(cpu, &facts->cpus) {
 		const struct pcat_cpu *leader =
 			pcat_facts_find_cpu(facts, cpu->place[PCAT_LEVEL_CORE]);
@@ -241,7 +243,8 @@ static int split_evenly(struct section *section, const struct pcat_yaml *node,
 		if (leads_core(cpu) && seen++ % (cores / parts) == 0)
 			place = pcat_level_has_ids(level) ? place + 1
 							  : cpu->place[PCAT_LEVEL_CPU];
-		cpu->place[level] = !leader || leader == cpu ? place : leader->place[level];
+		cpu->place[level] =
+			!leader || leader == cpu ? place : leader->place[level];
 	}
 	return 0;
 }
@@ -278,8 +281,10 @@ static int follow_sockets(struct pcat_facts *facts, enum pcat_level level)
 	int32_t count = 0;
 
 	pcat_for_each(cpu, &facts->cpus) {
-		const char *key = pcat_format(&scratch, "%d", cpu->place[PCAT_LEVEL_SOCKET]);
-		const struct pcat_cpu *first = key ? pcat_map_get(&first_cpus, key) : NULL;
+		const char *key =
+			pcat_format(&scratch, "%d", cpu->place[PCAT_LEVEL_SOCKET]);
+		const struct pcat_cpu *first =
+			key ? pcat_map_get(&first_cpus, key) : NULL;
 
 		if (!key || (!first && pcat_map_put(&scratch, &first_cpus, key, cpu)))
 			return -ENOMEM;
@@ -318,10 +323,12 @@ static int join_sockets(struct pcat_reader *reader, const struct pcat_yaml *sock
 		int64_t step = pcat_repeat_step(&cpus);
 
 		if (!err)
-			err = pcat_reader_spend(reader, item, pcat_set_count(&cpus) * times);
+			err = pcat_reader_spend(reader, item,
+						pcat_set_count(&cpus) * times);
 		pcat_set_for_each(cpu, &cpus) {
 			for (int64_t i = 0;
-			     !err && i < (int64_t)times && cpu + i * step <= PCAT_MAX_CPU; i++)
+			     !err && i < (int64_t)times && cpu + i * step <= PCAT_MAX_CPU;
+			     i++)
 				err = pcat_set_add(reader->arena, online,
 						   (int)(cpu + i * step));
 		}
@@ -355,7 +362,8 @@ static int find_online(struct section *section, uint64_t sockets, uint64_t threa
 		return join_sockets(reader, listed, online);
 	if (sockets * cores * threads > PCAT_MAX_CPU + 1)
 		return pcat_reader_fail(reader, section->node,
-					"more CPUs than the limit of %d", PCAT_MAX_CPU + 1);
+					"more CPUs than the limit of %d",
+					PCAT_MAX_CPU + 1);
 	return pcat_set_add_range(reader->arena, online, 0,
 				  (int)(sockets * cores * threads) - 1);
 }
@@ -371,9 +379,10 @@ static int pair_threads(struct section *section, uint64_t threads)
 		return pcat_reader_fail(section->reader, node,
 					"give either threads_per_core or cores");
 	if (node && count % threads)
-		return pcat_reader_fail(section->reader, node,
-					"%zu CPUs do not divide into cores of %zu threads",
-					count, (size_t)threads);
+		return pcat_reader_fail(
+			section->reader, node,
+			"%zu CPUs do not divide into cores of %zu threads", count,
+			(size_t)threads);
 	for (size_t i = 0; i < count; i++)
 		facts->cpus.items[i].place[PCAT_LEVEL_CORE] =
 			facts->cpus.items[i % (count / threads)].place[PCAT_LEVEL_CPU];
@@ -447,7 +456,8 @@ static int inherit_cpus(struct section *section)
 			err = pcat_set_add(reader->arena, &facts->offline, number);
 	}
 	if (!err)
-		err = pcat_set_copy(reader->arena, &reader->gone_offline, &facts->offline);
+		err = pcat_set_copy(reader->arena, &reader->gone_offline,
+				    &facts->offline);
 	return err ? err
 		   : pcat_set_add_all(reader->arena, &facts->offline,
 				      &reader->base->offline);
@@ -492,8 +502,8 @@ static int pick_keys(struct section *section)
 	for (int level = PCAT_LEVEL_SOCKET; level < PCAT_LEVEL_CPU; level++)
 		keys[level] = pcat_level_keys[level];
 	if (section->node->kind != PCAT_YAML_SCALAR || section->node->is_null)
-		return pcat_yaml_pick(section->reader->diag, section->node, keys, KEY_COUNT,
-				      section->values);
+		return pcat_yaml_pick(section->reader->diag, section->node, keys,
+				      KEY_COUNT, section->values);
 	section->values[KEY_ONLINE] = section->node;
 	return 0;
 }

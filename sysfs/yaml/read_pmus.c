@@ -75,7 +75,8 @@ static int select_existing(struct pcat_reader *reader, const struct pcat_yaml *n
 		return pcat_append(reader->arena, &entry->drafts, exact);
 	err = pcat_reader_spend(reader, node, reader->drafts.count * sizeof(exact));
 	pcat_for_each(draft, &reader->drafts) {
-		if (!err && !(*draft)->is_removed && !fnmatch(name, (*draft)->pmu.name, 0))
+		if (!err && !(*draft)->is_removed &&
+		    !fnmatch(name, (*draft)->pmu.name, 0))
 			err = pcat_append(reader->arena, &entry->drafts, *draft);
 	}
 	if (!err && entry->drafts.count == before)
@@ -123,8 +124,8 @@ static int select_or_add(struct pcat_reader *reader, struct entry *entry,
 		return err;
 	if (draft && draft->entry)
 		return pcat_reader_fail(reader, node,
-					"PMU '%s' is described already, at line %zu", name,
-					draft->entry->line);
+					"PMU '%s' is described already, at line %zu",
+					name, draft->entry->line);
 	if (draft && entry->values[KEY_LIKE])
 		return pcat_reader_fail(
 			reader, node,
@@ -284,11 +285,10 @@ static int change_folders(struct pcat_reader *reader, const struct entry *entry,
 			continue;
 		pcat_for_each(change, &entry->changes[folder]) {
 			if (!change->text && !pcat_files_get(files, change->name))
-				return pcat_reader_fail(reader, node,
-							"%s has no %s/%s to remove",
-							draft->pmu.name,
-							pcat_folder_names[folder],
-							change->name);
+				return pcat_reader_fail(
+					reader, node, "%s has no %s/%s to remove",
+					draft->pmu.name, pcat_folder_names[folder],
+					change->name);
 		}
 		if (pcat_merge_files(reader->arena, files, &entry->changes[folder],
 				     &folders->files[folder]))

@@ -35,8 +35,8 @@ static int read_tracepoint(struct pcat_reader *reader, const char *category,
 	if (!id.name)
 		return -ENOMEM;
 	if (!id.text && !pcat_files_get(&reader->facts->tracepoints.ids, id.name))
-		return pcat_reader_fail(reader, node, "there is no tracepoint %s to remove",
-					id.name);
+		return pcat_reader_fail(reader, node,
+					"there is no tracepoint %s to remove", id.name);
 	return pcat_append(reader->arena, changes, id);
 }
 
@@ -51,7 +51,8 @@ static int read_category(struct pcat_reader *reader, const struct pcat_yaml *nod
 			"%s must be a list of tracepoints, or have lines of 'name: id'",
 			node->key);
 	for (size_t i = 0; !err && i < node->children.count; i++)
-		err = read_tracepoint(reader, node->key, &node->children.items[i], changes);
+		err = read_tracepoint(reader, node->key, &node->children.items[i],
+				      changes);
 	return err;
 }
 
@@ -80,9 +81,11 @@ int pcat_read_tracepoints(struct pcat_reader *reader, const struct pcat_yaml *no
 	struct pcat_files changes = { 0 };
 	int err = 0;
 
-	if (node->is_null || (node->text && pcat_equal_nocase(node->text, PCAT_WORD_UNREADABLE))) {
+	if (node->is_null ||
+	    (node->text && pcat_equal_nocase(node->text, PCAT_WORD_UNREADABLE))) {
 		*tracepoints = (struct pcat_tracepoints){
-			.state = node->is_null ? PCAT_TRACEFS_ABSENT : PCAT_TRACEFS_UNREADABLE
+			.state = node->is_null ? PCAT_TRACEFS_ABSENT
+					       : PCAT_TRACEFS_UNREADABLE
 		};
 		return 0;
 	}
@@ -95,7 +98,8 @@ int pcat_read_tracepoints(struct pcat_reader *reader, const struct pcat_yaml *no
 	pcat_files_sort(&changes);
 	for (size_t i = 1; !err && i < changes.count; i++) {
 		if (!strcmp(changes.items[i - 1].name, changes.items[i].name))
-			return pcat_reader_fail(reader, node, "tracepoint %s is listed twice",
+			return pcat_reader_fail(reader, node,
+						"tracepoint %s is listed twice",
 						changes.items[i].name);
 	}
 	tracepoints->state = PCAT_TRACEFS_READ;

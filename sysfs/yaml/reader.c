@@ -31,8 +31,8 @@ int pcat_read_word(struct pcat_reader *reader, const struct pcat_yaml *node,
 	length = strlen(node->text);
 	if (!pcat_is_printable(node->text, length) || length >= PCAT_MAX_SYSFS_FILE)
 		return pcat_reader_fail(reader, node,
-					"%s must be one line of text, under %zu KiB", what,
-					PCAT_MAX_SYSFS_FILE >> 10);
+					"%s must be one line of text, under %zu KiB",
+					what, PCAT_MAX_SYSFS_FILE >> 10);
 	*text = node->text;
 	return 0;
 }
@@ -57,7 +57,8 @@ int pcat_read_contents(struct pcat_reader *reader, const struct pcat_yaml *node,
 			reader, node,
 			"'%s' has no value; write null to remove it, and between { and } quote a value that has a comma",
 			node->key);
-	return node->is_null ? 0 : pcat_read_word(reader, verbatim ? verbatim : node, text);
+	return node->is_null ? 0
+			     : pcat_read_word(reader, verbatim ? verbatim : node, text);
 }
 
 int pcat_reject_contents(struct pcat_reader *reader, const struct pcat_yaml *node,

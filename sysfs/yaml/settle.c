@@ -25,11 +25,13 @@ struct masks {
 static bool parse_part(const char *text, enum pcat_level *level, int64_t *number)
 {
 	for (*level = PCAT_LEVEL_HOST; *level < PCAT_LEVEL_CPU; (*level)++) {
-		const char *rest = pcat_after_prefix_nocase(text, pcat_level_names[*level]);
+		const char *rest =
+			pcat_after_prefix_nocase(text, pcat_level_names[*level]);
 		uint64_t value = 0;
 
-		if (!rest || (*rest && (*rest != ':' || pcat_parse_digits(rest + 1, 10, &value) ||
-					value > INT32_MAX)))
+		if (!rest ||
+		    (*rest && (*rest != ':' || pcat_parse_digits(rest + 1, 10, &value) ||
+			       value > INT32_MAX)))
 			continue;
 		*number = *rest ? (int64_t)value : PCAT_UNKNOWN;
 		return true;
@@ -53,17 +55,20 @@ static int fill_from_parts(struct masks *masks, struct pcat_draft *draft,
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	struct pcat_reader *reader = masks->reader;
-	const struct pcat_yaml *node = draft->given[file] ? draft->given[file] : draft->entry;
+	const struct pcat_yaml *node =
+		draft->given[file] ? draft->given[file] : draft->entry;
 	const struct pcat_machine machine = { .facts = reader->facts };
 	struct pcat_parts *parts = &masks->parts[level];
 	struct pcat_set cpus = { 0 };
-	int err = parts->count ? 0 : pcat_list_parts(reader->arena, &machine, level, parts);
+	int err =
+		parts->count ? 0 : pcat_list_parts(reader->arena, &machine, level, parts);
 
 	pcat_for_each(part, parts) {
 		if (err || (number != PCAT_UNKNOWN && part->number != number))
 			continue;
 		err = file == PCAT_FILE_CPUMASK
-			      ? pcat_set_add(&scratch, &cpus, pick_cpu(reader->facts, &part->cpus))
+			      ? pcat_set_add(&scratch, &cpus,
+					     pick_cpu(reader->facts, &part->cpus))
 			      : pcat_set_add_all(&scratch, &cpus, &part->cpus);
 	}
 	if (err)
@@ -77,7 +82,8 @@ static int fill_from_parts(struct masks *masks, struct pcat_draft *draft,
 	draft->pmu.files[file] = pcat_set_text(reader->arena, &cpus);
 	if (!draft->pmu.files[file])
 		return -ENOMEM;
-	return pcat_reader_spend(reader, node, parts->count + strlen(draft->pmu.files[file]));
+	return pcat_reader_spend(reader, node,
+				 parts->count + strlen(draft->pmu.files[file]));
 }
 
 static int settle_given(struct masks *masks, struct pcat_draft *draft,
@@ -116,10 +122,10 @@ static int move_mask(struct masks *masks, struct pcat_draft *draft)
 		int heir = cpu;
 
 		if (!err && pcat_set_has(&reader->gone_offline, cpu))
-			err = pcat_domain_cpus(&scratch, &masks->base,
-					       pcat_machine_find_pmu(&masks->base,
-								     draft->ancestor),
-					       cpu, &domain);
+			err = pcat_domain_cpus(
+				&scratch, &masks->base,
+				pcat_machine_find_pmu(&masks->base, draft->ancestor), cpu,
+				&domain);
 		pcat_set_remove_all(&domain, &reader->facts->offline);
 		if (!pcat_set_is_empty(&domain))
 			heir = pcat_set_next(&domain, -1);
@@ -161,7 +167,8 @@ static int settle_draft(struct masks *masks, struct pcat_draft *draft)
 	     file++) {
 		if (follows_name && file != PCAT_FILE_CPUS && !has_own(draft, file)) {
 			draft->given[file] = NULL;
-			err = fill_from_parts(masks, draft, file, PCAT_LEVEL_SOCKET, socket);
+			err = fill_from_parts(masks, draft, file, PCAT_LEVEL_SOCKET,
+					      socket);
 		} else if (draft->given[file]) {
 			err = settle_given(masks, draft, file);
 		} else if (draft->pmu.files[file]) {
@@ -198,7 +205,8 @@ static int claim_type(struct pcat_reader *reader, struct types *types,
 	const struct pcat_yaml *node = draft->given[PCAT_FILE_TYPE];
 	const char *text = draft->pmu.files[PCAT_FILE_TYPE];
 	bool is_checked = node && !draft->is_verbatim[PCAT_FILE_TYPE];
-	const char *expected = pcat_fault_in_pmu_file(reader->facts, PCAT_FILE_TYPE, text);
+	const char *expected =
+		pcat_fault_in_pmu_file(reader->facts, PCAT_FILE_TYPE, text);
 	const struct pcat_draft *owner;
 	const char *key;
 	uint64_t type;
@@ -254,7 +262,8 @@ int pcat_settle_types(struct pcat_reader *reader)
 	struct types types = { .highest = FIRST_DYNAMIC_TYPE - 1 };
 	int err = 0;
 
-	/* Inherited types go first, so that a clash is reported where this file causes it. */
+	/* Inherited types go first, so that a clash is reported where this file causes
+	 * it. */
 	for (int is_given = 0; is_given <= 1; is_given++) {
 		pcat_for_each(draft, &reader->drafts) {
 			if (!err && (*draft)->pmu.files[PCAT_FILE_TYPE] &&

@@ -35,12 +35,13 @@ static void write_identity(struct pcat_emitter *out, const struct pcat_facts *fa
 	const char *example;
 
 	pcat_emit_contents(out, "arch", facts->arch ? facts->arch : PCAT_WORD_UNKNOWN,
-			   facts->arch && pcat_equal_nocase(facts->arch, PCAT_WORD_UNKNOWN));
+			   facts->arch &&
+				   pcat_equal_nocase(facts->arch, PCAT_WORD_UNKNOWN));
 	if (facts->cpu_id)
-		pcat_emit_contents(
-			out, "cpu_id", facts->cpu_id,
-			pcat_respell_cpu_id(&out->scratch, facts->arch, &usual, &example) ||
-				strcmp(usual, facts->cpu_id));
+		pcat_emit_contents(out, "cpu_id", facts->cpu_id,
+				   pcat_respell_cpu_id(&out->scratch, facts->arch, &usual,
+						       &example) ||
+					   strcmp(usual, facts->cpu_id));
 	if (facts->nmi_watchdog != PCAT_UNKNOWN)
 		pcat_emit_pair(out, "nmi_watchdog", facts->nmi_watchdog ? "1" : "0");
 }
@@ -62,7 +63,8 @@ static void write_tracepoints(struct pcat_emitter *out,
 		if (!previous || strncmp(previous, id->name, length + 1)) {
 			if (previous)
 				pcat_emit_map_end(out);
-			pcat_emit_text(out, pcat_copy_bytes(&out->scratch, id->name, length));
+			pcat_emit_text(out,
+				       pcat_copy_bytes(&out->scratch, id->name, length));
 			pcat_emit_map(out, PCAT_ON_MANY_LINES);
 		}
 		pcat_emit_contents(out, id->name + length + 1, id->text,
@@ -84,9 +86,10 @@ static int check_reading(struct pcat_diag *diag, const struct pcat_facts *facts,
 	int err;
 
 	if (text->length > PCAT_MAX_YAML_FILE)
-		return pcat_fail(diag, -EFBIG,
-				 "the machine needs a file larger than the limit of %zu MiB",
-				 PCAT_MAX_YAML_FILE >> 20);
+		return pcat_fail(
+			diag, -EFBIG,
+			"the machine needs a file larger than the limit of %zu MiB",
+			PCAT_MAX_YAML_FILE >> 20);
 	err = pcat_yaml_parse(diag, &arena, "snapshot", text->bytes, &root);
 	if (!err)
 		err = pcat_read_machine(diag, &arena, &root, NULL, &again);
@@ -94,7 +97,8 @@ static int check_reading(struct pcat_diag *diag, const struct pcat_facts *facts,
 		err = pcat_compare_facts(facts, &again, &is_same);
 	if (is_same || err == -ENOMEM)
 		return err;
-	return pcat_fail(diag, -EINVAL, "a machine file cannot hold this machine whole: %s",
+	return pcat_fail(diag, -EINVAL,
+			 "a machine file cannot hold this machine whole: %s",
 			 err ? pcat_diag_message(diag) : "it would read back otherwise");
 }
 
@@ -104,7 +108,8 @@ int pcat_write_machine(struct pcat_diag *diag, const struct pcat_facts *facts,
 	struct pcat_emitter out;
 	int err;
 
-	pcat_buffer_add(text, "# A machine for pmucat. Use it with: pmucat --sysroot FILE\n");
+	pcat_buffer_add(text,
+			"# A machine for pmucat. Use it with: pmucat --sysroot FILE\n");
 	if (facts->origin == PCAT_MODELLED)
 		pcat_buffer_add(
 			text,

@@ -44,7 +44,8 @@ static void write_place(struct pcat_emitter *out, const struct pcat_place *place
 		if (!has_ids)
 			pcat_emit_map_end(out);
 	} else if (has_ids) {
-		pcat_emit_pair(out, pcat_format(&out->scratch, "%" PRId64, place->id), cpus);
+		pcat_emit_pair(out, pcat_format(&out->scratch, "%" PRId64, place->id),
+			       cpus);
 	} else {
 		pcat_emit_text(out, cpus);
 	}
@@ -131,7 +132,8 @@ int pcat_write_cpus(struct pcat_emitter *out, const struct pcat_facts *facts)
 	pcat_emit_map(out, PCAT_ON_MANY_LINES);
 	pcat_emit_pair(out, "online", online_text(out, facts));
 	if (!pcat_set_is_empty(&facts->offline))
-		pcat_emit_pair(out, "offline", pcat_set_text(&out->scratch, &facts->offline));
+		pcat_emit_pair(out, "offline",
+			       pcat_set_text(&out->scratch, &facts->offline));
 	if (facts->cpus.count)
 		err = write_midrs(out, facts);
 	for (int level = PCAT_LEVEL_SOCKET;

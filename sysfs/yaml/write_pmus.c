@@ -152,8 +152,9 @@ static int write_file(struct writer *writer, const struct group *group,
 	int err = 0;
 
 	if (!is_shared)
-		err = file == PCAT_FILE_TYPE ? list_types(writer, group, &values)
-					     : list_contents(writer, group, file, &values);
+		err = file == PCAT_FILE_TYPE
+			      ? list_types(writer, group, &values)
+			      : list_contents(writer, group, file, &values);
 	if (err)
 		return err;
 	if (is_shared || (file == PCAT_FILE_TYPE && values.count == 1)) {
@@ -196,10 +197,12 @@ static size_t count_files(const struct pcat_folders *folders)
 static bool would_be_supplied(const struct group *group,
 			      const struct pcat_pmu_facts *model, enum pcat_pmu_file file)
 {
-	if (model && model->files[file] && file != PCAT_FILE_TYPE && file != PCAT_FILE_ALIAS)
+	if (model && model->files[file] && file != PCAT_FILE_TYPE &&
+	    file != PCAT_FILE_ALIAS)
 		return true;
 	pcat_for_each(pmu, &group->pmus) {
-		if (file == PCAT_FILE_CPUMASK && pcat_socket_in_name((*pmu)->name) != PCAT_UNKNOWN)
+		if (file == PCAT_FILE_CPUMASK &&
+		    pcat_socket_in_name((*pmu)->name) != PCAT_UNKNOWN)
 			return true;
 	}
 	return false;
@@ -208,7 +211,8 @@ static bool would_be_supplied(const struct group *group,
 static int write_group(struct writer *writer, const struct group *group)
 {
 	const struct pcat_pmu_facts *first = group->pmus.items[0];
-	const struct pcat_folders *folders = &writer->facts->folders.items[first->folders];
+	const struct pcat_folders *folders =
+		&writer->facts->folders.items[first->folders];
 	const struct pcat_pmu_facts *model = writer->first_users[first->folders];
 	struct pcat_strings patterns = { 0 };
 	struct pcat_strings names = { 0 };
@@ -229,7 +233,8 @@ static int write_group(struct writer *writer, const struct group *group)
 		if (first->files[file])
 			err = write_file(writer, group, file);
 		else if (would_be_supplied(group, model, file))
-			pcat_emit_contents(writer->out, pcat_pmu_file_names[file], NULL, false);
+			pcat_emit_contents(writer->out, pcat_pmu_file_names[file], NULL,
+					   false);
 	}
 	if (!model)
 		write_folders(writer->out, folders);
@@ -246,8 +251,8 @@ int pcat_write_pmus(struct pcat_emitter *out, const struct pcat_facts *facts)
 	struct pcat_machine machine;
 	int err = pcat_machine_build(writer.arena, facts, &machine);
 
-	writer.first_users =
-		pcat_alloc(writer.arena, facts->folders.count, sizeof(*writer.first_users));
+	writer.first_users = pcat_alloc(writer.arena, facts->folders.count,
+					sizeof(*writer.first_users));
 	if (err || !writer.first_users)
 		return -ENOMEM;
 	for (size_t i = 0; !err && i < machine.pmus.count; i++)
