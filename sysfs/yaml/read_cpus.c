@@ -312,6 +312,27 @@ static uint64_t count_named_sockets(const struct pcat_reader *reader)
 	return last + 1;
 }
 
+/* Enough for every CPU that a PMU names. */
+static uint64_t count_named_cpus(const struct pcat_reader *reader)
+{
+	uint64_t count = 0;
+
+	pcat_for_each(draft, &reader->drafts) {
+		for (int file = PCAT_FILE_CPUMASK; file <= PCAT_FILE_ASSOCIATED_CPUS;
+		     file++) {
+			PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+			const char *text = (*draft)->pmu.files[file];
+			struct pcat_set cpus = { 0 };
+
+			if (!text || pcat_set_parse(&scratch, &cpus, text))
+				continue;
+			while (pcat_set_next(&cpus, (int)count - 1) >= 0)
+				count++;
+		}
+	}
+	return count;
+}
+
 static int join_sockets(struct pcat_reader *reader, const struct pcat_yaml *sockets,
 			struct pcat_set *online)
 {
@@ -360,6 +381,12 @@ static int find_online(struct section *section, uint64_t sockets, uint64_t threa
 		return read_online(reader, given, online);
 	if (listed)
 		return join_sockets(reader, listed, online);
+	if (!per_socket) {
+		uint64_t needed = (count_named_cpus(reader) + sockets * threads - 1) /
+				  (sockets * threads);
+
+		cores = needed > cores ? needed : cores;
+	}
 	if (sockets * cores * threads > PCAT_MAX_CPU + 1)
 		return pcat_reader_fail(reader, section->node,
 					"more CPUs than the limit of %d",
