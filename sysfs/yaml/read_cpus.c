@@ -466,11 +466,13 @@ static int inherit_cpus(struct section *section)
 		return -ENOMEM;
 	pcat_set_for_each(number, &named) {
 		bool is_online = pcat_set_has(&online, number);
+		const struct pcat_yaml *node =
+			is_online ? given : section->values[KEY_OFFLINE];
 
-		if (!pcat_facts_find_cpu(reader->base, number) &&
+		if (node && !pcat_facts_find_cpu(reader->base, number) &&
 		    (is_online || !pcat_set_has(&reader->base->offline, number)))
 			return pcat_reader_fail(
-				reader, is_online ? given : section->values[KEY_OFFLINE],
+				reader, node,
 				"the base machine has no online CPU %d; give 'sockets' to describe new CPUs",
 				number);
 	}

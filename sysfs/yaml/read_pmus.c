@@ -284,7 +284,7 @@ static int change_folders(struct pcat_reader *reader, const struct entry *entry,
 		if (node && node->is_null && *node->text)
 			continue;
 		pcat_for_each(change, &entry->changes[folder]) {
-			if (!change->text && !pcat_files_get(files, change->name))
+			if (node && !change->text && !pcat_files_get(files, change->name))
 				return pcat_reader_fail(
 					reader, node, "%s has no %s/%s to remove",
 					draft->pmu.name, pcat_folder_names[folder],

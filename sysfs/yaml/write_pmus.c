@@ -77,20 +77,19 @@ static const char *text_at(const struct group *group, size_t position,
 	return group->pmus.items[position]->files[file];
 }
 
+static size_t greatest_common_divisor(size_t left, size_t right)
+{
+	return right ? greatest_common_divisor(right, left % right) : left;
+}
+
 /* The longest stride at which the file's contents change. */
 static size_t find_stride(const struct group *group, enum pcat_pmu_file file)
 {
 	size_t stride = group->pmus.count;
 
 	for (size_t i = 1; i < group->pmus.count; i++) {
-		if (!strcmp(text_at(group, i - 1, file), text_at(group, i, file)))
-			continue;
-		for (size_t rest = i % stride; rest;) {
-			size_t divisor = rest;
-
-			rest = stride % divisor;
-			stride = divisor;
-		}
+		if (strcmp(text_at(group, i - 1, file), text_at(group, i, file)))
+			stride = greatest_common_divisor(stride, i);
 	}
 	return stride;
 }
