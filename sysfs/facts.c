@@ -170,3 +170,21 @@ bool pcat_pmu_facts_is_gpu(const struct pcat_pmu_facts *pmu)
 {
 	return pmu->files[PCAT_FILE_GPUINFO] || pmu->files[PCAT_FILE_GPU_DRIVER];
 }
+
+size_t pcat_facts_count_gpus(const struct pcat_facts *facts)
+{
+	size_t count = 0;
+
+	pcat_for_each(pmu, &facts->pmus)
+		count += pcat_pmu_facts_is_gpu(pmu);
+	return count;
+}
+
+bool pcat_facts_has_pmu(const struct pcat_facts *facts, const char *name)
+{
+	pcat_for_each(pmu, &facts->pmus) {
+		if (!strcmp(pmu->name, name))
+			return true;
+	}
+	return false;
+}

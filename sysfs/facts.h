@@ -133,7 +133,9 @@ int pcat_facts_finish(struct pcat_arena *arena, struct pcat_facts *facts);
 
 /* NULL if that CPU is not online. */
 struct pcat_cpu *pcat_facts_find_cpu(const struct pcat_facts *facts, int number);
+bool pcat_facts_has_pmu(const struct pcat_facts *facts, const char *name);
 bool pcat_pmu_facts_is_gpu(const struct pcat_pmu_facts *pmu);
+size_t pcat_facts_count_gpus(const struct pcat_facts *facts);
 
 void pcat_files_sort(struct pcat_files *files);
 /* The text of that file in a sorted list, or NULL. */

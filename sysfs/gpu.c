@@ -4,21 +4,15 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "sysfs/mali_events.h"
 
 #define MAX_CORES 64
-
-const char *const pcat_gpu_block_names[PCAT_GPU_BLOCK_COUNT] = {
-	"frontend",
-	"tiler",
-	"memory",
-	"shader",
-};
 
 const char *const pcat_mainline_gpu_drivers[] = { "lima", "panfrost", "panthor", NULL };
 
 /* No driver takes this word. It lets the one encoder serve GPUs too. */
 static const struct pcat_file fields[] = {
-	{ "block", "config:8-9" },
+	{ PCAT_BLOCK_TERM, "config:8-9" },
 	{ "count", "config:16-22" },
 	{ "index", "config:0-6" },
 };
@@ -208,12 +202,11 @@ static int describe(struct pcat_arena *arena, struct pcat_machine *machine,
 }
 
 int pcat_build_gpu(struct pcat_arena *arena, struct pcat_machine *machine,
-		   struct pcat_pmu *pmu)
+		   struct pcat_pmu *pmu, struct pcat_layout *layout)
 {
 	struct pcat_folders *folders = pcat_new(arena, struct pcat_folders);
-	struct pcat_layout *layout = pcat_new(arena, struct pcat_layout);
 
-	if (!folders || !layout ||
+	if (!folders ||
 	    describe(arena, machine, pmu, &folders->files[PCAT_FOLDER_CAPS]))
 		return -ENOMEM;
 	pcat_files_sort(&folders->files[PCAT_FOLDER_CAPS]);
@@ -221,8 +214,10 @@ int pcat_build_gpu(struct pcat_arena *arena, struct pcat_machine *machine,
 		if (pcat_append(arena, &folders->files[PCAT_FOLDER_FORMAT], fields[i]))
 			return -ENOMEM;
 	}
-	if (pcat_layout_build(arena, folders, layout))
+	if (pcat_layout_build(arena, folders, layout) ||
+	    (pmu->product && pcat_mali_add_events(arena, pmu->product, layout)))
 		return -ENOMEM;
+	layout->source = PCAT_SOURCE_BUILTIN;
 	pmu->layout = layout;
 	pmu->domain = PCAT_LEVEL_HOST;
 	return pcat_set_add(arena, &layout->pmus, pmu->position);

@@ -1,6 +1,7 @@
 /* A Mali GPU as a PMU: what follows from its gpuinfo line and the name of its driver. */
 #pragma once
 
+#include "base/terms.h"
 #include "sysfs/machine.h"
 #include "sysfs/mali_products.h"
 
@@ -16,7 +17,7 @@
 /* The first counters of every block are its header. */
 #define PCAT_GPU_FIRST_COUNTER 4
 
-/* The values of the term "block". Stored in catalogs, so the numbers are fixed. */
+/* In the order of pcat_gpu_block_names. Specs may give these numbers, so they are fixed. */
 enum pcat_gpu_block {
 	PCAT_GPU_FRONTEND = 0,
 	PCAT_GPU_TILER = 1,
@@ -39,7 +40,6 @@ struct pcat_gpuinfo {
 	unsigned int minor;
 };
 
-extern const char *const pcat_gpu_block_names[PCAT_GPU_BLOCK_COUNT];
 /* Ends in NULL. */
 extern const char *const pcat_mainline_gpu_drivers[];
 
@@ -53,8 +53,8 @@ char *pcat_gpuinfo_format(struct pcat_arena *arena, const struct pcat_gpuinfo *i
 /* The identifier by which tables select a product, such as "mali-a007". */
 char *pcat_gpu_identifier(struct pcat_arena *arena, uint32_t key);
 
-/* Gives the PMU its fields and caps, and its product and identifier or its problem. */
+/* Gives the PMU that layout, filled in, and its product and identifier or its problem. */
 int pcat_build_gpu(struct pcat_arena *arena, struct pcat_machine *machine,
-		   struct pcat_pmu *pmu);
+		   struct pcat_pmu *pmu, struct pcat_layout *layout);
 /* What a config word that was encoded by a GPU's fields selects. */
 struct pcat_gpu_counter pcat_gpu_counter_of(uint64_t config);

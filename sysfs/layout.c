@@ -211,7 +211,7 @@ static int add_event(struct pcat_arena *arena, struct pcat_layout *layout,
 int pcat_layout_build(struct pcat_arena *arena, const struct pcat_folders *folders,
 		      struct pcat_layout *layout)
 {
-	*layout = (struct pcat_layout){ .folders = folders };
+	*layout = (struct pcat_layout){ .folders = folders, .source = PCAT_SOURCE_SYSFS };
 	pcat_for_each(file, &folders->files[PCAT_FOLDER_FORMAT]) {
 		struct pcat_field field = { .name = file->name, .text = file->text };
 

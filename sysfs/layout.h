@@ -20,6 +20,7 @@ struct pcat_layout {
 	const struct pcat_folders *folders;
 	PCAT_VECTOR(struct pcat_field) fields;
 	PCAT_VECTOR(struct pcat_definition) events;
+	enum pcat_source source; /* of those events */
 	struct pcat_strings damage; /* such as "format/umask: 'x' is no bit range" */
 	struct pcat_set pmus;	    /* those that have this layout */
 };

@@ -145,10 +145,11 @@ static int build_pmu(struct pcat_arena *arena, struct pcat_machine *machine, int
 		.root_complex = PCAT_UNKNOWN,
 		.domain = PCAT_LEVEL_CPU,
 	};
+	if (pmu->kind == PCAT_PMU_GPU)
+		return pcat_build_gpu(arena, machine, pmu,
+				      &machine->layouts.items[machine->layouts.count++]);
 	if (pcat_set_add(arena, &layout->pmus, position))
 		return -ENOMEM;
-	if (pmu->kind == PCAT_PMU_GPU)
-		return pcat_build_gpu(arena, machine, pmu);
 	if (pmu->kind == PCAT_PMU_CORE && pcat_set_add(arena, &machine->cores, position))
 		return -ENOMEM;
 	if (read_files(arena, machine, pmu))
@@ -204,13 +205,14 @@ static int build_parts(struct pcat_arena *arena, struct pcat_machine *machine)
 int pcat_machine_build(struct pcat_arena *arena, const struct pcat_facts *facts,
 		       struct pcat_machine *machine)
 {
+	size_t layouts = facts->folders.count + pcat_facts_count_gpus(facts);
+
 	*machine = (struct pcat_machine){
 		.facts = facts,
 		.pmus = { pcat_alloc(arena, facts->pmus.count, sizeof(struct pcat_pmu)),
 			  facts->pmus.count, facts->pmus.count },
-		.layouts = { pcat_alloc(arena, facts->folders.count,
-					sizeof(struct pcat_layout)),
-			     facts->folders.count, facts->folders.count },
+		.layouts = { pcat_alloc(arena, layouts, sizeof(struct pcat_layout)),
+			     facts->folders.count, layouts },
 	};
 	if (!machine->pmus.items || !machine->layouts.items ||
 	    build_parts(arena, machine) || pcat_find_families(arena, machine) ||

@@ -48,7 +48,7 @@ struct pcat_machine {
 	const struct pcat_facts *facts;
 	PCAT_VECTOR(struct pcat_pmu)
 		pmus; /* in the order of the facts, as the layouts are */
-	PCAT_VECTOR(struct pcat_layout) layouts;
+	PCAT_VECTOR(struct pcat_layout) layouts; /* then one for each GPU */
 	PCAT_VECTOR(struct pcat_family *) families;
 	struct pcat_set cores;	      /* the core PMUs */
 	struct pcat_set online;	      /* empty if the machine does not tell */

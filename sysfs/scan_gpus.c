@@ -5,23 +5,11 @@
 #include "sysfs/gpu.h"
 #include "sysfs/scanner.h"
 
-static bool is_taken(const struct pcat_facts *facts, const char *name)
-{
-	pcat_for_each(pmu, &facts->pmus) {
-		if (!strcmp(pmu->name, name))
-			return true;
-	}
-	return false;
-}
-
 static int add_gpu(struct pcat_scanner *scanner, struct pcat_pmu_facts *gpu)
 {
 	const struct pcat_folders none = { 0 };
-	size_t gpus = 0;
 
-	pcat_for_each(pmu, &scanner->facts->pmus)
-		gpus += pcat_pmu_facts_is_gpu(pmu);
-	if (gpus == PCAT_MAX_GPUS || scanner->facts->pmus.count == PCAT_MAX_PMUS)
+	if (pcat_facts_count_gpus(scanner->facts) == PCAT_MAX_GPUS || scanner->facts->pmus.count == PCAT_MAX_PMUS)
 		return -E2BIG;
 	if (pcat_adopt(scanner->arena, &gpu->name))
 		return -ENOMEM;
@@ -37,7 +25,7 @@ static int scan_misc_device(struct pcat_scanner *scanner, const struct pcat_dir 
 
 	if (!path)
 		return -ENOMEM;
-	if (is_taken(scanner->facts, name))
+	if (pcat_facts_has_pmu(scanner->facts, name))
 		return pcat_scanner_note_damage(scanner, misc, name);
 	err = pcat_dir_read(scanner->arena, misc, path, &gpu.files[PCAT_FILE_GPUINFO]);
 	if (!gpu.files[PCAT_FILE_GPUINFO])
@@ -59,7 +47,7 @@ static int scan_driver_entry(struct pcat_scanner *scanner, const struct pcat_dir
 		return 0;
 	/* These drivers number no devices, so the GPU takes the first free name. */
 	for (int number = 0;
-	     !pcat_is_gpu_name(gpu.name) || is_taken(scanner->facts, gpu.name); number++) {
+	     !pcat_is_gpu_name(gpu.name) || pcat_facts_has_pmu(scanner->facts, gpu.name); number++) {
 		gpu.name = pcat_format(scanner->scratch, PCAT_GPU_FAMILY "%d", number);
 		if (!gpu.name)
 			return -ENOMEM;
