@@ -355,6 +355,140 @@ int pmucat_read_specs(struct pmucat *cat, const char *path, char ***specs);
 
 /* ---- Counting ---- */
 
+/* Open counters. They outlive the handle, and one thread uses them at a time. */
+struct pmucat_counters;
+/* One event's count, or a part of it. It always shows what was last read. */
+struct pmucat_count;
+
+enum pmucat_target {
+	/* The thread that opens the counters. */
+	PMUCAT_TARGET_THREAD,
+	/* Every thread of a running process, and all that they go on to start. */
+	PMUCAT_TARGET_PROCESS,
+	/*
+	 * A child that waits to call exec, and all that it goes on to start. Start the
+	 * counters, then let it go: they count from its exec.
+	 */
+	PMUCAT_TARGET_COMMAND,
+	/* All that runs on some CPUs, and the uncore PMUs that serve them. */
+	PMUCAT_TARGET_CPUS,
+};
+
+struct pmucat_counter_options {
+	size_t size;
+	enum pmucat_target target;
+	/* The process or command; 0 is this process. */
+	int pid;
+	/* For PMUCAT_TARGET_CPUS, as in pmucat_placement; by default the whole host. */
+	const char *cpus;
+	const char *scope;
+};
+
+/*
+ * Opens stopped counters for the specs, which end in NULL; NULL is the default set. An
+ * event that this host cannot count is marked so, and the call fails if that is all of
+ * them. A failure leaves nothing open. The handle must be the host's; with NULL, the
+ * call uses one of its own, without a catalog, and a failure has no message.
+ */
+int pmucat_counters_open(struct pmucat *cat, const char *const *specs,
+			 const struct pmucat_counter_options *options,
+			 struct pmucat_counters **counters);
+/* Releases everything, even if it fails. cat takes the message, and may be NULL. */
+int pmucat_counters_close(struct pmucat *cat, struct pmucat_counters *counters);
+
+/* Counts add up from one start to the next, until they are reset. Stopping also reads. */
+int pmucat_counters_start(struct pmucat_counters *counters);
+int pmucat_counters_stop(struct pmucat_counters *counters);
+int pmucat_counters_reset(struct pmucat_counters *counters);
+/* One read() for each group, and no allocation. */
+int pmucat_counters_read(struct pmucat_counters *counters);
+/* Reads, and leaves only what came since the read before: no event falls in between. */
+int pmucat_counters_read_interval(struct pmucat_counters *counters);
+/* Why the last of those five calls to fail did so. */
+const char *pmucat_counters_get_error(const struct pmucat_counters *counters);
+/* What makes counts other than they may seem. Stopping and reading can add more. */
+const char *pmucat_counters_get_warning(const struct pmucat_counters *counters,
+					size_t position);
+
+/* The totals, in the order of the specs' events. */
+size_t pmucat_counters_get_count(const struct pmucat_counters *counters);
+const struct pmucat_count *pmucat_counters_get(const struct pmucat_counters *counters,
+					       size_t position);
+/* The first total of that name, or NULL. */
+const struct pmucat_count *pmucat_counters_find(const struct pmucat_counters *counters,
+						const char *name);
+/* The largest factor by which any raw count was extrapolated; 1 if none was. */
+double pmucat_counters_get_extrapolation(const struct pmucat_counters *counters);
+
+enum pmucat_count_status {
+	PMUCAT_COUNTED,
+	/* It is open, but has no value: not even 0. */
+	PMUCAT_NOT_COUNTED,
+	/* It could not be opened. */
+	PMUCAT_NOT_SUPPORTED,
+};
+
+/* The event as it was written, or its name= term. */
+const char *pmucat_count_get_name(const struct pmucat_count *count);
+enum pmucat_count_status pmucat_count_get_status(const struct pmucat_count *count);
+/* Why it has no value, with the remedy; "" if it has one. */
+const char *pmucat_count_get_problem(const struct pmucat_count *count);
+/* What the counters saw, and the nanoseconds they were wanted and really counting. */
+uint64_t pmucat_count_get_raw(const struct pmucat_count *count);
+uint64_t pmucat_count_get_enabled(const struct pmucat_count *count);
+uint64_t pmucat_count_get_running(const struct pmucat_count *count);
+/*
+ * The raw count, extrapolated over the time in which others had its counter. Fails with
+ * -ENODATA if it has no value, and with -EOVERFLOW if that passes 64 bits.
+ */
+int pmucat_count_get_estimate(const struct pmucat_count *count, uint64_t *estimate);
+/* The estimate times the scale, which is in the unit; NaN if it has no value. */
+double pmucat_count_get_value(const struct pmucat_count *count);
+double pmucat_count_get_scale(const struct pmucat_count *count);
+const char *pmucat_count_get_unit(const struct pmucat_count *count);
+/* Kernel mode is left out, because this user may not count it. */
+bool pmucat_count_is_user_only(const struct pmucat_count *count);
+
+enum pmucat_breakdown {
+	PMUCAT_PER_CPU,
+	PMUCAT_PER_SOCKET,
+};
+
+/* The parts of a total, in rising order. Only PMUCAT_TARGET_CPUS gives any. */
+const struct pmucat_count *pmucat_count_get_part(const struct pmucat_count *count,
+						 enum pmucat_breakdown breakdown,
+						 size_t position);
+/* A part's CPU or socket. It is -1 for a total, and for what no one socket holds. */
+int pmucat_count_get_part_number(const struct pmucat_count *count);
+
+/*
+ * Opens the spec's events on the host and closes them again, to learn whether the kernel
+ * takes them all. If not, pmucat_get_error() has the cause and the remedy.
+ */
+int pmucat_probe(struct pmucat *cat, const char *spec);
+
+/* ---- Why counting works or fails ---- */
+
+struct pmucat_finding;
+struct pmucat_findings;
+
+/* For a machine that is not the host, only what its files tell is examined. */
+int pmucat_diagnose(struct pmucat *cat, struct pmucat_findings **findings);
+void pmucat_findings_free(struct pmucat_findings *findings);
+size_t pmucat_findings_get_count(const struct pmucat_findings *findings);
+const struct pmucat_finding *pmucat_findings_get(const struct pmucat_findings *findings,
+						 size_t position);
+
+/*
+ * "access", "pmu", "tracefs", "descriptors", "watchdog" or "tables". More may be added.
+ */
+const char *pmucat_finding_get_check(const struct pmucat_finding *finding);
+/* "ok"; "limited" if some events cannot be counted; "failed" if none can. */
+const char *pmucat_finding_get_status(const struct pmucat_finding *finding);
+const char *pmucat_finding_get_message(const struct pmucat_finding *finding);
+/* "" if nothing needs doing. */
+const char *pmucat_finding_get_remedy(const struct pmucat_finding *finding);
+
 #pragma GCC visibility pop
 
 #ifdef __cplusplus

@@ -1,0 +1,156 @@
+/* Starting, stopping, reading and closing, whatever the back ends are. */
+#include "counter/counters.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct pcat_batch *pcat_add_batch(struct pmucat_counters *counters, size_t value_count)
+{
+	struct pcat_batch *batch = pcat_new(&counters->arena, struct pcat_batch);
+
+	if (!batch)
+		return NULL;
+	batch->size = sizeof(struct pcat_reading) + value_count * sizeof(uint64_t);
+	batch->last = pcat_alloc(&counters->arena, 1, batch->size);
+	batch->base = pcat_alloc(&counters->arena, 1, batch->size);
+	if (!batch->last || !batch->base ||
+	    pcat_append(&counters->arena, &counters->batches, batch))
+		return NULL;
+	return batch;
+}
+
+int pcat_counters_close(struct pcat_diag *diag, struct pmucat_counters *counters)
+{
+	int first_err = 0;
+
+	if (!counters)
+		return 0;
+	pcat_for_each(backend, &counters->backends) {
+		int err = backend->close(counters, backend->state);
+
+		if (err && !first_err && diag)
+			pcat_diag_set(diag, PCAT_NO_REFUSAL, "%s",
+				      pcat_diag_message(&counters->diag));
+		if (!first_err)
+			first_err = err;
+	}
+	pcat_diag_clear(&counters->diag);
+	pcat_arena_release(&counters->arena);
+	free(counters);
+	return first_err;
+}
+
+/* One back end's failure does not keep the others running. */
+static int stop_backends(struct pmucat_counters *counters, size_t count)
+{
+	int last_err = 0;
+
+	while (count--) {
+		const struct pcat_backend *backend = &counters->backends.items[count];
+		int err = backend->stop(counters, backend->state);
+
+		if (err)
+			last_err = err;
+	}
+	counters->is_started = false;
+	return last_err;
+}
+
+int pmucat_counters_start(struct pmucat_counters *counters)
+{
+	if (counters->is_started)
+		return 0;
+	for (size_t i = 0; i < counters->backends.count; i++) {
+		const struct pcat_backend *backend = &counters->backends.items[i];
+		int err = backend->start(counters, backend->state);
+
+		if (err) {
+			stop_backends(counters, i);
+			return err;
+		}
+	}
+	counters->is_started = true;
+	return 0;
+}
+
+int pmucat_counters_read(struct pmucat_counters *counters)
+{
+	int last_err = 0;
+
+	pcat_for_each(backend, &counters->backends) {
+		int err = backend->read(counters, backend->state);
+
+		if (err)
+			last_err = err;
+	}
+	return last_err;
+}
+
+int pmucat_counters_stop(struct pmucat_counters *counters)
+{
+	int stop_err = counters->is_started
+			       ? stop_backends(counters, counters->backends.count)
+			       : 0;
+	int read_err = pmucat_counters_read(counters);
+
+	return read_err ? read_err : stop_err;
+}
+
+/* The kernel's own reset would keep the times, and what children have counted. */
+static void count_from_last_read(struct pmucat_counters *counters)
+{
+	pcat_for_each(entry, &counters->batches) {
+		struct pcat_batch *batch = *entry;
+
+		memcpy(batch->base, batch->last, batch->size);
+		if (!batch->is_stale)
+			batch->loss = NULL;
+	}
+}
+
+int pmucat_counters_reset(struct pmucat_counters *counters)
+{
+	int err = pmucat_counters_read(counters);
+
+	count_from_last_read(counters);
+	return err;
+}
+
+int pmucat_counters_read_interval(struct pmucat_counters *counters)
+{
+	count_from_last_read(counters);
+	return pmucat_counters_read(counters);
+}
+
+const char *pmucat_counters_get_error(const struct pmucat_counters *counters)
+{
+	return pcat_diag_message(&counters->diag);
+}
+
+const char *pmucat_counters_get_warning(const struct pmucat_counters *counters,
+					size_t position)
+{
+	return position < counters->warnings.count ? counters->warnings.items[position]
+						   : NULL;
+}
+
+size_t pmucat_counters_get_count(const struct pmucat_counters *counters)
+{
+	return counters->totals.count;
+}
+
+const struct pmucat_count *pmucat_counters_get(const struct pmucat_counters *counters,
+					       size_t position)
+{
+	return position < counters->totals.count ? counters->totals.items[position]
+						 : NULL;
+}
+
+const struct pmucat_count *pmucat_counters_find(const struct pmucat_counters *counters,
+						const char *name)
+{
+	pcat_for_each(total, &counters->totals)
+		if (!strcmp((*total)->subject->name, name))
+			return *total;
+	return NULL;
+}

@@ -1,0 +1,101 @@
+/*
+ * The insides of a set of counters, and what a back end needs to join one.
+ *
+ * A back end owns descriptors and fills batches. A total is a list of slots, each a value
+ * in a batch. Reading only fills the batches; count.c works out the rest when asked.
+ */
+#pragma once
+
+#include "base/diag.h"
+#include "counter/system.h"
+#include "pmucat.h"
+
+/* Laid out as the kernel reads a group. Everything in it only ever grows, but gauges. */
+struct pcat_reading {
+	uint64_t count;
+	uint64_t enabled;
+	uint64_t running;
+	uint64_t values[];
+};
+
+/* Values that are read together. What is reported is last minus base. */
+struct pcat_batch {
+	struct pcat_reading *last;
+	struct pcat_reading *base;
+	size_t size;	  /* of each reading, in bytes */
+	const char *loss; /* why that difference means nothing, or NULL */
+	bool is_stale;	  /* the last read failed */
+};
+
+#define PCAT_BREAKDOWN_COUNT (PMUCAT_PER_SOCKET + 1)
+/* The place of a slot that a breakdown does not apply to. */
+#define PCAT_NO_PART (-2)
+
+struct pcat_slot {
+	const struct pcat_batch *batch;
+	size_t index;
+	int place[PCAT_BREAKDOWN_COUNT];
+	/*
+	 * Slots with the same turn share one thread's time, each counting while it is on
+	 * certain CPUs. 0 for a slot that has its time to itself.
+	 */
+	size_t turn;
+};
+
+/* What a total and its parts are counts of. */
+struct pcat_subject {
+	const char *name;
+	const char *unit;
+	double scale;
+	int refusal;	     /* the errno with which it failed to open somewhere */
+	const char *problem; /* and the reason */
+	const char *blind;   /* why a count of 0 would say nothing, or NULL */
+	bool is_gauge;
+	bool is_user_only;
+	/* It misses some of its thread's CPUs, so idle time is no sign of multiplexing.
+	 */
+	bool is_confined;
+};
+
+struct pmucat_count {
+	struct pcat_subject *subject;
+	PCAT_VECTOR(struct pcat_slot) slots; /* none if it is not supported */
+	int part_number;
+	PCAT_VECTOR(struct pmucat_count) parts[PCAT_BREAKDOWN_COUNT];
+};
+
+/* Each call leaves its message in counters->diag. */
+struct pcat_backend {
+	void *state;
+	int (*start)(struct pmucat_counters *counters, void *state);
+	int (*stop)(struct pmucat_counters *counters, void *state);
+	int (*read)(struct pmucat_counters *counters, void *state);
+	/* Releases all that is not in the arena, also after half an open. */
+	int (*close)(struct pmucat_counters *counters, void *state);
+};
+
+struct pmucat_counters {
+	struct pcat_arena arena;
+	struct pcat_diag diag;
+	const struct pcat_system *system;
+	PCAT_VECTOR(struct pcat_backend) backends;
+	PCAT_VECTOR(struct pcat_batch *) batches;
+	PCAT_VECTOR(struct pmucat_count *) totals;
+	struct pcat_strings warnings;
+	bool is_started;
+};
+
+/* pmucat_counters_open() on any kernel. Only the real one demands the host's handle. */
+int pcat_counters_open(const struct pcat_system *system, struct pmucat *cat,
+		       const char *const *specs,
+		       const struct pmucat_counter_options *options,
+		       struct pmucat_counters **counters);
+/* Closes and frees them; diag takes the first failure, and may be NULL. */
+int pcat_counters_close(struct pcat_diag *diag, struct pmucat_counters *counters);
+
+/* A batch of that many values, all zero; NULL without memory. */
+struct pcat_batch *pcat_add_batch(struct pmucat_counters *counters, size_t value_count);
+/* A slot that has its time to itself and is in no breakdown. */
+struct pcat_slot pcat_slot_of(const struct pcat_batch *batch, size_t index);
+/* Orders a total's slots and builds its parts, once it has all its slots. */
+int pcat_count_finish(struct pcat_arena *arena, struct pmucat_count *total);

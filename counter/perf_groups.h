@@ -1,0 +1,26 @@
+/* The perf_event back end: groups that are open, and what is done with them. */
+#pragma once
+
+#include "counter/counters.h"
+
+struct pcat_open_group {
+	struct pcat_batch *batch;
+	int *fds; /* the leader first; -1 where none is open */
+	size_t count;
+	const char *name; /* of the leader */
+	int cpu;	  /* or -1 */
+};
+
+struct pcat_open_groups {
+	struct pcat_open_group *items;
+	size_t count;
+	size_t capacity;
+	bool awaits_exec; /* the kernel will start them */
+	bool counts_cpus;
+};
+
+/* Adds a back end that has no groups yet. NULL without memory. */
+struct pcat_open_groups *pcat_add_perf_backend(struct pmucat_counters *counters);
+
+/* Closes all the descriptors, and returns the first failure. */
+int pcat_close_events(const struct pcat_system *system, int *fds, size_t count);
