@@ -55,8 +55,8 @@ int pcat_mali_map(struct pcat_diag *diag, struct pcat_mali_reader *reader, size_
 {
 	const struct pcat_system *system = reader->device.system;
 	void *address;
-	int err = system->mmap(system->context, size, PROT_READ, MAP_PRIVATE, reader->fd, 0,
-			       &address);
+	int err = system->mmap(system->context, size, PROT_READ, MAP_PRIVATE, reader->fd,
+			       0, &address);
 
 	if (err)
 		return pcat_fail(diag, err,
@@ -108,9 +108,10 @@ int pcat_mali_await_sample(struct pcat_diag *diag, const struct pcat_mali_reader
 
 	if (ready)
 		return ready < 0 ? ready : 0;
-	return pcat_fail(diag, -ETIMEDOUT,
-			 "%s: the driver delivered no sample within %d ms; the GPU may be hung",
-			 reader->device.path, PCAT_MALI_TIMEOUT_MS);
+	return pcat_fail(
+		diag, -ETIMEDOUT,
+		"%s: the driver delivered no sample within %d ms; the GPU may be hung",
+		reader->device.path, PCAT_MALI_TIMEOUT_MS);
 }
 
 static uint64_t add_saturating(uint64_t left, uint64_t right)
@@ -203,18 +204,6 @@ static int choose_interface(struct pcat_diag *diag, struct pcat_mali_reader *rea
 	return 0;
 }
 
-static void clear_tallies(struct pcat_mali_reader *reader)
-{
-	for (size_t i = 0; i < reader->tally_count; i++) {
-		struct pcat_mali_tally *tally = &reader->tallies[i];
-
-		memset(tally->values, 0, sizeof(tally->values));
-		tally->instances = reader->instances[tally->counter.block];
-		tally->saturated = 0;
-	}
-	reader->span = 0;
-}
-
 static int set_up(struct pcat_diag *diag, struct pcat_mali_reader *reader,
 		  const struct pcat_mali_product *product)
 {
@@ -251,7 +240,8 @@ int pcat_mali_open(struct pcat_diag *diag, const struct pcat_system *system,
 		pcat_mali_close(opened);
 		return err;
 	}
-	clear_tallies(opened);
+	for (size_t i = 0; i < count; i++)
+		tallies[i].instances = opened->instances[tallies[i].counter.block];
 	*reader = opened;
 	return 0;
 }
@@ -305,23 +295,7 @@ int pcat_mali_collect(struct pcat_diag *diag, struct pcat_mali_reader *reader)
 	return take_step(diag, reader, reader->is_running, reader->interface->collect);
 }
 
-int pcat_mali_reset(struct pcat_diag *diag, struct pcat_mali_reader *reader)
-{
-	int err = pcat_mali_collect(diag, reader);
-
-	if (!err)
-		clear_tallies(reader);
-	return err;
-}
-
 uint64_t pcat_mali_get_span(const struct pcat_mali_reader *reader)
 {
 	return reader->span;
-}
-
-const char *pcat_mali_get_interface(const struct pcat_mali_reader *reader)
-{
-	if (reader->interface == &pcat_mali_kinstr)
-		return "kinstr_prfcnt";
-	return reader->device.dialect == PCAT_MALI_LEGACY ? "legacy vinstr" : "vinstr";
 }

@@ -40,12 +40,8 @@ int pcat_mali_start(struct pcat_diag *diag, struct pcat_mali_reader *reader);
 int pcat_mali_stop(struct pcat_diag *diag, struct pcat_mali_reader *reader);
 /* Brings the tallies up to now. */
 int pcat_mali_collect(struct pcat_diag *diag, struct pcat_mali_reader *reader);
-/* Starts the tallies and the span from zero. */
-int pcat_mali_reset(struct pcat_diag *diag, struct pcat_mali_reader *reader);
 
 /* The nanoseconds that the tallies cover, by the driver's clock. */
 uint64_t pcat_mali_get_span(const struct pcat_mali_reader *reader);
-/* "vinstr", "legacy vinstr" or "kinstr_prfcnt". */
-const char *pcat_mali_get_interface(const struct pcat_mali_reader *reader);
 /* The sum over all instances; UINT64_MAX if that overflows. */
 uint64_t pcat_mali_total(const struct pcat_mali_tally *tally);
