@@ -183,3 +183,8 @@ int pcat_compare_strings(const void *left, const void *right)
 {
 	return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
+
+const char *pcat_strings_get(const struct pcat_strings *list, size_t position)
+{
+	return position < list->count ? list->items[position] : NULL;
+}

@@ -76,3 +76,5 @@ int pcat_strings_add(struct pcat_arena *arena, struct pcat_strings *list,
 		     const char *format, ...) PCAT_PRINTF(3, 4);
 /* Compares two pointers to strings, for pcat_sort(). */
 int pcat_compare_strings(const void *left, const void *right);
+/* NULL past the end. */
+const char *pcat_strings_get(const struct pcat_strings *list, size_t position);

@@ -10,6 +10,7 @@
 #define PCAT_MAX_SYSFS_FILE ((size_t)256 << 10)
 #define PCAT_MAX_DIRECTORY_ENTRIES 200000
 #define PCAT_MAX_TEXT_FILE ((size_t)64 << 20)
+#define PCAT_MAX_SPEC_FILE ((size_t)16 << 20)
 #define PCAT_MAX_YAML_FILE ((size_t)16 << 20)
 #define PCAT_MAX_YAML_DEPTH 32
 #define PCAT_MAX_YAML_NODES 1000000

@@ -228,8 +228,10 @@ const char *pmucat_event_get_counters(const struct pmucat_event *event);
 const char *pmucat_event_get_precise(const struct pmucat_event *event);
 /* Why it is unavailable on this machine. */
 const char *pmucat_event_get_problem(const struct pmucat_event *event);
-/* With PMUCAT_LIST_GROUPED: the group's name, and the description its members share. */
+/* With PMUCAT_LIST_GROUPED: the name, event code and description that its group shares.
+ */
 const char *pmucat_event_get_group(const struct pmucat_event *event);
+const char *pmucat_event_get_group_terms(const struct pmucat_event *event);
 const char *pmucat_event_get_group_description(const struct pmucat_event *event);
 /* A count times the scale is in the unit. */
 double pmucat_event_get_scale(const struct pmucat_event *event);

@@ -278,8 +278,8 @@ static bool has_family(const struct selector *selector, const struct pcat_pmu *p
 		is_word(selector, "default_core"));
 }
 
-int pcat_select_pmus(struct pcat_arena *arena, const struct pcat_machine *machine,
-		     const char *word, struct pcat_set *pmus)
+static int select_as_written(struct pcat_arena *arena, const struct pcat_machine *machine,
+			     const char *word, struct pcat_set *pmus)
 {
 	static bool (*const tests[])(const struct selector *, const struct pcat_pmu *) = {
 		has_own_name,
@@ -304,6 +304,24 @@ int pcat_select_pmus(struct pcat_arena *arena, const struct pcat_machine *machin
 			break;
 	}
 	return 0;
+}
+
+int pcat_select_pmus(struct pcat_arena *arena, const struct pcat_machine *machine,
+		     const char *word, struct pcat_set *pmus)
+{
+	const char *rest = without_uncore(word);
+	int err = select_as_written(arena, machine, word, pmus);
+
+	if (err || rest == word || !pcat_set_is_empty(pmus))
+		return err;
+	/* The prefix may be added as well as left out, but only to an uncore PMU's name.
+	 */
+	err = select_as_written(arena, machine, rest, pmus);
+	pcat_set_for_each(position, pmus) {
+		if (machine->pmus.items[position].kind != PCAT_PMU_UNCORE)
+			pcat_set_remove(pmus, position);
+	}
+	return err;
 }
 
 bool pcat_pmu_is_unit(const struct pcat_pmu *pmu, const char *unit)

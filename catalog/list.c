@@ -1,0 +1,419 @@
+#include "catalog/list.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/options.h"
+#include "base/text.h"
+#include "catalog/builtin_aliases.h"
+#include "catalog/libpfm/source.h"
+#include "catalog/resolve/names.h"
+#include "catalog/resolve/unknown.h"
+#include "catalog/sources/tracepoints.h"
+#include "sysfs/names.h"
+
+struct lister {
+	struct pcat_resolver resolver; /* its arena is the list's */
+	struct pmucat_filter filter;
+	struct pcat_set wanted_pmus;
+	struct pmucat_events *events;
+	size_t run_start; /* the first event of the name in hand */
+};
+
+static int add_names(struct pcat_arena *arena, const struct pcat_user_name *names,
+		     size_t count, struct pcat_entries *entries)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (pcat_append(arena, entries, pcat_user_entry(&names[i])))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+int pcat_list_entries(struct pcat_view *view, struct pcat_arena *arena,
+		      bool with_tracepoints, struct pcat_entries *entries)
+{
+	struct pcat_libpfm_source *libpfm;
+	int err =
+		add_names(arena, view->user_names.items, view->user_names.count, entries);
+
+	if (!err)
+		err = pcat_index_list(view, arena, entries);
+	if (!err)
+		err = add_names(arena, pcat_builtin_aliases, pcat_builtin_alias_count,
+				entries);
+	if (!err && with_tracepoints)
+		err = pcat_tracepoints_find(view, arena, NULL, NULL, entries);
+	if (!err)
+		err = pcat_view_libpfm(view, &libpfm);
+	return err ? err : pcat_libpfm_list(libpfm, arena, entries);
+}
+
+/* Boxes with other caps or formats have a definition each, but are one event to a reader.
+ */
+static struct pmucat_event *find_twin(struct lister *lister,
+				      const struct pmucat_event *event)
+{
+	for (size_t i = lister->run_start; i < lister->events->list.count; i++) {
+		struct pmucat_event *other = &lister->events->list.items[i];
+
+		if (other->entry.source == event->entry.source &&
+		    !strcmp(other->pmu, event->pmu) &&
+		    !other->problem == !event->problem &&
+		    !strcmp(other->entry.definition->terms,
+			    event->entry.definition->terms))
+			return other;
+	}
+	return NULL;
+}
+
+static int add_event(struct lister *lister, const struct pcat_entry *entry,
+		     const char *label, const struct pcat_set *pmus, const char *problem)
+{
+	struct pcat_arena *arena = &lister->events->arena;
+	struct pmucat_event event = { .entry = *entry, .pmu = label, .problem = problem };
+	struct pmucat_event *twin = find_twin(lister, &event);
+	struct pcat_set *all = pcat_new(arena, struct pcat_set);
+
+	if (!all || pcat_set_copy(arena, all, pmus) ||
+	    (twin && pcat_set_add_all(arena, all, twin->entry.pmus)))
+		return -ENOMEM;
+	(twin ? twin : &event)->entry.pmus = all;
+	return twin ? 0 : pcat_append(arena, &lister->events->list, event);
+}
+
+/* Lists it on those of the PMUs that accept it; if none does, on all, with the reason. */
+static int add_on_label(struct lister *lister, const struct pcat_entry *entry,
+			const char *label, const struct pcat_set *pmus)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	const struct pcat_machine *machine = lister->resolver.machine;
+	struct pcat_draft draft = { 0 };
+	struct pcat_set accepting = { 0 };
+	const char *problem = NULL;
+
+	pcat_set_for_each(position, pmus) {
+		const struct pcat_pmu *pmu = &machine->pmus.items[position];
+		bool is_like_last = draft.pmu && !draft.refusal &&
+				    draft.pmu->layout == pmu->layout && !pmu->problem;
+
+		if (!is_like_last &&
+		    pcat_draft_start(&scratch, machine, entry, pmu, &draft))
+			return -ENOMEM;
+		if (draft.refusal)
+			problem = problem ? problem : draft.reason;
+		else if (pcat_set_is_empty(&pmu->cpus) &&
+			 (pmu->kind == PCAT_PMU_UNCORE || pmu->mask.word_count))
+			problem = problem ? problem : "its PMU has no online CPU";
+		else if (pcat_set_add(&scratch, &accepting, position))
+			return -ENOMEM;
+	}
+	if (!pcat_set_is_empty(&accepting))
+		return add_event(lister, entry, label, &accepting, NULL);
+	return pcat_adopt(&lister->events->arena, &problem)
+		       ? -ENOMEM
+		       : add_event(lister, entry, label, pmus, problem);
+}
+
+static int add_entry(struct lister *lister, struct pcat_arena *scratch,
+		     const struct pcat_entry *entry, struct pcat_set *claimed)
+{
+	const struct pcat_machine *machine = lister->resolver.machine;
+	const char *target = entry->definition->target;
+	const char *problem;
+	struct pcat_set rest;
+
+	if (pcat_set_is_empty(entry->pmus)) {
+		problem =
+			pcat_describe_missing_pmu(&lister->events->arena, machine, entry);
+		return problem ? add_event(lister, entry,
+					   *target ? target : "default_core", entry->pmus,
+					   problem)
+			       : -ENOMEM;
+	}
+	if (pcat_set_copy(scratch, &rest, entry->pmus))
+		return -ENOMEM;
+	pcat_set_remove_all(&rest, claimed);
+	while (!pcat_set_is_empty(&rest)) {
+		struct pcat_set part;
+		const char *label;
+
+		if (pcat_take_same_label(scratch, machine, &rest, &part, &label) ||
+		    add_on_label(lister, entry, label, &part))
+			return -ENOMEM;
+	}
+	return pcat_set_add_all(scratch, claimed, entry->pmus);
+}
+
+/* An alias is listed with the spec that it stands for here, on the PMUs of that. */
+static int add_alias(struct lister *lister, const struct pcat_entry *entry)
+{
+	/* The definition is the first member of its alias. */
+	const struct pcat_user_name *alias =
+		(const struct pcat_user_name *)entry->definition;
+	struct pcat_resolver *resolver = &lister->resolver;
+	struct pcat_definition *definition =
+		pcat_new(resolver->arena, struct pcat_definition);
+	struct pcat_entry listed = *entry;
+	struct pcat_drafts drafts = { 0 };
+	struct pcat_set pmus = { 0 };
+	const char *problem;
+	int err;
+
+	if (!definition)
+		return -ENOMEM;
+	*definition = alias->definition;
+	listed.definition = definition;
+	resolver->alias_steps = 0;
+	err = pcat_expand_alias(resolver, alias, NULL, &drafts);
+	definition->terms = err ? alias->targets.items[0] : drafts.items[0].alias_target;
+	if (err && (err == -ENOMEM || !resolver->diag->refusal))
+		return err;
+	if (err) {
+		problem = pcat_copy(resolver->arena, pcat_diag_message(resolver->diag));
+		return problem ? add_event(lister, &listed, "", &pmus, problem) : -ENOMEM;
+	}
+	pcat_for_each(draft, &drafts) {
+		if (!draft->refusal &&
+		    pcat_set_add(resolver->arena, &pmus, draft->pmu->position))
+			return -ENOMEM;
+	}
+	definition->description = drafts.items[0].entry.definition->description;
+	definition->scale = drafts.items[0].entry.definition->scale;
+	definition->unit = drafts.items[0].entry.definition->unit;
+	if (pcat_set_count(&pmus) > 1 &&
+	    pcat_set_is_within(&pmus, &resolver->machine->cores))
+		return add_event(lister, &listed, "default_core", &pmus, NULL);
+	return add_event(
+		lister, &listed,
+		pcat_pmu_label(&resolver->machine->pmus.items[pcat_set_next(&pmus, -1)]),
+		&pmus, NULL);
+}
+
+/* Whether the bare name opens just this one of the events that have it. */
+static bool is_meant_by_name(const struct lister *lister,
+			     const struct pmucat_event *event)
+{
+	const struct pcat_set *cores = &lister->resolver.machine->cores;
+	bool is_first_on_core = event->entry.source != PCAT_SOURCE_LIBPFM &&
+				pcat_set_intersects(event->entry.pmus, cores);
+
+	for (size_t i = lister->run_start; i < lister->events->list.count; i++) {
+		const struct pmucat_event *other = &lister->events->list.items[i];
+
+		if (other != event && !pcat_set_is_empty(other->entry.pmus) &&
+		    (!is_first_on_core || other->entry.source == PCAT_SOURCE_USER ||
+		     pcat_set_intersects(other->entry.pmus, cores)))
+			return false;
+	}
+	return true;
+}
+
+static int name_event(struct lister *lister, struct pmucat_event *event)
+{
+	const char *name = event->entry.definition->name;
+	int first = pcat_set_next(event->entry.pmus, -1);
+	const struct pcat_pmu *pmu =
+		first < 0 ? NULL : &lister->resolver.machine->pmus.items[first];
+
+	if (pmu && pmu->family->size > 1 && pcat_set_next(event->entry.pmus, first) < 0)
+		event->pmu = pmu->name;
+	event->spec = name;
+	if (pmu && !is_meant_by_name(lister, event))
+		event->spec = pcat_format(
+			&lister->events->arena, "%s/%s%s/", event->pmu,
+			pcat_layout_find_field(pmu->layout, name) ? "event=" : "", name);
+	return event->spec ? 0 : -ENOMEM;
+}
+
+static bool is_wanted(const struct lister *lister, const struct pmucat_event *event)
+{
+	const struct pmucat_filter *filter = &lister->filter;
+
+	if (!(filter->flags & PMUCAT_LIST_ALL) &&
+	    (event->problem || event->entry.definition->deprecated))
+		return false;
+	if (filter->source &&
+	    event->entry.source != pcat_source_from_name(filter->source))
+		return false;
+	return !filter->pmu ||
+	       pcat_set_intersects(event->entry.pmus, &lister->wanted_pmus);
+}
+
+/* Adds the events of one name, from its entries in order of precedence. */
+static int add_name(struct lister *lister, const struct pcat_entry *const *entries,
+		    size_t count)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	struct pmucat_events *events = lister->events;
+	struct pcat_set claimed = { 0 };
+	size_t kept = events->list.count;
+	int err = 0;
+
+	lister->run_start = kept;
+	for (size_t i = 0; !err && i < count; i++) {
+		if (entries[i]->pmus) {
+			err = add_entry(lister, &scratch, entries[i], &claimed);
+		} else if (pcat_set_is_empty(&claimed)) {
+			err = add_alias(lister, entries[i]);
+			break;
+		}
+	}
+	for (size_t i = kept; !err && i < events->list.count; i++)
+		err = name_event(lister, &events->list.items[i]);
+	for (size_t i = kept; !err && i < events->list.count; i++) {
+		if (is_wanted(lister, &events->list.items[i]))
+			events->list.items[kept++] = events->list.items[i];
+	}
+	events->list.count = kept;
+	return err;
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+	const struct pcat_entry *first = *(const struct pcat_entry *const *)left;
+	const struct pcat_entry *second = *(const struct pcat_entry *const *)right;
+	int order =
+		pcat_compare_nocase(first->definition->name, second->definition->name);
+
+	return order ? order : (first > second) - (first < second);
+}
+
+static bool matches_name(const char *pattern, const char *name)
+{
+	return !pattern || pcat_matches_pattern(name, pattern);
+}
+
+static int add_all_names(struct lister *lister)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	PCAT_VECTOR(const struct pcat_entry *) sorted = { 0 };
+	struct pcat_entries entries = { 0 };
+	/* Tracepoints' definitions are made in the arena, and must last as the list does.
+	 */
+	int err = pcat_list_entries(lister->resolver.view, &lister->events->arena, true,
+				    &entries);
+	size_t end;
+
+	for (size_t i = 0; !err && i < entries.count; i++) {
+		if (matches_name(lister->filter.pattern,
+				 entries.items[i].definition->name))
+			err = pcat_append(&scratch, &sorted, &entries.items[i]);
+	}
+	pcat_sort(&sorted, compare_entries);
+	for (size_t start = 0; !err && start < sorted.count; start = end) {
+		const char *name = sorted.items[start]->definition->name;
+
+		end = start + 1;
+		while (end < sorted.count &&
+		       pcat_equal_nocase(sorted.items[end]->definition->name, name))
+			end++;
+		err = add_name(lister, sorted.items + start, end - start);
+	}
+	return err;
+}
+
+/* Core PMUs first, then the others by name. */
+static int compare_events(const void *left, const void *right, void *machine)
+{
+	const struct pcat_set *cores = &((const struct pcat_machine *)machine)->cores;
+	const struct pmucat_event *first = left;
+	const struct pmucat_event *second = right;
+	int order = pcat_set_intersects(second->entry.pmus, cores) -
+		    pcat_set_intersects(first->entry.pmus, cores);
+
+	if (!order && first->pmu != second->pmu)
+		order = strverscmp(first->pmu, second->pmu);
+	if (!order)
+		order = pcat_compare_nocase(first->entry.definition->name,
+					    second->entry.definition->name);
+	return order ? order
+		     : strcmp(first->entry.definition->terms,
+			      second->entry.definition->terms);
+}
+
+static int check_filter(struct lister *lister)
+{
+	PCAT_SCOPED_BUFFER struct pcat_buffer sources = { 0 };
+	struct pcat_resolver *resolver = &lister->resolver;
+	const struct pmucat_filter *filter = &lister->filter;
+
+	if (filter->flags & ~(uint64_t)(PMUCAT_LIST_ALL | PMUCAT_LIST_GROUPED))
+		return pcat_fail(resolver->diag, -EINVAL,
+				 "a flag is set that this libpmucat does not know");
+	if (filter->source &&
+	    pcat_source_from_name(filter->source) == PCAT_SOURCE_COUNT) {
+		for (enum pcat_source source = 0; source < PCAT_SOURCE_SPEC; source++)
+			pcat_buffer_printf(&sources, "%s%s", source ? ", " : "",
+					   pcat_source_name(source));
+		if (sources.failed)
+			return -ENOMEM;
+		return pcat_fail(resolver->diag, -EINVAL,
+				 "unknown source '%s'; there are %s", filter->source,
+				 sources.bytes);
+	}
+	if (!filter->pmu)
+		return 0;
+	if (pcat_select_pmus(resolver->arena, resolver->machine, filter->pmu,
+			     &lister->wanted_pmus))
+		return -ENOMEM;
+	return pcat_set_is_empty(&lister->wanted_pmus)
+		       ? pcat_refuse_unknown_pmu(resolver, filter->pmu)
+		       : 0;
+}
+
+static int add_hints(struct lister *lister)
+{
+	struct pcat_view *view = lister->resolver.view;
+	struct pmucat_events *events = lister->events;
+	const struct pcat_tracepoints *tracepoints = &view->facts.tracepoints;
+	const char *hint = pcat_tracepoints_hint(view, tracepoints);
+
+	if (hint &&
+	    (pcat_view_is_host(view) || tracepoints->state == PCAT_TRACEFS_UNREADABLE) &&
+	    pcat_append(&events->arena, &events->hints, hint))
+		return -ENOMEM;
+	if (!view->libpfm->is_installed &&
+	    pcat_append(
+		    &events->arena, &events->hints,
+		    "libpfm4 (libpfm.so.4) is not installed, so its names for this CPU are missing"))
+		return -ENOMEM;
+	return 0;
+}
+
+static int list_events(struct pmucat *cat, const struct pmucat_filter *filter,
+		       struct pmucat_events *events)
+{
+	struct lister lister = { .events = events };
+	int err = pcat_need_view(cat);
+
+	if (!err)
+		err = pcat_copy_options(&cat->diag, &lister.filter, sizeof(lister.filter),
+					filter);
+	if (err)
+		return err;
+	lister.resolver = pcat_resolver_for(cat->view, &events->arena);
+	lister.resolver.is_quiet = true;
+	err = check_filter(&lister);
+	if (!err)
+		err = add_all_names(&lister);
+	if (!err && events->list.count)
+		qsort_r(events->list.items, events->list.count,
+			sizeof(*events->list.items), compare_events, &cat->view->machine);
+	if (!err && (lister.filter.flags & PMUCAT_LIST_GROUPED))
+		err = pcat_group_events(events);
+	return err ? err : add_hints(&lister);
+}
+
+int pmucat_list_events(struct pmucat *cat, const struct pmucat_filter *filter,
+		       struct pmucat_events **events)
+{
+	struct pmucat_events *list = calloc(1, sizeof(*list));
+	int err = list ? list_events(cat, filter, list) : -ENOMEM;
+
+	if (err)
+		pmucat_events_free(list);
+	else
+		*events = list;
+	return pcat_done(&cat->diag, err);
+}

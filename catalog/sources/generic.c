@@ -1,0 +1,269 @@
+#include "catalog/sources/generic.h"
+
+#include <linux/perf_event.h>
+#include <string.h>
+
+#include "base/text.h"
+
+#define MOST_SPELLINGS 5
+
+enum {
+	LOAD,
+	STORE,
+	PREFETCH,
+	OPERATION_COUNT
+};
+enum {
+	ACCESS,
+	MISS,
+	RESULT_COUNT
+};
+
+/* A row's position is its config. */
+struct generic_event {
+	const char *names[2];
+	const char *description;
+	bool is_clock;
+};
+
+#define EVENT(text, ...)                                        \
+	{                                                       \
+		.names = { __VA_ARGS__ }, .description = (text) \
+	}
+#define CLOCK(text, name)                                                  \
+	{                                                                  \
+		.names = { name }, .description = (text), .is_clock = true \
+	}
+
+static const struct generic_event hardware_events[] = {
+	EVENT("Core cycles, which follow the CPU's frequency", "cpu-cycles", "cycles"),
+	EVENT("Instructions retired", "instructions"),
+	EVENT("Cache accesses, usually of the last level", "cache-references"),
+	EVENT("Cache misses, usually of the last level", "cache-misses"),
+	EVENT("Branch instructions retired", "branches", "branch-instructions"),
+	EVENT("Branches that were mispredicted", "branch-misses"),
+	EVENT("Cycles of the bus clock", "bus-cycles"),
+	EVENT("Cycles in which the front end stalled", "stalled-cycles-frontend",
+	      "idle-cycles-frontend"),
+	EVENT("Cycles in which the back end stalled", "stalled-cycles-backend",
+	      "idle-cycles-backend"),
+	EVENT("Cycles at a constant reference frequency", "ref-cycles"),
+};
+
+static const struct generic_event software_events[] = {
+	CLOCK("Time that passed on the CPU", "cpu-clock"),
+	CLOCK("Time that the task ran", "task-clock"),
+	EVENT("Page faults", "page-faults", "faults"),
+	EVENT("Switches from one task to another", "context-switches", "cs"),
+	EVENT("Moves of a task to another CPU", "cpu-migrations", "migrations"),
+	EVENT("Page faults served from memory", "minor-faults"),
+	EVENT("Page faults that waited for I/O", "major-faults"),
+	EVENT("Unaligned accesses that the kernel handled", "alignment-faults"),
+	EVENT("Instructions that the kernel emulated", "emulation-faults"),
+	EVENT("Counts nothing; carries side-band records", "dummy"),
+	EVENT("Samples that BPF programs write", "bpf-output"),
+	EVENT("Switches to a task of another cgroup", "cgroup-switches"),
+};
+
+static const struct cache {
+	const char *spellings[MOST_SPELLINGS];
+	const char *description;
+	bool has[OPERATION_COUNT];
+} caches[] = {
+	{ { "L1-dcache", "l1-d", "l1d", "L1-data" },
+	  "Level 1 data cache",
+	  { true, true, true } },
+	{ { "L1-icache", "l1-i", "l1i", "L1-instruction" },
+	  "Level 1 instruction cache",
+	  { true, false, true } },
+	{ { "LLC", "L2" }, "Last-level cache", { true, true, true } },
+	{ { "dTLB", "d-tlb", "Data-TLB" }, "Data TLB", { true, true, true } },
+	{ { "iTLB", "i-tlb", "Instruction-TLB" },
+	  "Instruction TLB",
+	  { true, false, false } },
+	{ { "branch", "branches", "bpu", "btb", "bpc" },
+	  "Branch predictor",
+	  { true, false, false } },
+	{ { "node" }, "Local NUMA node", { true, true, true } },
+};
+
+/* The singular, the plural, and then any others. */
+static const char *const operations[OPERATION_COUNT][MOST_SPELLINGS] = {
+	{ "load", "loads", "read" },
+	{ "store", "stores", "write" },
+	{ "prefetch", "prefetches", "speculative-read", "speculative-load" },
+};
+
+static const char *const results[RESULT_COUNT][MOST_SPELLINGS] = {
+	{ "refs", "reference", "ops", "access" },
+	{ "misses", "miss" },
+};
+
+struct lister {
+	struct pcat_arena *arena;
+	const struct pcat_machine *machine;
+	struct pcat_entries *entries;
+};
+
+static int add_event(const struct lister *lister, struct pcat_definition event, int type,
+		     unsigned int config)
+{
+	struct pcat_definition *definition =
+		pcat_new(lister->arena, struct pcat_definition);
+	struct pcat_entry entry = { definition, PCAT_SOURCE_GENERIC, NULL,
+				    &lister->machine->cores, type };
+
+	event.terms = pcat_format(lister->arena, "config=0x%x", config);
+	event.target = "";
+	if (!definition || !event.name || !event.description || !event.terms)
+		return -ENOMEM;
+	if (type == PERF_TYPE_SOFTWARE) {
+		event.target = "software";
+		entry.generic_type = PCAT_OWN_TYPE;
+		if (pcat_only_pmu(lister->arena, lister->machine, event.target,
+				  &entry.pmus))
+			return -ENOMEM;
+	}
+	*definition = event;
+	return pcat_append(lister->arena, lister->entries, entry);
+}
+
+/* Adds the events that are loosely called wanted, or all for NULL. */
+static int add_named(const struct lister *lister, const struct generic_event *events,
+		     size_t count, int type, const char *wanted)
+{
+	for (size_t i = 0; i < count * PCAT_COUNT(events->names); i++) {
+		size_t config = i / PCAT_COUNT(events->names);
+		const struct generic_event *event = &events[config];
+		struct pcat_definition definition = {
+			.name = event->names[i % PCAT_COUNT(events->names)],
+			.description = event->description,
+			.topic = type == PERF_TYPE_SOFTWARE ? "software" : "hardware",
+			.scale = event->is_clock ? 1e-6 : 1,
+			.unit = event->is_clock ? "msec" : NULL,
+		};
+
+		if (!definition.name ||
+		    (wanted && !pcat_equal_loosely(wanted, definition.name)))
+			continue;
+		if (add_event(lister, definition, type, config))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int add_cache_event(const struct lister *lister, const char *name, size_t cache,
+			   int operation, int result)
+{
+	struct pcat_definition definition = {
+		.name = name,
+		.topic = "cache",
+		.description =
+			pcat_format(lister->arena, "%s %s%s", caches[cache].description,
+				    operations[operation][result == ACCESS],
+				    result == MISS ? " misses" : ""),
+	};
+
+	return add_event(lister, definition, PERF_TYPE_HW_CACHE,
+			 cache | operation << 8 | result << 16);
+}
+
+/* Moves past one of the spellings, if it is a whole word at the start of the text. */
+static bool take_word(const char **text, const char *const *spellings)
+{
+	for (size_t i = 0; i < MOST_SPELLINGS && spellings[i]; i++) {
+		const char *rest = pcat_after_prefix_nocase(*text, spellings[i]);
+
+		if (rest && (!*rest || (*rest == '-' && rest[1]))) {
+			*text = *rest ? rest + 1 : rest;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* The row whose word the text starts with, or the first if it has none. */
+static int take_optional(const char **text, const char *const (*rows)[MOST_SPELLINGS],
+			 int count)
+{
+	for (int row = 0; row < count; row++) {
+		if (take_word(text, rows[row]))
+			return row;
+	}
+	return 0;
+}
+
+static int find_cache_event(const struct lister *lister, const char *wanted)
+{
+	char *name = pcat_copy(lister->arena, wanted);
+
+	if (!name)
+		return -ENOMEM;
+	for (char *at = name; (at = strchr(at, '_'));)
+		*at = '-';
+	for (size_t cache = 0; cache < PCAT_COUNT(caches); cache++) {
+		const char *rest = name;
+		int operation;
+		int result;
+
+		if (!take_word(&rest, caches[cache].spellings))
+			continue;
+		operation = take_optional(&rest, operations, OPERATION_COUNT);
+		result = take_optional(&rest, results, RESULT_COUNT);
+		if (!*rest && caches[cache].has[operation])
+			return add_cache_event(lister, name, cache, operation, result);
+	}
+	return 0;
+}
+
+static int list_cache_events(const struct lister *lister, size_t cache)
+{
+	const char *prefix = caches[cache].spellings[0];
+
+	for (int operation = 0; operation < OPERATION_COUNT; operation++) {
+		const char *const *words = operations[operation];
+
+		if (!caches[cache].has[operation])
+			continue;
+		if (add_cache_event(lister,
+				    pcat_format(lister->arena, "%s-%s", prefix, words[1]),
+				    cache, operation, ACCESS) ||
+		    add_cache_event(
+			    lister,
+			    pcat_format(lister->arena, "%s-%s-misses", prefix, words[0]),
+			    cache, operation, MISS))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int add_all_named(const struct lister *lister, const char *wanted)
+{
+	if (add_named(lister, software_events, PCAT_COUNT(software_events),
+		      PERF_TYPE_SOFTWARE, wanted))
+		return -ENOMEM;
+	return add_named(lister, hardware_events, PCAT_COUNT(hardware_events),
+			 PERF_TYPE_HARDWARE, wanted);
+}
+
+int pcat_generic_find(struct pcat_arena *arena, const struct pcat_machine *machine,
+		      const char *name, struct pcat_entries *entries)
+{
+	const struct lister lister = { arena, machine, entries };
+	size_t before = entries->count;
+	int err = add_all_named(&lister, name);
+
+	/* "branch-misses" would read as a cache event too. */
+	return err || entries->count > before ? err : find_cache_event(&lister, name);
+}
+
+int pcat_generic_list(struct pcat_arena *arena, const struct pcat_machine *machine,
+		      struct pcat_entries *entries)
+{
+	const struct lister lister = { arena, machine, entries };
+	int err = add_all_named(&lister, NULL);
+
+	for (size_t cache = 0; !err && cache < PCAT_COUNT(caches); cache++)
+		err = list_cache_events(&lister, cache);
+	return err;
+}

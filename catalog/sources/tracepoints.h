@@ -1,0 +1,21 @@
+/*
+ * A machine's tracepoints. The host's are read when first asked for and are never
+ * stored: probes come and go without notice, and users differ in what they may read.
+ */
+#pragma once
+
+#include "catalog/view.h"
+
+/* At least those of the category, loosely matched; all for NULL. */
+int pcat_view_tracepoints(struct pcat_view *view, const char *category,
+			  const struct pcat_tracepoints **tracepoints);
+int pcat_load_stored_tracepoints(struct pcat_view *view);
+
+/* Appends the tracepoints that are loosely called category:name; all for NULLs. */
+int pcat_tracepoints_find(struct pcat_view *view, struct pcat_arena *arena,
+			  const char *category, const char *name,
+			  struct pcat_entries *entries);
+
+/* Why the machine shows no tracepoints, or NULL if it shows them. */
+const char *pcat_tracepoints_hint(const struct pcat_view *view,
+				  const struct pcat_tracepoints *tracepoints);

@@ -1,0 +1,22 @@
+/* Writes machines and their merged events into the catalog. */
+#pragma once
+
+#include "db/db.h"
+#include "sysfs/facts.h"
+
+/*
+ * Raise this when a scan reads more, or when the same facts or tables give other PMU
+ * rows or bindings. What an older release derived is then derived again, not trusted.
+ */
+#define PCAT_RULES_VERSION 1
+
+/* Stores the facts under their name. The stamp is the host's, or NULL. */
+int pcat_store_facts(struct pcat_db *db, const struct pcat_facts *facts,
+		     const char *stamp);
+
+/* Fails for a name that a stored machine cannot have. */
+int pcat_check_machine_name(struct pcat_diag *diag, const char *name);
+
+/* Merges the imported tables anew for every stored kind. Call it when they have changed.
+ */
+int pcat_rebind_kinds(struct pcat_db *db);
