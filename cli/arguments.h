@@ -1,0 +1,20 @@
+/* The command line. */
+#pragma once
+
+#include "cli/commands.h"
+
+/* Returns a status, after any message. The command is NULL if none was named. */
+int parse_arguments(int argc, char **argv, struct invocation *call);
+void release_arguments(struct invocation *call);
+
+bool has_option(const struct invocation *call, const char *name);
+/* The last value given, or NULL. */
+const char *option_value(const struct invocation *call, const char *name);
+/* All the values given, ending in NULL; free() the array. */
+const char **option_values(const struct invocation *call, const char *name);
+
+/* Prints the message and where to find help; returns STATUS_TROUBLE. */
+int usage_error(const struct invocation *call, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+/* For one command, or for all if that is NULL. */
+void print_help(const struct command *command);

@@ -1,0 +1,24 @@
+#include "cli/commands.h"
+
+/* clang-format off */
+const struct command *const commands[] = {
+	&pmus_command,
+	&list_command,
+	&encode_command,
+	&scan_command,
+	&machines_command,
+	&forget_command,
+	NULL,
+};
+/* clang-format on */
+
+const struct command_option global_options[] = {
+	{ "sysroot", 0, "PATH", "answer for this tree or machine file" },
+	{ "machine", 'm', "NAME", "answer for a stored or stock machine" },
+	{ "db", 0, "FILE", "use this catalog" },
+	{ "aliases", 0, "FILE", "read more aliases and events; repeats" },
+	{ "json", 'j', NULL, "print one JSON array of records" },
+	{ "help", 'h', NULL, "show help" },
+	{ "version", 'V', NULL, "show the version" },
+	{ 0 },
+};

@@ -1,0 +1,59 @@
+/* The commands, and what they are given. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "pmucat.h"
+
+enum status {
+	STATUS_YES = 0,
+	STATUS_NO = 1,
+	STATUS_TROUBLE = 2,
+};
+
+/* A list of them ends in one with no name. */
+struct command_option {
+	const char *name;
+	char letter;	   /* 0 for none */
+	const char *value; /* what the help calls it; NULL for a flag */
+	const char *help;
+};
+
+struct given_option {
+	const struct command_option *option;
+	const char *value;
+};
+
+struct invocation {
+	const struct command *command;
+	struct given_option *options; /* the global ones too, in order */
+	size_t option_count;
+	char **arguments; /* ends in NULL */
+	size_t argument_count;
+	bool json;
+};
+
+#define ANY_NUMBER ((size_t)-1)
+
+struct command {
+	const char *name;
+	const char *arguments; /* for the usage line */
+	const char *summary;
+	const char *details;		      /* more help; may be NULL */
+	const struct command_option *options; /* may be NULL */
+	size_t most_arguments;
+	bool arguments_end_options; /* they are another program's command line */
+	int (*run)(const struct invocation *call);
+};
+
+/* Ends in NULL. */
+extern const struct command *const commands[];
+extern const struct command_option global_options[];
+
+extern const struct command pmus_command;
+extern const struct command list_command;
+extern const struct command encode_command;
+extern const struct command scan_command;
+extern const struct command machines_command;
+extern const struct command forget_command;

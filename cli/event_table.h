@@ -1,0 +1,8 @@
+/* Lists of events as text. */
+#pragma once
+
+#include "pmucat.h"
+
+void print_events(const struct pmucat_events *events);
+/* For a list that was made with PMUCAT_LIST_GROUPED. */
+void print_event_groups(const struct pmucat_events *events);

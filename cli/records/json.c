@@ -1,0 +1,139 @@
+#include "cli/records/json.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+void *must(void *pointer)
+{
+	if (!pointer) {
+		fputs("pmucat: out of memory\n", stderr);
+		exit(2);
+	}
+	return pointer;
+}
+
+char *format_text(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	if (vasprintf(&text, format, args) < 0)
+		text = NULL;
+	va_end(args);
+	return must(text);
+}
+
+json_t *new_object(void)
+{
+	return must(json_object());
+}
+
+json_t *new_array(void)
+{
+	return must(json_array());
+}
+
+json_t *new_string(const char *text)
+{
+	json_t *value = json_string(text);
+	char *plain;
+
+	if (value)
+		return value;
+	plain = format_text("%s", text);
+	for (char *at = plain; *at; at++) {
+		if (*at & 0x80)
+			*at = '?';
+	}
+	value = json_string(plain);
+	free(plain);
+	return must(value);
+}
+
+void put(json_t *object, const char *key, json_t *value)
+{
+	if (json_object_set_new_nocheck(object, key, value))
+		must(NULL);
+}
+
+void append(json_t *array, json_t *value)
+{
+	if (json_array_append_new(array, value))
+		must(NULL);
+}
+
+void put_string(json_t *object, const char *key, const char *text)
+{
+	put(object, key, new_string(text));
+}
+
+void put_integer(json_t *object, const char *key, int64_t number)
+{
+	put(object, key, json_integer(number));
+}
+
+void put_bool(json_t *object, const char *key, bool value)
+{
+	put(object, key, json_boolean(value));
+}
+
+void put_hex(json_t *object, const char *key, uint64_t word)
+{
+	char text[sizeof("0x") + 2 * sizeof(word)];
+
+	snprintf(text, sizeof(text), "0x%" PRIx64, word);
+	put_string(object, key, text);
+}
+
+void put_string_if_set(json_t *object, const char *key, const char *text)
+{
+	if (text && *text)
+		put_string(object, key, text);
+}
+
+void put_integer_if_set(json_t *object, const char *key, int64_t number)
+{
+	if (number)
+		put_integer(object, key, number);
+}
+
+void put_bool_if_set(json_t *object, const char *key, bool value)
+{
+	if (value)
+		put_bool(object, key, value);
+}
+
+void put_integer_or_null(json_t *object, const char *key, int64_t number)
+{
+	put(object, key, number < 0 ? json_null() : json_integer(number));
+}
+
+void write_json(FILE *file, const json_t *value)
+{
+	/* A failed write shows in the stream's error flag. */
+	if (json_dumpf(value, file, JSON_ENCODE_ANY) && !ferror(file))
+		must(NULL);
+}
+
+void write_record(struct record_writer *writer, json_t *record)
+{
+	fputs(writer->count++ ? ",\n " : "[", writer->file);
+	write_json(writer->file, record);
+	json_decref(record);
+}
+
+void end_records(struct record_writer *writer)
+{
+	fputs(writer->count ? "]\n" : "[]\n", writer->file);
+}
+
+void write_records(FILE *file, const json_t *records)
+{
+	struct record_writer writer = { .file = file };
+
+	for (size_t i = 0; i < json_array_size(records); i++)
+		write_record(&writer, json_incref(json_array_get(records, i)));
+	end_records(&writer);
+}

@@ -1,0 +1,91 @@
+#include "cli/session.h"
+
+#include <stdlib.h>
+
+#include "cli/output.h"
+#include "cli/records/json.h"
+
+int open_handle(const struct invocation *call, uint64_t flags, struct pmucat **cat)
+{
+	const char **alias_files = option_values(call, "aliases");
+	const struct pmucat_options options = {
+		.size = sizeof(options),
+		.root = option_value(call, "sysroot"),
+		.machine = option_value(call, "machine"),
+		.catalog = option_value(call, "db"),
+		.alias_files = alias_files,
+		.flags = flags,
+	};
+	int err = pmucat_open(&options, cat);
+
+	free(alias_files);
+	if (err)
+		return report_failure(*cat);
+	for (size_t i = 0; pmucat_get_warning(*cat, i); i++)
+		complain("warning: %s", pmucat_get_warning(*cat, i));
+	return STATUS_YES;
+}
+
+void close_handle(struct pmucat **cat)
+{
+	pmucat_close(*cat);
+	*cat = NULL;
+}
+
+int report_failure(const struct pmucat *cat)
+{
+	complain("%s", pmucat_get_error(cat));
+	return pmucat_get_error_code(cat) ? STATUS_NO : STATUS_TROUBLE;
+}
+
+struct pmucat_placement placement_of(const struct invocation *call)
+{
+	return (struct pmucat_placement){
+		.size = sizeof(struct pmucat_placement),
+		.cpus = option_value(call, "cpus"),
+		.scope = option_value(call, "scope"),
+	};
+}
+
+static void add_specs(struct spec_list *list, char *const *specs)
+{
+	size_t count = 0;
+
+	while (specs && specs[count])
+		count++;
+	list->specs = must(
+		reallocarray(list->specs, list->count + count + 1, sizeof(*list->specs)));
+	for (size_t i = 0; i < count; i++)
+		list->specs[list->count++] = specs[i];
+	list->specs[list->count] = NULL;
+}
+
+/* It needs no catalog, so none is locked while a pipe is slow to deliver. */
+int gather_specs(const struct invocation *call, char *const *arguments,
+		 struct spec_list *list)
+{
+	const struct pmucat_options options = {
+		.size = sizeof(options), .flags = PMUCAT_NO_MACHINE | PMUCAT_NO_CATALOG
+	};
+	SCOPED_HANDLE struct pmucat *reader = NULL;
+	const char **paths = option_values(call, "file");
+	int err = *paths ? pmucat_open(&options, &reader) : 0;
+
+	*list = (struct spec_list){ .files = must(calloc(call->option_count + 1,
+							 sizeof(*list->files))) };
+	add_specs(list, arguments);
+	for (size_t i = 0; !err && paths[i]; i++) {
+		err = pmucat_read_specs(reader, paths[i], &list->files[i]);
+		add_specs(list, list->files[i]);
+	}
+	free(paths);
+	return err ? report_failure(reader) : STATUS_YES;
+}
+
+void release_specs(struct spec_list *list)
+{
+	for (char ***file = list->files; file && *file; file++)
+		free(*file);
+	free(list->files);
+	free(list->specs);
+}
