@@ -8,6 +8,8 @@ const struct command *const commands[] = {
 	&scan_command,
 	&machines_command,
 	&forget_command,
+	&import_command,
+	&tables_command,
 	NULL,
 };
 /* clang-format on */

@@ -57,3 +57,5 @@ extern const struct command encode_command;
 extern const struct command scan_command;
 extern const struct command machines_command;
 extern const struct command forget_command;
+extern const struct command import_command;
+extern const struct command tables_command;

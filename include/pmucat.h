@@ -349,6 +349,72 @@ int pmucat_read_specs(struct pmucat *cat, const char *path, char ***specs);
 
 /* ---- Vendor tables ---- */
 
+/* What one imported path gave: tables, each for some CPU models or devices. */
+struct pmucat_import;
+struct pmucat_imports;
+struct pmucat_table;
+
+struct pmucat_import_options {
+	size_t size;
+	/*
+	 * What a file that names no CPU is for: a MIDR, or an id such as
+	 * "GenuineIntel-6-8F". By default the handle's machine, or else the host.
+	 */
+	const char *cpu;
+	/* The core PMU that such a file is for, where a CPU has several. */
+	const char *core_pmu;
+	/*
+	 * The step is "reading" (files) or "storing" (events), and the total is 0 if it
+	 * is unknown. Return false to give up, with -ECANCELED. It must not use the
+	 * catalog.
+	 */
+	bool (*progress)(void *data, const char *step, uint64_t done, uint64_t total);
+	void *progress_data;
+};
+
+/*
+ * Adds the folders and files to the catalog, all or nothing. paths ends in NULL, and "-"
+ * is standard input. Each replaces an earlier import of the same name. A handle, this one
+ * too, has the new events after pmucat_refresh(). imported may be NULL.
+ */
+int pmucat_import_tables(struct pmucat *cat, const char *const *paths,
+			 const struct pmucat_import_options *options,
+			 struct pmucat_imports **imported);
+/* Removes the imports, whose names end in NULL; all, or none and -ENOENT. */
+int pmucat_remove_imports(struct pmucat *cat, const char *const *names);
+
+/* Those of the handle's catalog, then those of the system's if it serves the handle. */
+int pmucat_list_imports(struct pmucat *cat, struct pmucat_imports **imports);
+void pmucat_imports_free(struct pmucat_imports *imports);
+size_t pmucat_imports_get_count(const struct pmucat_imports *imports);
+const struct pmucat_import *pmucat_imports_get(const struct pmucat_imports *imports,
+					       size_t position);
+/* What pmucat_import_tables() left out or doubts. */
+const char *pmucat_imports_get_warning(const struct pmucat_imports *imports,
+				       size_t position);
+
+const char *pmucat_import_get_name(const struct pmucat_import *import);
+/* As pmucat_event_get_source() gives it. */
+const char *pmucat_import_get_source(const struct pmucat_import *import);
+/* A release, the date of its newest file, or "". */
+const char *pmucat_import_get_version(const struct pmucat_import *import);
+/* Where it was read from, and the catalog that holds it. */
+const char *pmucat_import_get_path(const struct pmucat_import *import);
+const char *pmucat_import_get_catalog(const struct pmucat_import *import);
+size_t pmucat_import_get_event_count(const struct pmucat_import *import);
+size_t pmucat_import_get_table_count(const struct pmucat_import *import);
+const struct pmucat_table *pmucat_import_get_table(const struct pmucat_import *import,
+						   size_t position);
+
+const char *pmucat_table_get_name(const struct pmucat_table *table);
+/* The vendor's, or "". */
+const char *pmucat_table_get_version(const struct pmucat_table *table);
+/* The CPU ids, MIDRs or PMU identifiers that it is for, with blanks between them. */
+const char *pmucat_table_get_patterns(const struct pmucat_table *table);
+size_t pmucat_table_get_event_count(const struct pmucat_table *table);
+/* Whether it is for the handle's machine. */
+bool pmucat_table_is_selected(const struct pmucat_table *table);
+
 /* ---- Search, explain and decode ---- */
 
 /* ---- Machine files, mocks and comparisons ---- */

@@ -1,0 +1,177 @@
+#include "catalog/import/listing.h"
+
+#include <stdlib.h>
+
+#include "catalog/bind.h"
+#include "catalog/view.h"
+
+static int bind_machine(struct pmucat *cat, struct pcat_arena *arena, struct pcat_db *db,
+			struct pcat_bindings *bindings)
+{
+	struct pcat_db_selectors selectors;
+	int err;
+
+	*bindings = (struct pcat_bindings){ 0 };
+	if (!cat->view)
+		return 0;
+	err = pcat_db_read_selectors(db, arena, &selectors);
+	return err ? err
+		   : pcat_bind_tables(arena, db, &selectors, &cat->view->machine,
+				      bindings);
+}
+
+static int add_import(struct pcat_db *db, const struct pcat_bindings *bindings,
+		      struct pmucat_import import, struct pmucat_imports *imports)
+{
+	struct pcat_db_table_summaries rows;
+	int err = pcat_db_summarise_tables(db, &imports->arena, import.row.id, &rows);
+
+	for (size_t i = 0; !err && i < rows.count; i++) {
+		struct pmucat_table table = { .row = rows.items[i] };
+
+		pcat_for_each(binding, bindings)
+			table.is_selected |= binding->table.id == table.row.table.id;
+		import.event_count += table.row.events;
+		if (table.row.events)
+			err = pcat_append(&imports->arena, &import.tables, table);
+	}
+	return err ? err : pcat_append(&imports->arena, &imports->list, import);
+}
+
+int pcat_list_catalog_imports(struct pmucat *cat, struct pcat_db *db, const char *catalog,
+			      const struct pcat_map *names,
+			      struct pmucat_imports *imports)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	struct pcat_db_imports rows = { 0 };
+	struct pcat_bindings bindings;
+	int err = bind_machine(cat, &scratch, db, &bindings);
+
+	if (!err)
+		err = pcat_adopt(&imports->arena, &catalog);
+	if (!err)
+		err = pcat_db_read_imports(db, &imports->arena, &rows);
+	for (size_t i = 0; !err && i < rows.count; i++) {
+		struct pmucat_import import = { .row = rows.items[i],
+						.catalog = catalog };
+
+		if (!names || pcat_map_get(names, import.row.name))
+			err = add_import(db, &bindings, import, imports);
+	}
+	return err;
+}
+
+static int list_path(struct pmucat *cat, const char *path, struct pmucat_imports *imports)
+{
+	PCAT_SCOPED_DB struct pcat_db *db = NULL;
+	int err = path ? pcat_db_begin_read(&cat->diag, path, &db) : 0;
+
+	/* A handle goes on without a default catalog that it may not read. */
+	if (err == -EACCES && cat->is_default_catalog)
+		return 0;
+	return err || !db ? err : pcat_list_catalog_imports(cat, db, path, NULL, imports);
+}
+
+int pmucat_list_imports(struct pmucat *cat, struct pmucat_imports **imports)
+{
+	struct pmucat_imports *list = calloc(1, sizeof(*list));
+	int err = list ? list_path(cat, cat->catalog_path, list) : -ENOMEM;
+
+	if (!err)
+		err = list_path(cat, cat->system_catalog_path, list);
+	if (err)
+		pmucat_imports_free(list);
+	else
+		*imports = list;
+	return pcat_done(&cat->diag, err);
+}
+
+void pmucat_imports_free(struct pmucat_imports *imports)
+{
+	if (imports)
+		pcat_arena_release(&imports->arena);
+	free(imports);
+}
+
+size_t pmucat_imports_get_count(const struct pmucat_imports *imports)
+{
+	return imports->list.count;
+}
+
+const struct pmucat_import *pmucat_imports_get(const struct pmucat_imports *imports,
+					       size_t position)
+{
+	return position < imports->list.count ? &imports->list.items[position] : NULL;
+}
+
+const char *pmucat_imports_get_warning(const struct pmucat_imports *imports,
+				       size_t position)
+{
+	return pcat_strings_get(&imports->warnings, position);
+}
+
+const char *pmucat_import_get_name(const struct pmucat_import *import)
+{
+	return import->row.name;
+}
+
+const char *pmucat_import_get_source(const struct pmucat_import *import)
+{
+	return pcat_source_name(import->row.source);
+}
+
+const char *pmucat_import_get_version(const struct pmucat_import *import)
+{
+	return import->row.version ? import->row.version : "";
+}
+
+const char *pmucat_import_get_path(const struct pmucat_import *import)
+{
+	return import->row.path;
+}
+
+const char *pmucat_import_get_catalog(const struct pmucat_import *import)
+{
+	return import->catalog;
+}
+
+size_t pmucat_import_get_event_count(const struct pmucat_import *import)
+{
+	return import->event_count;
+}
+
+size_t pmucat_import_get_table_count(const struct pmucat_import *import)
+{
+	return import->tables.count;
+}
+
+const struct pmucat_table *pmucat_import_get_table(const struct pmucat_import *import,
+						   size_t position)
+{
+	return position < import->tables.count ? &import->tables.items[position] : NULL;
+}
+
+const char *pmucat_table_get_name(const struct pmucat_table *table)
+{
+	return table->row.table.name;
+}
+
+const char *pmucat_table_get_version(const struct pmucat_table *table)
+{
+	return table->row.table.version ? table->row.table.version : "";
+}
+
+const char *pmucat_table_get_patterns(const struct pmucat_table *table)
+{
+	return table->row.patterns;
+}
+
+size_t pmucat_table_get_event_count(const struct pmucat_table *table)
+{
+	return table->row.events;
+}
+
+bool pmucat_table_is_selected(const struct pmucat_table *table)
+{
+	return table->is_selected;
+}

@@ -1,0 +1,116 @@
+#include <inttypes.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cli/import_table.h"
+#include "cli/output.h"
+#include "cli/session.h"
+
+#define QUIET_MS 300
+#define REDRAW_MS 100
+#define CLEAR_LINE "\r\033[K"
+
+struct progress {
+	int64_t next_ms;
+	bool is_shown;
+};
+
+static int64_t now_ms(void)
+{
+	struct timespec now = { 0 };
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static bool show_progress(void *data, const char *step, uint64_t done, uint64_t total)
+{
+	struct progress *progress = data;
+
+	if (now_ms() < progress->next_ms)
+		return true;
+	*progress =
+		(struct progress){ .next_ms = now_ms() + REDRAW_MS, .is_shown = true };
+	if (total)
+		fprintf(stderr, CLEAR_LINE "%s: %" PRIu64 " of %" PRIu64 " events", step,
+			done, total);
+	else
+		fprintf(stderr, CLEAR_LINE "%s: %" PRIu64 " files", step, done);
+	return true;
+}
+
+/* The host is left to the library, which does not store it on the way. */
+static uint64_t flags_of(const struct invocation *call)
+{
+	uint64_t flags = PMUCAT_NO_DEFAULT_ALIASES;
+
+	if (!has_option(call, "sysroot") && !has_option(call, "machine"))
+		flags |= PMUCAT_NO_MACHINE;
+	return has_option(call, "system") ? flags | PMUCAT_SYSTEM_CATALOG : flags;
+}
+
+static int run(const struct invocation *call)
+{
+	struct progress progress = { .next_ms = now_ms() + QUIET_MS };
+	const struct pmucat_import_options options = {
+		.size = sizeof(options),
+		.cpu = option_value(call, "cpu"),
+		.core_pmu = option_value(call, "pmu"),
+		.progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+		.progress_data = &progress,
+	};
+	SCOPED_HANDLE struct pmucat *cat = NULL;
+	struct pmucat_imports *imports;
+	int status;
+	int err;
+
+	if (!call->argument_count)
+		return usage_error(call,
+				   "name a folder or a file, or - for standard input");
+	status = open_handle(call, flags_of(call), &cat);
+	if (status)
+		return status;
+	err = pmucat_import_tables(cat, (const char *const *)call->arguments, &options,
+				   &imports);
+	if (progress.is_shown)
+		fputs(CLEAR_LINE, stderr);
+	if (err)
+		return report_failure(cat);
+	for (size_t i = 0; pmucat_imports_get_warning(imports, i); i++)
+		complain("warning: %s", pmucat_imports_get_warning(imports, i));
+	print_imports(call, imports);
+	pmucat_imports_free(imports);
+	return STATUS_YES;
+}
+
+static const struct command_option options[] = {
+	{ "cpu", 0, "ID",
+	  "the CPU of a file that names none, such as GenuineIntel-6-8F" },
+	{ "pmu", 0, "NAME", "the core PMU of such a file, on a hybrid CPU" },
+	{ "system", 0, NULL, "import for every user" },
+	{ 0 },
+};
+
+const struct command import_command = {
+	.name = "import",
+	.arguments = "PATH...",
+	.summary = "Add vendors' event tables to the catalog",
+	.details =
+		"The format is recognised. Importing again replaces. To get tables:\n"
+		"\n"
+		"  Linux's, for all vendors (this is Debian's way):\n"
+		"    sudo apt install linux-source\n"
+		"    tar -xf /usr/src/linux-source-*.tar.xz --wildcards '*/perf/pmu-events'\n"
+		"    pmucat import linux-source-*/\n"
+		"  Intel's:\n"
+		"    git clone --depth 1 https://github.com/intel/perfmon\n"
+		"    pmucat import perfmon\n"
+		"  Arm's:\n"
+		"    git clone --depth 1 https://github.com/ARM-software/data\n"
+		"    pmucat import data\n"
+		"  Those that a recent perf has for this machine:\n"
+		"    perf list --json | pmucat import -",
+	.options = options,
+	.most_arguments = ANY_NUMBER,
+	.run = run,
+};

@@ -1,0 +1,9 @@
+/* Lists of imports, as `import` and `tables` show them. */
+#pragma once
+
+#include "cli/arguments.h"
+
+/* Prints one row or JSON record for each. */
+void print_imports(const struct invocation *call, const struct pmucat_imports *imports);
+/* Prints a row for each table that the machine takes, or for all. Returns how many. */
+size_t print_import_tables(const struct pmucat_imports *imports, bool all);

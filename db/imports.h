@@ -1,0 +1,42 @@
+/* What `import` has added. Each import owns some tables. */
+#pragma once
+
+#include "db/tables.h"
+
+struct pcat_db_import {
+	int64_t id;
+	const char *name;
+	enum pcat_source source;
+	const char *version; /* may be NULL */
+	const char *path;
+};
+
+struct pcat_db_imports {
+	struct pcat_db_import *items;
+	size_t count;
+	size_t capacity;
+};
+
+struct pcat_db_table_summary {
+	struct pcat_db_table table;
+	int64_t events;
+	const char *patterns; /* of its selectors, with blanks between them */
+};
+
+struct pcat_db_table_summaries {
+	struct pcat_db_table_summary *items;
+	size_t count;
+	size_t capacity;
+};
+
+/* Sets the import's id. */
+int pcat_db_add_import(struct pcat_db *db, struct pcat_db_import *import);
+/* Removes it with its tables and their bindings. */
+int pcat_db_remove_import(struct pcat_db *db, const char *name, bool *existed);
+
+/* These are in order of name. */
+int pcat_db_read_imports(struct pcat_db *db, struct pcat_arena *arena,
+			 struct pcat_db_imports *imports);
+int pcat_db_summarise_tables(struct pcat_db *db, struct pcat_arena *arena,
+			     int64_t import_id,
+			     struct pcat_db_table_summaries *summaries);
