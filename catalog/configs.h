@@ -30,15 +30,29 @@ struct pmucat_config {
 	unsigned int group;
 };
 
+/* An event of the specs that is known, but that the machine lacks. */
+struct pcat_absent_event {
+	const char *spec;
+	const char *reason;
+};
+
 struct pmucat_configs {
 	atomic_size_t references;
 	struct pcat_arena arena;
 	PCAT_VECTOR(struct pmucat_config) list;
+	PCAT_VECTOR(struct pcat_absent_event)
+	absent; /* in the spec positions that list skips */
 	struct pcat_strings warnings;
 	struct pcat_strings pmus;
 	struct pcat_set cpus;
 	struct pmucat_configs *parent; /* whose strings a selection borrows */
 };
+
+/* pmucat_encode_all(), but an unavailable event is listed as absent and the rest go on.
+ */
+int pcat_encode_available(struct pmucat *cat, const char *const *specs,
+			  const struct pmucat_placement *placement,
+			  struct pmucat_configs **configs);
 
 struct pmucat_configs *pcat_configs_new(void);
 /* Returns the list, with one more reference to free. */

@@ -11,6 +11,7 @@ struct encoder {
 	struct pcat_strings warnings;
 	size_t spec_position;
 	unsigned int earlier_groups;
+	bool skips_unavailable;
 };
 
 /* The list must outlive the view, so it gets copies of all that it shows. */
@@ -187,6 +188,21 @@ static int encode_event(struct encoder *encoder, const struct pcat_spec_event *e
 	return err ? err : warn_of_uncovered(encoder, event->text, &drafts);
 }
 
+static int note_absence(struct encoder *encoder, const struct pcat_spec_event *event)
+{
+	struct pcat_arena *arena = &encoder->configs->arena;
+	struct pcat_absent_event absent = {
+		.spec = pcat_copy(arena, event->text),
+		.reason = pcat_copy(arena, pcat_diag_message(encoder->resolver.diag)),
+	};
+
+	pcat_diag_clear(encoder->resolver.diag);
+	encoder->spec_position++;
+	if (!absent.spec || !absent.reason)
+		return -ENOMEM;
+	return pcat_append(arena, &encoder->configs->absent, absent);
+}
+
 static int encode_spec(struct encoder *encoder, const char *text)
 {
 	struct pcat_spec spec;
@@ -196,6 +212,9 @@ static int encode_spec(struct encoder *encoder, const char *text)
 
 	for (size_t i = 0; !err && i < spec.count; i++) {
 		err = encode_event(encoder, &spec.items[i]);
+		if (err == pcat_refusal_errno(PCAT_UNAVAILABLE) &&
+		    encoder->skips_unavailable)
+			err = note_absence(encoder, &spec.items[i]);
 		if (spec.items[i].group)
 			groups = spec.items[i].group;
 	}
@@ -204,12 +223,13 @@ static int encode_spec(struct encoder *encoder, const char *text)
 }
 
 static int encode(struct pmucat *cat, const char *const *specs,
-		  const struct pmucat_placement *placement,
+		  const struct pmucat_placement *placement, bool skips_unavailable,
 		  struct pmucat_configs **configs)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	PCAT_SCOPED_CONFIGS struct pmucat_configs *list = pcat_configs_new();
-	struct encoder encoder = { .configs = list };
+	struct encoder encoder = { .configs = list,
+				   .skips_unavailable = skips_unavailable };
 	int err = list ? pcat_need_view(cat) : -ENOMEM;
 
 	if (err)
@@ -228,11 +248,18 @@ static int encode(struct pmucat *cat, const char *const *specs,
 	return err;
 }
 
+int pcat_encode_available(struct pmucat *cat, const char *const *specs,
+			  const struct pmucat_placement *placement,
+			  struct pmucat_configs **configs)
+{
+	return encode(cat, specs, placement, true, configs);
+}
+
 int pmucat_encode_all(struct pmucat *cat, const char *const *specs,
 		      const struct pmucat_placement *placement,
 		      struct pmucat_configs **configs)
 {
-	return pcat_done(&cat->diag, encode(cat, specs, placement, configs));
+	return pcat_done(&cat->diag, encode(cat, specs, placement, false, configs));
 }
 
 int pmucat_encode(struct pmucat *cat, const char *spec,
@@ -247,7 +274,7 @@ int pmucat_encode(struct pmucat *cat, const char *spec,
 	int err = 0;
 
 	if (!answer) {
-		err = encode(cat, specs, placement, &answer);
+		err = encode(cat, specs, placement, false, &answer);
 		if (!err && is_remembered)
 			err = pcat_memo_put(&cat->view->memo, spec, answer);
 	}

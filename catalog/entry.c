@@ -59,7 +59,7 @@ const char *pcat_describe_missing_pmu(struct pcat_arena *arena,
 		return pcat_format(arena, "this machine has no %s PMU",
 				   definition->target);
 	if (pcat_set_is_empty(&machine->cores))
-		return "this machine has no core PMU, as in a virtual machine that is not given one";
+		return PCAT_NO_CORE_PMU ", as in a virtual machine that is not given one";
 	return "this machine lacks the kind of core that it is defined for";
 }
 

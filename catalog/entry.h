@@ -8,6 +8,9 @@
 /* For pcat_entry.generic_type. */
 #define PCAT_OWN_TYPE (-1)
 
+/* Part of each reason that comes down to this, which the counters can say more about. */
+#define PCAT_NO_CORE_PMU "this machine has no core PMU"
+
 struct pcat_entry {
 	const struct pcat_definition *definition;
 	enum pcat_source source;

@@ -63,7 +63,7 @@ static int find_interception(const struct pcat_system *system)
 	do
 		result = system->perf_event_open(system->context, &attr, 0, -1, -1, ~0UL);
 	while (result == -EINTR);
-	return result == -EPERM || result == -EACCES || result == -ENOSYS ? result : 0;
+	return pcat_is_denial(result) ? result : 0;
 }
 
 int pcat_read_access(const struct pcat_system *system, struct pcat_access *access)

@@ -28,9 +28,14 @@ struct pcat_access {
 	bool has_sys_admin;
 };
 
+static inline bool pcat_is_denial(int err)
+{
+	return err == -EACCES || err == -EPERM || err == -ENOSYS;
+}
+
 int pcat_read_access(const struct pcat_system *system, struct pcat_access *access);
 
-/* Why the kernel answered EACCES, EPERM or ENOSYS to an open of that reach. */
+/* Why the kernel denied an open of that reach. */
 struct pcat_advice pcat_explain_denial(struct pcat_arena *arena,
 				       const struct pcat_access *access,
 				       enum pcat_reach reach);

@@ -126,8 +126,9 @@ static int start_groups(struct pmucat_counters *counters, void *state)
 	int err = groups->awaits_exec ? 0 : switch_groups(counters, groups, true);
 
 	groups->awaits_exec = false;
-	if (err)
-		switch_groups(counters, groups, false);
+	for (size_t i = 0; err && i < groups->count; i++)
+		pcat_system_ioctl(counters->system, groups->items[i].fds[0],
+				  PERF_EVENT_IOC_DISABLE, 0);
 	return err;
 }
 

@@ -386,8 +386,7 @@ static int find_raw(struct pcat_resolver *resolver, const struct pcat_lookup *lo
 			text);
 	if (!lookup->allowed && pcat_set_is_empty(cores))
 		return pcat_refuse(resolver->diag, PCAT_UNAVAILABLE,
-				   "%s is a raw event, and this machine has no core PMU",
-				   text);
+				   "%s is a raw event, and " PCAT_NO_CORE_PMU, text);
 	if (pcat_add_blank_drafts(resolver, lookup->allowed ? lookup->allowed : cores,
 				  drafts))
 		return -ENOMEM;

@@ -1,0 +1,261 @@
+/* From specs to open counters. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/options.h"
+#include "catalog/configs.h"
+#include "catalog/view.h"
+#include "counter/access.h"
+#include "counter/opener.h"
+
+/* Built-in aliases. The first has a stand-in. */
+static const char *const default_set[] = {
+	"ref_cycles", "instructions", "branches",     "branch_mispredicts",
+	"bus_cycles", "cache_refs",   "cache_misses", "l3_load",
+	"l3_store",   "page_fault",   "migration",    NULL,
+};
+#define STAND_IN "cycles"
+
+static int need_host(struct pmucat *cat)
+{
+	int err = pcat_need_view(cat);
+
+	if (err || pcat_view_is_host(cat->view))
+		return err;
+	return pcat_fail(
+		&cat->diag, -EINVAL,
+		"events open only on this host, not on %s; 'pmucat plan' works for any machine",
+		cat->view->summary.name);
+}
+
+static int check_options(struct pcat_diag *diag,
+			 const struct pmucat_counter_options *options)
+{
+	enum pmucat_target target = options->target;
+
+	if ((unsigned int)target > PMUCAT_TARGET_CPUS)
+		return pcat_fail(diag, -EINVAL, "%d is no enum pmucat_target",
+				 (int)target);
+	if ((options->cpus || options->scope) && target != PMUCAT_TARGET_CPUS)
+		return pcat_fail(diag, -EINVAL, "cpus and scope need PMUCAT_TARGET_CPUS");
+	if (options->pid && target != PMUCAT_TARGET_PROCESS &&
+	    target != PMUCAT_TARGET_COMMAND)
+		return pcat_fail(
+			diag, -EINVAL,
+			"a pid needs PMUCAT_TARGET_PROCESS or PMUCAT_TARGET_COMMAND");
+	if (options->pid < 0 || (!options->pid && target == PMUCAT_TARGET_COMMAND))
+		return pcat_fail(diag, -EINVAL, "the pid must be positive, not %d",
+				 options->pid);
+	return 0;
+}
+
+static void release_opener(struct pcat_opener *opener)
+{
+	pcat_counters_close(NULL, opener->counters);
+	pmucat_configs_free(opener->configs);
+	pcat_arena_release(&opener->scratch);
+}
+
+/* All that comes before the first open. */
+static int prepare(struct pcat_opener *opener, const char *const *specs)
+{
+	struct pmucat_placement placement = {
+		.size = sizeof(placement),
+		.cpus = opener->options.cpus,
+		.scope = opener->options.scope,
+	};
+	struct pmucat_counters *counters = calloc(1, sizeof(*counters));
+	int err;
+
+	if (!counters)
+		return -ENOMEM;
+	counters->system = opener->system;
+	opener->counters = counters;
+	opener->diag = &opener->cat->diag;
+	err = pcat_encode_available(opener->cat, specs, &placement, &opener->configs);
+	if (err)
+		return err;
+	opener->machine = &opener->cat->view->machine;
+	pcat_for_each(warning, &opener->configs->warnings)
+		if (pcat_strings_add(&counters->arena, &counters->warnings, "%s",
+				     *warning))
+			return -ENOMEM;
+	err = pcat_add_totals(opener);
+	return err ? err : pcat_line_up(opener);
+}
+
+static int refuse_uncore_for_tasks(const struct pcat_opener *opener)
+{
+	if (opener->options.target == PMUCAT_TARGET_CPUS)
+		return 0;
+	pcat_for_each(config, &opener->configs->list)
+		if (config->pmu_kind == PCAT_PMU_UNCORE)
+			return pcat_fail(
+				opener->diag, -EINVAL,
+				"cannot count %s: PMU %s counts for a part of the machine, not for one process; count CPUs instead (-a, -C or --scope)",
+				config->spec, config->pmu);
+	return 0;
+}
+
+static int fail_unavailable(const struct pcat_opener *opener,
+			    const struct pcat_subject *subject)
+{
+	pcat_diag_set(opener->diag, PCAT_UNAVAILABLE, "cannot count %s: %s",
+		      subject->name, subject->problem);
+	return pcat_negative(subject->refusal);
+}
+
+/* With nothing open, a denial tells more than the PMU that some of the events lack. */
+static int fail_for_all(const struct pcat_opener *opener)
+{
+	pcat_for_each(total, &opener->counters->totals)
+		if (pcat_is_denial((*total)->subject->refusal))
+			return fail_unavailable(opener, (*total)->subject);
+	return fail_unavailable(opener, opener->counters->totals.items[0]->subject);
+}
+
+static int finish_totals(const struct pcat_opener *opener)
+{
+	struct pmucat_counters *counters = opener->counters;
+	bool is_any_open = false;
+
+	pcat_for_each(total, &counters->totals) {
+		const struct pcat_subject *subject = (*total)->subject;
+
+		if (!(*total)->slots.count)
+			continue;
+		is_any_open = true;
+		if (pcat_count_finish(&counters->arena, *total) ||
+		    (subject->problem &&
+		     pcat_strings_add(&counters->arena, &counters->warnings,
+				      "%s is counted only in part: %s", subject->name,
+				      subject->problem)))
+			return -ENOMEM;
+	}
+	return is_any_open ? 0 : fail_for_all(opener);
+}
+
+static int open_perf_events(struct pcat_opener *opener)
+{
+	int err = refuse_uncore_for_tasks(opener);
+
+	if (!err)
+		err = pcat_budget_descriptors(opener);
+	if (!err)
+		err = pcat_admit_members(opener);
+	if (!err)
+		err = pcat_fit_lineups(opener);
+	return err ? err : pcat_attach(opener);
+}
+
+/* Only an open tells whether the kernel has reference cycles. */
+static int choose_default_set(const struct pcat_system *system, struct pmucat *cat,
+			      const char **specs)
+{
+	int err = pcat_probe(system, cat, default_set[0]);
+
+	memcpy(specs, default_set, sizeof(default_set));
+	if (err && err != -ENOMEM) {
+		err = pcat_probe(system, cat, STAND_IN);
+		if (!err)
+			specs[0] = STAND_IN;
+	}
+	return err == -ENOMEM ? err : 0;
+}
+
+int pcat_counters_open(const struct pcat_system *system, struct pmucat *cat,
+		       const char *const *specs,
+		       const struct pmucat_counter_options *options,
+		       struct pmucat_counters **counters)
+{
+	PCAT_CLEANUP(release_opener)
+	struct pcat_opener opener = { .cat = cat, .system = system };
+	const char *default_specs[PCAT_COUNT(default_set)];
+	int err = pcat_copy_options(&cat->diag, &opener.options, sizeof(opener.options),
+				    options);
+
+	if (!err)
+		err = check_options(&cat->diag, &opener.options);
+	if (!err && !specs)
+		err = choose_default_set(system, cat, default_specs);
+	if (!err)
+		err = prepare(&opener, specs ? specs : default_specs);
+	if (!err)
+		err = open_perf_events(&opener);
+	if (!err)
+		err = finish_totals(&opener);
+	if (!err) {
+		*counters = opener.counters;
+		opener.counters = NULL;
+	}
+	return pcat_done(&cat->diag, err);
+}
+
+int pmucat_counters_open(struct pmucat *cat, const char *const *specs,
+			 const struct pmucat_counter_options *options,
+			 struct pmucat_counters **counters)
+{
+	struct pmucat_options own_options = {
+		.size = sizeof(own_options),
+		.flags = PMUCAT_NO_CATALOG,
+	};
+	struct pmucat *own = NULL;
+	int err = cat ? pcat_done(&cat->diag, need_host(cat))
+		      : pmucat_open(&own_options, &own);
+
+	if (!err)
+		err = pcat_counters_open(pcat_real_system(), cat ? cat : own, specs,
+					 options, counters);
+	pmucat_close(own);
+	return err;
+}
+
+int pmucat_counters_close(struct pmucat *cat, struct pmucat_counters *counters)
+{
+	int err = pcat_counters_close(cat ? &cat->diag : NULL, counters);
+
+	return cat ? pcat_done(&cat->diag, err) : err;
+}
+
+static int probe_for(const struct pcat_system *system, struct pmucat *cat,
+		     const char *spec, enum pmucat_target target)
+{
+	PCAT_CLEANUP(release_opener)
+	struct pcat_opener opener = {
+		.cat = cat,
+		.system = system,
+		.options.target = target,
+		.descriptors_needed = 2,
+	};
+	const char *specs[] = { spec, NULL };
+	int err = prepare(&opener, specs);
+
+	if (!err)
+		err = pcat_admit_members(&opener);
+	if (err)
+		return err;
+	pcat_for_each(total, &opener.counters->totals)
+		if ((*total)->subject->problem)
+			return fail_unavailable(&opener, (*total)->subject);
+	return 0;
+}
+
+int pcat_probe(const struct pcat_system *system, struct pmucat *cat, const char *spec)
+{
+	int err = probe_for(system, cat, spec, PMUCAT_TARGET_THREAD);
+
+	/* Some PMUs count only for whole CPUs without saying so in sysfs. */
+	if (err == -EINVAL)
+		err = probe_for(system, cat, spec, PMUCAT_TARGET_CPUS)
+			      ? probe_for(system, cat, spec, PMUCAT_TARGET_THREAD)
+			      : 0;
+	return pcat_done(&cat->diag, err);
+}
+
+int pmucat_probe(struct pmucat *cat, const char *spec)
+{
+	int err = need_host(cat);
+
+	return err ? pcat_done(&cat->diag, err)
+		   : pcat_probe(pcat_real_system(), cat, spec);
+}

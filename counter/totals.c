@@ -1,0 +1,137 @@
+/* Which configs add up to one total. */
+#include <string.h>
+
+#include "catalog/configs.h"
+#include "counter/access.h"
+#include "counter/opener.h"
+
+static struct pmucat_count *add_total(struct pmucat_counters *counters,
+				      struct pcat_subject subject)
+{
+	struct pcat_arena *arena = &counters->arena;
+	struct pmucat_count *total = pcat_new(arena, struct pmucat_count);
+
+	if (!total || !subject.name || pcat_adopt(arena, &subject.name) ||
+	    pcat_adopt(arena, &subject.unit) || pcat_adopt(arena, &subject.problem))
+		return NULL;
+	total->part_number = -1;
+	total->subject = pcat_new(arena, struct pcat_subject);
+	if (!total->subject || pcat_append(arena, &counters->totals, total))
+		return NULL;
+	*total->subject = subject;
+	return total;
+}
+
+static int add_absent_total(struct pcat_opener *opener,
+			    const struct pcat_absent_event *absent)
+{
+	struct pcat_subject subject = {
+		.name = absent->spec,
+		.unit = "",
+		.scale = 1,
+		.refusal = pcat_refusal_errno(PCAT_UNAVAILABLE),
+		.problem = absent->reason,
+	};
+
+	if (strstr(absent->reason, PCAT_NO_CORE_PMU))
+		subject.problem = pcat_advice_text(&opener->scratch,
+						   pcat_explain_no_pmu(opener->system));
+	return subject.problem && add_total(opener->counters, subject) ? 0 : -ENOMEM;
+}
+
+static const struct pcat_pmu *pmu_of(const struct pcat_opener *opener,
+				     const struct pmucat_config *config)
+{
+	return &opener->machine->pmus.items[config->pmu_position];
+}
+
+static bool have_same_kind_of_pmu(const struct pcat_opener *opener,
+				  const struct pmucat_config *left,
+				  const struct pmucat_config *right)
+{
+	return (left->pmu_kind == PCAT_PMU_CORE && right->pmu_kind == PCAT_PMU_CORE) ||
+	       pmu_of(opener, left)->family == pmu_of(opener, right)->family;
+}
+
+static bool have_same_measure(const struct pmucat_event *left,
+			      const struct pmucat_event *right)
+{
+	return pmucat_event_get_scale(left) == pmucat_event_get_scale(right) &&
+	       !strcmp(pmucat_event_get_unit(left), pmucat_event_get_unit(right)) &&
+	       pmucat_event_is_snapshot(left) == pmucat_event_is_snapshot(right);
+}
+
+/* The configs are those of one event. If they make several totals, each names its PMU. */
+static const char *name_total(struct pcat_opener *opener,
+			      const struct pmucat_config *configs, size_t count,
+			      const struct pmucat_config *config)
+{
+	const char *label = pmucat_config_get_label(config);
+	const char *name = *label ? label : config->spec;
+	const char *pmu = NULL;
+
+	for (const struct pmucat_config *other = configs; other < configs + count;
+	     other++) {
+		if (!have_same_kind_of_pmu(opener, config, other))
+			pmu = pmu ? pmu : pmu_of(opener, config)->family->name;
+		else if (!have_same_measure(config->event, other->event))
+			pmu = config->pmu;
+	}
+	return pmu ? pcat_format(&opener->scratch, "%s [%s]", name, pmu) : name;
+}
+
+static int add_totals_of_event(struct pcat_opener *opener,
+			       const struct pmucat_config *configs, size_t count,
+			       struct pmucat_count **totals)
+{
+	for (size_t i = 0; i < count; i++) {
+		const struct pmucat_event *event = configs[i].event;
+		struct pcat_subject subject = {
+			.unit = pmucat_event_get_unit(event),
+			.scale = pmucat_event_get_scale(event),
+			.is_gauge = pmucat_event_is_snapshot(event),
+		};
+
+		for (size_t earlier = 0; earlier < i && !totals[i]; earlier++)
+			if (have_same_kind_of_pmu(opener, &configs[i],
+						  &configs[earlier]) &&
+			    have_same_measure(event, configs[earlier].event))
+				totals[i] = totals[earlier];
+		if (totals[i])
+			continue;
+		subject.name = name_total(opener, configs, count, &configs[i]);
+		totals[i] = add_total(opener->counters, subject);
+		if (!totals[i])
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+int pcat_add_totals(struct pcat_opener *opener)
+{
+	const struct pmucat_configs *configs = opener->configs;
+	const struct pmucat_config *list = configs->list.items;
+	size_t absent = 0;
+	size_t first = 0;
+	int err = 0;
+
+	opener->totals = pcat_alloc(&opener->scratch, configs->list.count,
+				    sizeof(*opener->totals));
+	if (!opener->totals)
+		return -ENOMEM;
+	for (size_t position = 0;
+	     !err && (first < configs->list.count || absent < configs->absent.count);
+	     position++) {
+		size_t end = first;
+
+		while (end < configs->list.count && list[end].spec_position == position)
+			end++;
+		if (end > first)
+			err = add_totals_of_event(opener, &list[first], end - first,
+						  &opener->totals[first]);
+		else
+			err = add_absent_total(opener, &configs->absent.items[absent++]);
+		first = end;
+	}
+	return err;
+}
