@@ -10,6 +10,8 @@ const struct command *const commands[] = {
 	&forget_command,
 	&import_command,
 	&tables_command,
+	&stat_command,
+	&doctor_command,
 	NULL,
 };
 /* clang-format on */

@@ -59,3 +59,5 @@ extern const struct command machines_command;
 extern const struct command forget_command;
 extern const struct command import_command;
 extern const struct command tables_command;
+extern const struct command stat_command;
+extern const struct command doctor_command;

@@ -1,5 +1,6 @@
 #include "cli/event_table.h"
 #include "cli/output.h"
+#include "cli/probe.h"
 #include "cli/records/records.h"
 #include "cli/session.h"
 
@@ -28,13 +29,18 @@ static int run(const struct invocation *call)
 			 (is_grouped ? PMUCAT_LIST_GROUPED : 0),
 	};
 	struct pmucat_events *events;
-	int status = open_handle(call, 0, &cat);
+	int status;
 
+	if (is_grouped && has_option(call, "probe"))
+		return usage_error(call, "give only one of --group and --probe");
+	status = open_handle(call, 0, &cat);
 	if (status)
 		return status;
 	if (pmucat_list_events(cat, &filter, &events))
 		return report_failure(cat);
-	if (call->json)
+	if (has_option(call, "probe"))
+		status = print_probed_events(cat, events, call->json);
+	else if (call->json)
 		write_events(events, is_grouped);
 	else if (is_grouped)
 		print_event_groups(events);
@@ -60,6 +66,7 @@ static const struct command_option options[] = {
 	{ "source", 0, "NAME", "only from this source, such as sysfs or libpfm4" },
 	{ "all", 0, NULL, "add deprecated and unavailable events, with the reason" },
 	{ "group", 0, NULL, "fold names by the part before the first dot" },
+	{ "probe", 0, NULL, "open each event once, to see whether the kernel takes it" },
 	{ 0 },
 };
 
