@@ -45,8 +45,8 @@ set(stock_folder ${PROJECT_SOURCE_DIR}/test-fixtures/machines)
 file(GLOB stock_machines CONFIGURE_DEPENDS ${stock_folder}/*.yaml)
 add_custom_command(OUTPUT stock_machines.c
 	COMMAND ${CMAKE_COMMAND} -DFOLDER=${stock_folder} -DOUTPUT=stock_machines.c
-		-P ${PROJECT_SOURCE_DIR}/cmake/EmbedMachines.cmake
-	DEPENDS ${stock_machines} cmake/EmbedMachines.cmake VERBATIM)
+		-P ${PROJECT_SOURCE_DIR}/sysfs/embed_machines.cmake
+	DEPENDS ${stock_machines} sysfs/embed_machines.cmake VERBATIM)
 install(FILES ${stock_machines} DESTINATION ${CMAKE_INSTALL_DATADIR}/pmucat/machines)
 
 add_library(pmucat_objects OBJECT ${library_sources} stock_machines.c)
@@ -63,21 +63,40 @@ foreach(library pmucat_shared pmucat_static)
 	target_include_directories(${library} INTERFACE
 		$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
 		$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-	target_link_libraries(${library} PRIVATE
-		PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})
+	# Installed, it names its dependencies plainly, so that users need not find them.
+	target_link_libraries(${library} PRIVATE $<BUILD_INTERFACE:PkgConfig::LIBRARIES>
+		"$<INSTALL_INTERFACE:${LIBRARIES_LIBRARIES}>" -pthread ${CMAKE_DL_LIBS})
 endforeach()
+set_target_properties(pmucat_shared PROPERTIES EXPORT_NAME pmucat)
 set(version_script ${PROJECT_SOURCE_DIR}/include/libpmucat.sym)
 set_target_properties(pmucat_shared PROPERTIES
 	VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
 	LINK_DEPENDS ${version_script})
 target_link_options(pmucat_shared PRIVATE LINKER:--version-script=${version_script})
 
-install(TARGETS pmucat_shared pmucat_static)
-install(FILES include/pmucat.h TYPE INCLUDE)
+install(TARGETS pmucat_shared pmucat_static EXPORT pmucat_targets)
 
+add_subdirectory(include)
 add_subdirectory(cli)
+add_subdirectory(docs)
 
 if(PMUCAT_TESTS)
 	enable_testing()
 	add_subdirectory(tests)
 endif()
+
+# The Debian package: run cpack in the build folder.
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The pmucat authors")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+# It is loaded at run time, so dpkg-shlibdeps cannot see it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libpfm4)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, sqlite3")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Turns any event name into the exact perf_event_attr \
+and the CPUs to\nopen it on, for this machine or one that you have never touched.")
+include(CPack)

@@ -11,3 +11,5 @@ file(GLOB command_sources CONFIGURE_DEPENDS *.c)
 add_executable(pmucat ${command_sources})
 target_link_libraries(pmucat PRIVATE pmucat_records PkgConfig::SMARTCOLS)
 install(TARGETS pmucat)
+install(FILES completion.bash RENAME pmucat
+	DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

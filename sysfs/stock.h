@@ -1,4 +1,4 @@
-/* The machine files that are built into the library, by cmake/EmbedMachines.cmake. */
+/* The machine files that are built into the library, by sysfs/embed_machines.cmake. */
 #pragma once
 
 #include <stddef.h>
