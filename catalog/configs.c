@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "catalog/handle.h"
+#include "sysfs/gpu.h"
 
 /* Where the kernel's ABI has each word, which our own headers may be too old to tell. */
 static const size_t word_offsets[PCAT_WORD_COUNT] = { 8, 56, 64, 128, 136 };
@@ -143,6 +144,15 @@ static void fill_flags(const struct pcat_settings *settings, struct perf_event_a
 	attr->freq = settings->is_frequency;
 }
 
+int pcat_need_perf_event(struct pcat_diag *diag, const struct pmucat_config *config)
+{
+	if (config->pmu_kind != PCAT_PMU_GPU)
+		return 0;
+	return pcat_refuse(diag, PCAT_UNAVAILABLE,
+			   "%s counts on the GPU %s, so it has no perf_event_attr; count it with `pmucat stat` or pmucat_counters_open()",
+			   config->spec, config->pmu);
+}
+
 static int check_size(struct pcat_diag *diag, const struct pmucat_config *config,
 		      size_t size)
 {
@@ -172,8 +182,11 @@ int pmucat_fill_attr(struct pmucat *cat, const struct pmucat_config *config,
 		.sample_period = settings->period,
 		.bp_type = settings->breakpoint_type,
 	};
-	int err = check_size(cat ? &cat->diag : &unused, config, size);
+	struct pcat_diag *diag = cat ? &cat->diag : &unused;
+	int err = pcat_need_perf_event(diag, config);
 
+	if (!err)
+		err = check_size(diag, config, size);
 	if (err) {
 		pcat_diag_clear(&unused);
 		return err;
@@ -242,4 +255,25 @@ const char *pmucat_config_get_label(const struct pmucat_config *config)
 unsigned int pmucat_config_get_group(const struct pmucat_config *config)
 {
 	return config->group;
+}
+
+const char *pmucat_config_get_gpu_block(const struct pmucat_config *config)
+{
+	if (config->pmu_kind != PCAT_PMU_GPU)
+		return NULL;
+	return pcat_gpu_block_names[pcat_gpu_counter_of(config->settings.words[0]).block];
+}
+
+unsigned int pmucat_config_get_gpu_index(const struct pmucat_config *config)
+{
+	if (config->pmu_kind != PCAT_PMU_GPU)
+		return 0;
+	return pcat_gpu_counter_of(config->settings.words[0]).index;
+}
+
+unsigned int pmucat_config_get_gpu_count(const struct pmucat_config *config)
+{
+	if (config->pmu_kind != PCAT_PMU_GPU)
+		return 0;
+	return pcat_gpu_counter_of(config->settings.words[0]).count;
 }

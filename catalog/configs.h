@@ -60,5 +60,8 @@ struct pmucat_configs *pcat_configs_share(const struct pmucat_configs *configs);
 /* Appends a config whose strings and sets the list owns already. */
 int pcat_configs_add(struct pmucat_configs *configs, const struct pmucat_config *config);
 
+/* Refuses a config that is on a GPU. */
+int pcat_need_perf_event(struct pcat_diag *diag, const struct pmucat_config *config);
+
 #define PCAT_SCOPED_CONFIGS PCAT_CLEANUP(pcat_configs_release)
 void pcat_configs_release(struct pmucat_configs **configs);

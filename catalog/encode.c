@@ -142,11 +142,17 @@ static int place_drafts(struct encoder *encoder, const struct pcat_spec_event *e
 
 	pcat_for_each(draft, drafts) {
 		const char *warning = draft->warning;
-		struct pcat_set cpus;
+		struct pcat_set cpus = { 0 };
 		int err;
 
 		if (draft->refusal)
 			continue;
+		if (config.spec && draft->pmu->kind == PCAT_PMU_GPU) {
+			if (add_config(encoder, draft, previous, &cpus, &config))
+				return -ENOMEM;
+			previous = draft;
+			continue;
+		}
 		err = config.spec ? pcat_place_draft(resolver, &encoder->place, draft,
 						     &cpus, &encoder->warnings)
 				  : -ENOMEM;

@@ -165,6 +165,10 @@ static int format_perf(struct pmucat *cat, const struct pmucat_configs *configs,
 	size_t end;
 
 	pcat_for_each(config, &configs->list) {
+		int err = pcat_need_perf_event(&cat->diag, config);
+
+		if (err)
+			return err;
 		if (!pcat_machine_find_pmu(writer.machine, config->pmu))
 			return pcat_fail(&cat->diag, -ENODEV,
 					 "the handle's machine has no PMU %s",

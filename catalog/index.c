@@ -13,7 +13,7 @@ int pcat_list_sysfs_entries(struct pcat_arena *arena, const struct pcat_machine 
 {
 	pcat_for_each(layout, &machine->layouts) {
 		pcat_for_each(event, &layout->events) {
-			struct pcat_entry entry = { event, PCAT_SOURCE_SYSFS, NULL,
+			struct pcat_entry entry = { event, layout->source, NULL,
 						    &layout->pmus, PCAT_OWN_TYPE };
 
 			if (pcat_append(arena, entries, entry))

@@ -6,6 +6,7 @@
 
 #include "base/nearest.h"
 #include "base/text.h"
+#include "catalog/host_gpus.h"
 #include "catalog/store.h"
 #include "db/machines.h"
 #include "sysfs/pack.h"
@@ -89,9 +90,14 @@ int pcat_scan_host(struct pmucat *cat, struct pcat_arena *arena, struct pcat_fac
 {
 	/* The stamp comes first, so that a change during the scan shows next time. */
 	int err = pcat_scan_stamp(&cat->diag, arena, cat->host_root, stamp);
+	bool is_lasting = true;
 
 	if (!err)
 		err = pcat_scan(&cat->diag, arena, cat->host_root, facts);
+	if (!err && !strcmp(cat->host_root, "/"))
+		err = pcat_probe_host_gpus(&cat->diag, arena, facts, &is_lasting);
+	if (!is_lasting)
+		*stamp = NULL;
 	facts->name = PCAT_HOST_NAME;
 	facts->origin = PCAT_CAPTURED;
 	return err;

@@ -48,12 +48,29 @@ static void print_heading(const struct pmucat *cat)
 	putchar('\n');
 }
 
+static bool is_gpu(const struct pmucat_pmu *pmu)
+{
+	return !strcmp(pmucat_pmu_get_kind(pmu), "gpu");
+}
+
+static const char *cap_of(const struct pmucat_pmu *pmu, const char *wanted)
+{
+	const char *value;
+	const char *name;
+
+	for (size_t i = 0; (name = pmucat_pmu_get_cap(pmu, i, &value)); i++) {
+		if (!strcmp(name, wanted))
+			return value;
+	}
+	return "";
+}
+
 /* Members of a family fold into one row while they open on the same CPUs. */
 static bool folds_with(const struct pmucat_pmu *first, const struct pmucat_pmu *other)
 {
 	return !strcmp(pmucat_pmu_get_family(first), pmucat_pmu_get_family(other)) &&
 	       !strcmp(pmucat_pmu_get_cpus(first), pmucat_pmu_get_cpus(other)) &&
-	       !pmucat_pmu_get_problem(first) && !pmucat_pmu_get_problem(other);
+	       !is_gpu(first) && !pmucat_pmu_get_problem(first) && !pmucat_pmu_get_problem(other);
 }
 
 static void add_row(struct table *table, const struct pmucat_pmus *pmus, size_t position,
@@ -90,6 +107,9 @@ static void add_row(struct table *table, const struct pmucat_pmus *pmus, size_t 
 	table_set(table, DOMAIN, "%s", pmucat_pmu_get_domain(pmu));
 	if (pmucat_pmu_get_problem(pmu))
 		table_set(table, NOTE, "%s", pmucat_pmu_get_problem(pmu));
+	else if (is_gpu(pmu))
+		table_set(table, NOTE, "%s %s, shader cores: %s", cap_of(pmu, "product"),
+			  cap_of(pmu, "revision"), cap_of(pmu, "cores"));
 }
 
 static void print_rows(const struct pmucat_pmus *pmus, bool folds)

@@ -335,6 +335,16 @@ const char *pmucat_config_get_label(const struct pmucat_config *config);
 /* Shared within {} and counted from 1; 0 outside any group. */
 unsigned int pmucat_config_get_group(const struct pmucat_config *config);
 
+/*
+ * An event on a GPU has no CPUs and no attr: its type and words mean nothing to
+ * perf_event_open(), and pmucat_fill_attr() refuses it as "unavailable". It is the sum
+ * of count counters, from index up, over every instance of the block "frontend", "tiler",
+ * "memory" or "shader". For any other event these give NULL and 0.
+ */
+const char *pmucat_config_get_gpu_block(const struct pmucat_config *config);
+unsigned int pmucat_config_get_gpu_index(const struct pmucat_config *config);
+unsigned int pmucat_config_get_gpu_count(const struct pmucat_config *config);
+
 /* One string for `perf stat -e`, or one C initialiser for each config; free() it. */
 int pmucat_configs_format_perf(struct pmucat *cat, const struct pmucat_configs *configs,
 			       char **text);

@@ -19,12 +19,10 @@ static const struct pcat_file fields[] = {
 
 struct pcat_gpu_counter pcat_gpu_counter_of(uint64_t config)
 {
-	unsigned int count = config >> 16 & 0x7f;
-
 	return (struct pcat_gpu_counter){
 		.block = (enum pcat_gpu_block)(config >> 8 & 0x3),
 		.index = config & 0x7f,
-		.count = count ? count : 1,
+		.count = config >> 16 & 0x7f,
 	};
 }
 

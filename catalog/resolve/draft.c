@@ -6,6 +6,7 @@
 #include "base/nearest.h"
 #include "base/terms.h"
 #include "base/text.h"
+#include "catalog/resolve/gpu.h"
 
 #define PMU_TYPE_SHIFT 32
 
@@ -104,6 +105,8 @@ int pcat_draft_start(struct pcat_arena *arena, const struct pcat_machine *machin
 		if (pcat_set_count(&machine->cores) > 1)
 			draft->settings.words[0] = (uint64_t)pmu->type << PMU_TYPE_SHIFT;
 	}
+	if (pmu->kind == PCAT_PMU_GPU && pcat_gpu_draft_start(arena, draft))
+		return -ENOMEM;
 	return place_own_terms(arena, draft);
 }
 
@@ -202,6 +205,8 @@ int pcat_draft_finish(struct pcat_arena *arena, struct pcat_draft *draft)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer names = { 0 };
 
+	if (draft->pmu->kind == PCAT_PMU_GPU)
+		return pcat_gpu_draft_finish(arena, draft);
 	if (!draft->missing.count)
 		return 0;
 	pcat_for_each(name, &draft->missing)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "catalog/resolve/gpu.h"
 #include "catalog/resolve/names.h"
 #include "catalog/resolve/unknown.h"
 #include "sysfs/names.h"
@@ -156,7 +157,9 @@ static int apply_term(struct pcat_resolver *resolver, const struct pcat_spec_ter
 		return pcat_refuse(resolver->diag, PCAT_MISSING_PARAMETER,
 				   "the parameter '%s' needs a value in place of '?'",
 				   name);
-	if (term->value.text)
+	if (term->value.text && drafts->count && drafts->items[0].pmu->kind == PCAT_PMU_GPU)
+		err = pcat_gpu_read_value(resolver->diag, term, &number);
+	else if (term->value.text)
 		err = pcat_word_number(resolver->diag, term->value, name, &number);
 	for (size_t i = 0; !err && i < drafts->count; i++)
 		err = pcat_draft_set(resolver->arena, &drafts->items[i], name,

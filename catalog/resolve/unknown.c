@@ -154,6 +154,9 @@ static int refuse_on_pmus(struct pcat_resolver *resolver,
 	PCAT_SCOPED_BUFFER struct pcat_buffer fields = { 0 };
 	const char *hint;
 
+	/* Which events a GPU has is not known unless it can be used. */
+	if (first->kind == PCAT_PMU_GPU && first->problem)
+		return pcat_refuse(resolver->diag, PCAT_UNAVAILABLE, "%s", first->problem);
 	pcat_for_each(field, &first->layout->fields) {
 		pcat_nearest_offer(nearest, field->name);
 		pcat_buffer_printf(&fields, "%s%s",

@@ -148,6 +148,24 @@ static void put_attr_members(json_t *record, const struct perf_event_attr *attr)
 	put_integer_if_set(record, period_key, (int64_t)attr->sample_period);
 }
 
+static void put_perf_counter(json_t *record, const struct pmucat_config *config)
+{
+	put_integer(record, "type", pmucat_config_get_type(config));
+	for (size_t word = 0; word < CONFIG_WORDS; word++) {
+		if (!word || pmucat_config_get_word(config, word))
+			put_hex(record, word_names[word],
+				pmucat_config_get_word(config, word));
+	}
+	put_string(record, "cpus", pmucat_config_get_cpus(config));
+}
+
+static void put_gpu_counter(json_t *record, const struct pmucat_config *config)
+{
+	put_string(record, "block", pmucat_config_get_gpu_block(config));
+	put_integer(record, "index", pmucat_config_get_gpu_index(config));
+	put_integer(record, "count", pmucat_config_get_gpu_count(config));
+}
+
 json_t *config_record(const struct pmucat_config *config)
 {
 	const struct pmucat_event *event = pmucat_config_get_event(config);
@@ -160,13 +178,10 @@ json_t *config_record(const struct pmucat_config *config)
 	put_string_if_set(record, "event", pmucat_event_get_name(event));
 	put_string(record, "source", pmucat_event_get_source(event));
 	put_string(record, "pmu", pmucat_config_get_pmu(config));
-	put_integer(record, "type", pmucat_config_get_type(config));
-	for (size_t word = 0; word < CONFIG_WORDS; word++) {
-		if (!word || pmucat_config_get_word(config, word))
-			put_hex(record, word_names[word],
-				pmucat_config_get_word(config, word));
-	}
-	put_string(record, "cpus", pmucat_config_get_cpus(config));
+	if (pmucat_config_get_gpu_block(config))
+		put_gpu_counter(record, config);
+	else
+		put_perf_counter(record, config);
 	put_string(record, "domain", pmucat_config_get_domain(config));
 	if (!pmucat_fill_attr(NULL, config, &whole.attr, sizeof(whole)))
 		put_attr_members(record, &whole.attr);
