@@ -13,7 +13,8 @@ struct pmucat {
 	uint64_t flags;
 	const char *root; /* NULL unless given, as is the machine's name */
 	const char *machine_name;
-	const char *host_root;	  /* "/", except in tests */
+	const struct pcat_found_machine *given_machine; /* if set, it overrides both */
+	const char *host_root;				/* "/", except in tests */
 	const char *catalog_path; /* NULL if there is no place for one */
 	bool is_default_catalog;
 	const char

@@ -1,58 +1,51 @@
 #include "catalog/locate.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/nearest.h"
 #include "base/text.h"
 #include "catalog/host_gpus.h"
+#include "catalog/lookup.h"
 #include "catalog/store.h"
 #include "db/machines.h"
+#include "sysfs/load.h"
 #include "sysfs/pack.h"
 #include "sysfs/scan.h"
 
 /* Remembering the host only saves time, so it is not worth a long wait. */
 #define HOST_PATIENCE_MS 200
 
-static int locate_tree(struct pmucat *cat, struct pcat_view *view)
+static int locate_path(struct pmucat *cat, struct pcat_view *view)
 {
-	char resolved[PATH_MAX];
-	int err = pcat_scan(&cat->diag, &view->arena, cat->root, &view->facts);
-
-	if (!err)
-		err = pcat_scan_tracepoints(&cat->diag, &view->arena, cat->root, NULL,
-					    &view->facts.tracepoints);
-	if (err)
-		return err;
-	if (!realpath(cat->root, resolved))
-		return pcat_fail_path(&cat->diag, -errno, cat->root);
 	view->summary.location = PCAT_AT_PATH;
-	view->facts.name =
-		pcat_copy(&view->arena, resolved[1] ? basename(resolved) : "root");
-	return view->facts.name ? 0 : -ENOMEM;
+	return pcat_look_up_path(cat, view->db, &view->arena, cat->root, &view->facts);
+}
+
+int pcat_unpack_stored(struct pcat_db *db, struct pcat_arena *arena,
+		       const struct pcat_db_machine *stored, struct pcat_facts *facts)
+{
+	int err = pcat_unpack_facts(arena, stored->kind.hardware, stored->types, facts);
+
+	if (err == -EBADMSG)
+		return pcat_db_fail_damaged(db, "a machine cannot be read");
+	facts->name = stored->name;
+	if (!strcmp(stored->origin, pcat_origin_name(PCAT_CAPTURED)))
+		facts->origin = PCAT_CAPTURED;
+	return err;
 }
 
 static int use_stored(struct pcat_view *view, const struct pcat_db_machine *stored)
 {
-	int err = pcat_unpack_facts(&view->arena, stored->kind.hardware, stored->types,
-				    &view->facts);
-
-	if (err == -EBADMSG)
-		return pcat_db_fail_damaged(view->db, "a machine cannot be read");
-	view->facts.name = stored->name;
-	if (!strcmp(stored->origin, pcat_origin_name(PCAT_CAPTURED)))
-		view->facts.origin = PCAT_CAPTURED;
 	view->kind_id = stored->kind.rules == PCAT_RULES_VERSION ? stored->kind.id : 0;
 	view->stored_tracepoint_names = stored->tracepoint_names;
 	view->stored_tracepoint_ids = stored->tracepoint_ids;
-	return err;
+	return pcat_unpack_stored(view->db, &view->arena, stored, &view->facts);
 }
 
-static int fail_unknown_machine(struct pmucat *cat)
+int pcat_fail_unknown_machine(struct pmucat *cat, const char *name)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
-	struct pcat_nearest nearest = { .word = cat->machine_name };
+	struct pcat_nearest nearest = { .word = name };
 	struct pmucat_machines *machines;
 	const char *hint;
 	int err = pmucat_list_machines(cat, &machines);
@@ -65,9 +58,24 @@ static int fail_unknown_machine(struct pmucat *cat)
 	pmucat_machines_free(machines);
 	if (!hint)
 		return -ENOMEM;
-	return pcat_fail(&cat->diag, -ENOENT, "no machine is called '%s'%s",
-			 cat->machine_name,
+	return pcat_fail(&cat->diag, -ENOENT, "no machine is called '%s'%s", name,
 			 *hint ? hint : "; `pmucat machines` lists them");
+}
+
+static int locate_stock(struct pmucat *cat, struct pcat_view *view)
+{
+	bool found;
+	int err = pcat_load_stock(&cat->diag, &view->arena, cat->machine_name,
+				  &view->facts, &found);
+
+	view->summary.location = PCAT_AT_STOCK;
+	if (err || found)
+		return err;
+	if (pcat_looks_like_path(cat->machine_name))
+		return pcat_fail(&cat->diag, -ENOENT,
+				 "no machine is called '%s'; for a path, use --sysroot",
+				 cat->machine_name);
+	return pcat_fail_unknown_machine(cat, cat->machine_name);
 }
 
 static int locate_named(struct pmucat *cat, struct pcat_view *view)
@@ -80,7 +88,7 @@ static int locate_named(struct pmucat *cat, struct pcat_view *view)
 	if (err)
 		return err;
 	if (!stored.name)
-		return fail_unknown_machine(cat);
+		return locate_stock(cat, view);
 	view->summary.location = PCAT_AT_CATALOG;
 	return use_stored(view, &stored);
 }
@@ -144,8 +152,13 @@ static int locate_host(struct pmucat *cat, struct pcat_view *view)
 
 int pcat_locate_machine(struct pmucat *cat, struct pcat_view *view)
 {
+	if (cat->given_machine) {
+		view->facts = cat->given_machine->facts;
+		view->summary.location = cat->given_machine->location;
+		return 0;
+	}
 	if (cat->root)
-		return locate_tree(cat, view);
+		return locate_path(cat, view);
 	if (cat->machine_name && strcmp(cat->machine_name, PCAT_HOST_NAME))
 		return locate_named(cat, view);
 	return locate_host(cat, view);

@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "catalog/locate.h"
-#include "db/machines.h"
+#include "sysfs/load.h"
+#include "sysfs/stock.h"
 
 int pcat_summarise(struct pcat_arena *arena, const struct pcat_machine *machine,
 		   struct pcat_db_summary *summary)
@@ -23,14 +24,11 @@ int pcat_summarise(struct pcat_arena *arena, const struct pcat_machine *machine,
 	return summary->cpu_id && summary->cpus ? 0 : -ENOMEM;
 }
 
-static int add_stored(struct pmucat *cat, struct pmucat_machines *machines)
+int pcat_list_stored_machines(struct pcat_db *db, struct pmucat_machines *machines)
 {
-	PCAT_SCOPED_DB struct pcat_db *db = NULL;
 	struct pcat_db_machine_list stored = { 0 };
-	int err = pcat_begin_read(cat, &db);
+	int err = pcat_db_list_machines(db, &machines->arena, &stored);
 
-	if (!err && db)
-		err = pcat_db_list_machines(db, &machines->arena, &stored);
 	for (size_t i = 0; !err && i < stored.count; i++) {
 		const struct pcat_db_listed_machine *row = &stored.items[i];
 		struct pmucat_machine machine = {
@@ -46,10 +44,46 @@ static int add_stored(struct pmucat *cat, struct pmucat_machines *machines)
 	return err;
 }
 
+static int add_stock(struct pcat_diag *diag, const char *name,
+		     struct pmucat_machines *machines)
+{
+	struct pmucat_machine listed = { .name = name, .location = PCAT_AT_STOCK };
+	struct pcat_machine machine;
+	struct pcat_facts facts;
+	bool found;
+	int err;
+
+	pcat_for_each(stored, &machines->list) {
+		if (!strcmp(stored->name, name))
+			return 0;
+	}
+	err = pcat_load_stock(diag, &machines->arena, name, &facts, &found);
+	if (!err)
+		err = pcat_machine_build(&machines->arena, &facts, &machine);
+	if (!err)
+		err = pcat_summarise(&machines->arena, &machine, &listed.hardware);
+	if (err)
+		return err;
+	listed.origin = pcat_origin_name(facts.origin);
+	return pcat_append(&machines->arena, &machines->list, listed);
+}
+
+static int list_machines(struct pmucat *cat, struct pmucat_machines *machines)
+{
+	PCAT_SCOPED_DB struct pcat_db *db = NULL;
+	int err = pcat_begin_read(cat, &db);
+
+	if (!err && db)
+		err = pcat_list_stored_machines(db, machines);
+	for (size_t i = 0; !err && pcat_stock_machines[i].name; i++)
+		err = add_stock(&cat->diag, pcat_stock_machines[i].name, machines);
+	return err;
+}
+
 int pmucat_list_machines(struct pmucat *cat, struct pmucat_machines **machines)
 {
 	struct pmucat_machines *list = calloc(1, sizeof(*list));
-	int err = list ? add_stored(cat, list) : -ENOMEM;
+	int err = list ? list_machines(cat, list) : -ENOMEM;
 
 	if (err)
 		pmucat_machines_free(list);
@@ -74,6 +108,12 @@ const struct pmucat_machine *pmucat_machines_get(const struct pmucat_machines *m
 						 size_t position)
 {
 	return position < machines->list.count ? &machines->list.items[position] : NULL;
+}
+
+const char *pmucat_machines_get_warning(const struct pmucat_machines *machines,
+					size_t position)
+{
+	return pcat_strings_get(&machines->warnings, position);
 }
 
 const struct pmucat_machine *pmucat_get_machine(const struct pmucat *cat)

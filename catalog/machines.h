@@ -21,7 +21,10 @@ struct pmucat_machine {
 struct pmucat_machines {
 	struct pcat_arena arena;
 	PCAT_VECTOR(struct pmucat_machine) list;
+	struct pcat_strings warnings;
 };
 
 int pcat_summarise(struct pcat_arena *arena, const struct pcat_machine *machine,
 		   struct pcat_db_summary *summary);
+/* Appends them, in order of their names. */
+int pcat_list_stored_machines(struct pcat_db *db, struct pmucat_machines *machines);

@@ -7,6 +7,7 @@
 #include "catalog/merge.h"
 #include "catalog/sources/tracepoints.h"
 #include "db/machines.h"
+#include "sysfs/load.h"
 #include "sysfs/pack.h"
 
 #define LONGEST_NAME 255
@@ -114,6 +115,16 @@ int pcat_check_machine_name(struct pcat_diag *diag, const char *name)
 	return 0;
 }
 
+const char *pcat_default_name(struct pcat_arena *arena, const char *path,
+			      const struct pcat_facts *facts)
+{
+	/* Every snapshot of a fleet is called "host" inside, so its file tells it apart.
+	 */
+	if (pcat_is_folder(path) && strcmp(facts->name, PCAT_HOST_NAME))
+		return pcat_copy(arena, facts->name);
+	return pcat_name_from_path(arena, path);
+}
+
 static int store(struct pmucat *cat, const char *name)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
@@ -126,6 +137,10 @@ static int store(struct pmucat *cat, const char *name)
 
 	if (name)
 		facts.name = name;
+	else if (cat->root)
+		facts.name = pcat_default_name(&arena, cat->root, &facts);
+	if (!facts.name)
+		return -ENOMEM;
 	/* The host's own entry leaves out tracepoints, which come and go unannounced. */
 	if (pcat_view_is_host(view) && !strcmp(facts.name, PCAT_HOST_NAME)) {
 		err = pcat_scan_host(cat, &arena, &facts, &stamp);

@@ -14,6 +14,9 @@
 int pcat_store_facts(struct pcat_db *db, const struct pcat_facts *facts,
 		     const char *stamp);
 
+/* What the machine at that path is stored as; NULL without memory. */
+const char *pcat_default_name(struct pcat_arena *arena, const char *path,
+			      const struct pcat_facts *facts);
 /* Fails for a name that a stored machine cannot have. */
 int pcat_check_machine_name(struct pcat_diag *diag, const char *name);
 

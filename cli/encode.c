@@ -156,6 +156,8 @@ static int encode_all(const struct invocation *call, struct encoder *encoder,
 {
 	int status = open_handle(call, PMUCAT_SHORT_LIVED, &encoder->cat);
 
+	if (!status)
+		note_modelled_types(call, encoder->cat);
 	for (; status != STATUS_TROUBLE && *specs; specs++) {
 		int outcome = encode(encoder, *specs);
 

@@ -43,6 +43,7 @@ static void print_machines(const struct pmucat_machines *machines)
 		table_set(table, PMUS, "%zu", pmucat_machine_get_pmu_count(machine));
 	}
 	table_finish(table, stdout);
+	puts("\nA modelled machine is not captured from hardware, which may have other type numbers.");
 }
 
 static int run(const struct invocation *call)

@@ -70,7 +70,8 @@ static bool folds_with(const struct pmucat_pmu *first, const struct pmucat_pmu *
 {
 	return !strcmp(pmucat_pmu_get_family(first), pmucat_pmu_get_family(other)) &&
 	       !strcmp(pmucat_pmu_get_cpus(first), pmucat_pmu_get_cpus(other)) &&
-	       !is_gpu(first) && !pmucat_pmu_get_problem(first) && !pmucat_pmu_get_problem(other);
+	       !is_gpu(first) && !pmucat_pmu_get_problem(first) &&
+	       !pmucat_pmu_get_problem(other);
 }
 
 static void add_row(struct table *table, const struct pmucat_pmus *pmus, size_t position,
@@ -187,6 +188,7 @@ static int run(const struct invocation *call)
 
 	if (status)
 		return status;
+	note_modelled_types(call, cat);
 	if (pmucat_list_pmus(cat, pattern, &pmus))
 		return report_failure(cat);
 	if (pattern && !pmucat_pmus_get_count(pmus)) {

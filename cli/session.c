@@ -1,6 +1,8 @@
 #include "cli/session.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 #include "cli/output.h"
 #include "cli/records/json.h"
@@ -30,6 +32,26 @@ void close_handle(struct pmucat **cat)
 {
 	pmucat_close(*cat);
 	*cat = NULL;
+}
+
+const char *chosen_machine(const struct invocation *call)
+{
+	return option_value(call, has_option(call, "sysroot") ? "sysroot" : "machine");
+}
+
+void note_modelled_types(const struct invocation *call, const struct pmucat *cat)
+{
+	const struct pmucat_machine *machine = pmucat_get_machine(cat);
+	const char *root = option_value(call, "sysroot");
+	struct stat status;
+
+	/* A tree counts as modelled only because it cannot say otherwise. */
+	if (root && !stat(root, &status) && S_ISDIR(status.st_mode))
+		return;
+	if (!strcmp(pmucat_machine_get_origin(machine), "modelled"))
+		complain(
+			"note: %s is modelled, so real hardware may have other type numbers",
+			pmucat_machine_get_name(machine));
 }
 
 int report_failure(const struct pmucat *cat)

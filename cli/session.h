@@ -8,6 +8,10 @@
 /* Returns a status, after printing any warnings or the failure. */
 int open_handle(const struct invocation *call, uint64_t flags, struct pmucat **cat);
 void close_handle(struct pmucat **cat);
+/* The value of --sysroot or --machine, or NULL. */
+const char *chosen_machine(const struct invocation *call);
+/* For commands that show type numbers: says so if those are made up. */
+void note_modelled_types(const struct invocation *call, const struct pmucat *cat);
 
 /* Prints the handle's error. Returns STATUS_NO if it refused a spec, else STATUS_TROUBLE.
  */

@@ -127,7 +127,7 @@ const char *pmucat_get_socket_cpus(const struct pmucat *cat, size_t socket);
 
 /*
  * Stores the handle's machine in the catalog, replacing one of that name. NULL keeps the
- * machine's own name. "host" is reserved for the host.
+ * machine's own name, or takes that of its machine file. "host" is reserved for the host.
  */
 int pmucat_store(struct pmucat *cat, const char *name);
 /* Removes a stored machine; -ENOENT if there is none of that name. */
@@ -428,6 +428,101 @@ bool pmucat_table_is_selected(const struct pmucat_table *table);
 /* ---- Search, explain and decode ---- */
 
 /* ---- Machine files, mocks and comparisons ---- */
+
+struct pmucat_export_options {
+	size_t size;
+	/* In place of the machine's own name. */
+	const char *name;
+	/* "captured" or "modelled", in place of the machine's own origin. */
+	const char *origin;
+};
+
+/* The handle's machine as a machine file; free() it. */
+int pmucat_format_snapshot(struct pmucat *cat,
+			   const struct pmucat_export_options *options, char **text);
+/* The same into a file, which is replaced in one step. */
+int pmucat_write_snapshot(struct pmucat *cat, const struct pmucat_export_options *options,
+			  const char *path);
+/*
+ * Writes the handle's machine as a sysfs and procfs tree. The folder must be absent or
+ * empty, else -ENOTEMPTY; a failure leaves it so.
+ */
+int pmucat_write_mock(struct pmucat *cat, const struct pmucat_export_options *options,
+		      const char *folder);
+
+/*
+ * The functions below use the handle's catalog and aliases, but not its machine. Where
+ * they take a machine, that is "host", a stored or stock machine's name, or else a path.
+ */
+
+/*
+ * Stores all of the machine files and trees, whose paths end in NULL, or none. Each is
+ * named as by pmucat_store(). Sets *stored, unless that is NULL, to the list of them.
+ */
+int pmucat_store_paths(struct pmucat *cat, const char *const *paths,
+		       struct pmucat_machines **stored);
+
+/* The damaged files of the machines that pmucat_store_paths() stored. */
+const char *pmucat_machines_get_warning(const struct pmucat_machines *machines,
+					size_t position);
+
+/* One thing that differs, on any number of PMUs of one family. */
+struct pmucat_difference;
+struct pmucat_differences;
+
+/* Type numbers and tracepoint ids are no difference, so the list may be empty. */
+int pmucat_diff(struct pmucat *cat, const char *before, const char *after,
+		struct pmucat_differences **differences);
+void pmucat_differences_free(struct pmucat_differences *differences);
+size_t pmucat_differences_get_count(const struct pmucat_differences *differences);
+const struct pmucat_difference *
+pmucat_differences_get(const struct pmucat_differences *differences, size_t position);
+
+/* "added", "removed" or "changed". */
+const char *pmucat_difference_get_change(const struct pmucat_difference *difference);
+/* "machine", "pmu", "property" (of a PMU, such as its cpumask), "format", "cap" or
+ * "event". */
+const char *pmucat_difference_get_subject(const struct pmucat_difference *difference);
+/* The name of the event, field and so on; for PMUs, their family. */
+const char *pmucat_difference_get_name(const struct pmucat_difference *difference);
+/* Text for people to read; NULL on the machine that lacks it. */
+const char *pmucat_difference_get_before(const struct pmucat_difference *difference);
+const char *pmucat_difference_get_after(const struct pmucat_difference *difference);
+/* Its PMUs one by one, and in short, such as "uncore_imc_{0..7}". */
+const char *pmucat_difference_get_pmu(const struct pmucat_difference *difference,
+				      size_t position);
+const char *pmucat_difference_get_pmu_pattern(const struct pmucat_difference *difference);
+
+/*
+ * Whether each spec resolves on each machine. Machines that differ only in type numbers
+ * and tracepoint ids are of one kind, and share their verdicts. Kinds count from 0.
+ */
+struct pmucat_report;
+struct pmucat_verdict;
+
+/*
+ * Both arrays end in NULL. No machines stands for every stored one but the host, and is
+ * -ENOENT if there is none. A spec that is refused is a verdict, not a failure.
+ */
+int pmucat_check(struct pmucat *cat, const char *const *specs,
+		 const char *const *machines, struct pmucat_report **report);
+void pmucat_report_free(struct pmucat_report *report);
+size_t pmucat_report_get_machine_count(const struct pmucat_report *report);
+size_t pmucat_report_get_kind_count(const struct pmucat_report *report);
+/* Its name is the one that was asked for. Sets *kind, unless that is NULL. */
+const struct pmucat_machine *pmucat_report_get_machine(const struct pmucat_report *report,
+						       size_t position, size_t *kind);
+/* As pmucat_get_warning() would give for a machine of that kind. */
+const char *pmucat_report_get_warning(const struct pmucat_report *report, size_t kind,
+				      size_t position);
+const struct pmucat_verdict *pmucat_report_get_verdict(const struct pmucat_report *report,
+						       size_t kind, size_t spec);
+
+/* These two are NULL if the spec resolves; else as pmucat_encode() would leave them. */
+const char *pmucat_verdict_get_error_code(const struct pmucat_verdict *verdict);
+const char *pmucat_verdict_get_error(const struct pmucat_verdict *verdict);
+const char *pmucat_verdict_get_warning(const struct pmucat_verdict *verdict,
+				       size_t position);
 
 /* ---- Planning groups ---- */
 

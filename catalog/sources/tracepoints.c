@@ -11,25 +11,33 @@
 /* Mistyped names must not grow a long-lived view without end. */
 #define MOST_CATEGORIES_READ_SINGLY 16
 
-int pcat_load_stored_tracepoints(struct pcat_view *view)
+int pcat_read_stored_tracepoints(struct pcat_db *db, struct pcat_arena *arena,
+				 int64_t names_id, int64_t ids_id,
+				 struct pcat_tracepoints *tracepoints)
 {
 	struct pcat_bytes names;
 	struct pcat_bytes ids;
+	int err = pcat_db_read_bytes(db, arena, names_id, &names);
+
+	if (!err)
+		err = pcat_db_read_bytes(db, arena, ids_id, &ids);
+	if (err)
+		return err;
+	err = pcat_unpack_tracepoints(arena, names, ids, tracepoints);
+	if (err == -EBADMSG)
+		return pcat_db_fail_damaged(db, "a machine's tracepoints cannot be read");
+	return err;
+}
+
+int pcat_load_stored_tracepoints(struct pcat_view *view)
+{
 	int err;
 
 	if (!view->stored_tracepoint_names)
 		return 0;
-	err = pcat_db_read_bytes(view->db, &view->arena, view->stored_tracepoint_names,
-				 &names);
-	if (!err)
-		err = pcat_db_read_bytes(view->db, &view->arena,
-					 view->stored_tracepoint_ids, &ids);
-	if (err)
-		return err;
-	err = pcat_unpack_tracepoints(&view->arena, names, ids, &view->facts.tracepoints);
-	if (err == -EBADMSG)
-		return pcat_db_fail_damaged(view->db,
-					    "a machine's tracepoints cannot be read");
+	err = pcat_read_stored_tracepoints(
+		view->db, &view->arena, view->stored_tracepoint_names,
+		view->stored_tracepoint_ids, &view->facts.tracepoints);
 	if (!err)
 		view->stored_tracepoint_names = 0;
 	return err;

@@ -10,6 +10,9 @@
 int pcat_view_tracepoints(struct pcat_view *view, const char *category,
 			  const struct pcat_tracepoints **tracepoints);
 int pcat_load_stored_tracepoints(struct pcat_view *view);
+int pcat_read_stored_tracepoints(struct pcat_db *db, struct pcat_arena *arena,
+				 int64_t names_id, int64_t ids_id,
+				 struct pcat_tracepoints *tracepoints);
 
 /* Appends the tracepoints that are loosely called category:name; all for NULLs. */
 int pcat_tracepoints_find(struct pcat_view *view, struct pcat_arena *arena,
