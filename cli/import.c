@@ -84,8 +84,7 @@ static int run(const struct invocation *call)
 }
 
 static const struct command_option options[] = {
-	{ "cpu", 0, "ID",
-	  "the CPU of a file that names none, such as GenuineIntel-6-8F" },
+	{ "cpu", 0, "ID", "the CPU id or MIDR, for a file that names none" },
 	{ "pmu", 0, "NAME", "the core PMU of such a file, on a hybrid CPU" },
 	{ "system", 0, NULL, "import for every user" },
 	{ 0 },
@@ -109,7 +108,7 @@ const struct command import_command = {
 		"    git clone --depth 1 https://github.com/ARM-software/data\n"
 		"    pmucat import data\n"
 		"  Those that a recent perf has for this machine:\n"
-		"    perf list --json | pmucat import -",
+		"    perf list --json | pmucat import -\n",
 	.options = options,
 	.most_arguments = ANY_NUMBER,
 	.run = run,

@@ -23,3 +23,11 @@ foreach(source ${test_sources})
 	add_test(NAME ${name} COMMAND ${name})
 	set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
+
+# Takes Intel's tables, which are no part of the project, so it is no test of the suite.
+find_library(LIBPFM_LIBRARY pfm)
+if(LIBPFM_LIBRARY)
+	add_executable(compare_libpfm checks/compare_libpfm.c)
+	target_include_directories(compare_libpfm SYSTEM PRIVATE ${LIBPFM_INCLUDE_DIR})
+	target_link_libraries(compare_libpfm PRIVATE test_support ${LIBPFM_LIBRARY})
+endif()

@@ -264,6 +264,25 @@ static void removal_is_all_or_nothing(void **state)
 	assert_string_equal(opens_on("m", "E"), "cpu=0x2");
 }
 
+static void the_systems_tables_serve_a_user_who_names_no_catalog(void **state)
+{
+	static const char start[] =
+		"unset PMUCAT_DB; export PMUCAT_SYSTEM_DB=$PWD/all/c.db;";
+	struct outcome outcome;
+
+	(void)state;
+	write_sources();
+	run_ok("%s umask 077; pmucat import --system arch", start);
+	assert_string_equal(run_ok("stat -c %%a all all/c.db"), "755\n644\n");
+	assert_contains(run_ok("%s pmucat --sysroot m -j encode e", start), "\"0x3\"");
+	assert_int_equal(run("%s pmucat --db own --sysroot m encode e", start).status, 1);
+	assert_contains(run_ok("%s pmucat -j tables", start), "all/c.db");
+	outcome = run("%s pmucat tables --remove linux", start);
+	assert_contains(outcome.err, "--system");
+	run_ok("%s pmucat tables --system --remove linux", start);
+	assert_int_equal(run("%s pmucat --sysroot m encode e", start).status, 1);
+}
+
 static bool stop_at(void *data, const char *step, uint64_t done, uint64_t total)
 {
 	assert_true(done > 0 && (!total || done <= total));
@@ -329,6 +348,7 @@ int main(void)
 		SCRATCH_TEST(what_is_no_table_is_refused),
 		SCRATCH_TEST(odd_entries_of_a_folder_do_not_hang),
 		SCRATCH_TEST(removal_is_all_or_nothing),
+		SCRATCH_TEST(the_systems_tables_serve_a_user_who_names_no_catalog),
 		SCRATCH_TEST(a_program_imports_lists_and_stops),
 	};
 

@@ -63,11 +63,13 @@ static void fixed_counters_get_the_kernels_codes(void **state)
 		"{'EventName': 'INST_RETIRED.ANY', 'EventCode': '0', 'UMask': '1', 'Counter': 'Fixed counter 0'},"
 		"{'EventName': 'CPU_CLK_UNHALTED.THREAD_ANY', 'EventCode': '0', 'UMask': '2', 'AnyThread': '1', 'Counter': 'Fixed counter 1'},"
 		"{'EventName': 'TOPDOWN.SLOTS', 'EventCode': '0', 'UMask': '4', 'Counter': 'Fixed counter 3'},"
+		"{'EventName': 'CPU_CLK_UNHALTED.REF', 'EventCode': '0x3c', 'UMask': '1', 'Counter': '0,1'},"
 		"{'EventName': 'LOW', 'EventCode': '1', 'Counter': '0, 1'},"
 		"{'EventName': 'HIGH', 'EventCode': '2', 'Counter': '2,3,5'}");
 	assert_string_equal(opens_on("m", "INST_RETIRED.ANY"), "cpu=0xc0");
 	assert_string_equal(opens_on("m", "CPU_CLK_UNHALTED.THREAD_ANY"), "cpu=0x20003c");
 	assert_string_equal(opens_on("m", "TOPDOWN.SLOTS"), "cpu=0x400");
+	assert_string_equal(opens_on("m", "CPU_CLK_UNHALTED.REF"), "cpu=0x13c");
 	assert_contains(details_on("m", "TOPDOWN.SLOTS"), "|fixed|");
 	assert_contains(details_on("m", "HIGH"), "|2-3,5|");
 	assert_string_equal(

@@ -51,13 +51,14 @@ static const struct {
 static const struct {
 	const char *name;
 	const char *terms;
+	bool may_be_general; /* on some Atoms, where the table's code then stands */
 } fixed_events[] = {
-	{ "INST_RETIRED.ANY", "event=0xc0" },
-	{ "INST_RETIRED.ANY_P", "event=0xc0" },
-	{ "CPU_CLK_UNHALTED.THREAD", "event=0x3c" },
-	{ "CPU_CLK_UNHALTED.CORE", "event=0x3c" },
-	{ "CPU_CLK_UNHALTED.THREAD_ANY", "event=0x3c,any=0x1" },
-	{ "CPU_CLK_UNHALTED.REF", "event=0x0,umask=0x3" },
+	{ "INST_RETIRED.ANY", "event=0xc0", false },
+	{ "INST_RETIRED.ANY_P", "event=0xc0", false },
+	{ "CPU_CLK_UNHALTED.THREAD", "event=0x3c", false },
+	{ "CPU_CLK_UNHALTED.CORE", "event=0x3c", false },
+	{ "CPU_CLK_UNHALTED.THREAD_ANY", "event=0x3c,any=0x1", false },
+	{ "CPU_CLK_UNHALTED.REF", "event=0x0,umask=0x3", true },
 };
 
 /* The kernel numbers free-running counters itself. A digit after the part is added. */
@@ -252,11 +253,15 @@ static void add_free_running_terms(struct translation *event)
 
 static const char *fixed_event_terms(const struct translation *event)
 {
+	bool is_general = event->counter && !event->is_fixed;
+
 	if (!event->is_core || !event->dialect->is_x86)
 		return NULL;
 	for (size_t i = 0; i < PCAT_COUNT(fixed_events); i++) {
 		if (pcat_equal_nocase(event->definition.name, fixed_events[i].name))
-			return fixed_events[i].terms;
+			return is_general && fixed_events[i].may_be_general
+				       ? NULL
+				       : fixed_events[i].terms;
 	}
 	return NULL;
 }

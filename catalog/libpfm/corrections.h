@@ -5,4 +5,5 @@
  * The right terms for "EVENT" or "EVENT.UMASK", or NULL if libpfm4 is right. An uncore
  * model is given without its box's number.
  */
-const char *pcat_libpfm_correction(const char *model, const char *name);
+const char *pcat_libpfm_correction(const char *cpu_id, const char *model,
+				   const char *name);

@@ -170,15 +170,18 @@ static int define(struct request *request, struct pcat_definition **definition)
 {
 	struct pcat_arena *arena = request->resolver->arena;
 	const struct pcat_libpfm_unit *unit = request->unit;
+	const char *cpu_id = request->resolver->machine->facts->cpu_id;
 	size_t count = request->umasks.count;
+	bool has_raw_umask =
+		request->extras.count && pcat_is_digit(*request->extras.items[0].text);
 
 	if (pcat_libpfm_define(arena, unit, request->event,
 			       count == 1 ? request->umasks.items[0] : NULL, definition))
 		return -ENOMEM;
-	if (count || !request->extras.count ||
-	    !pcat_is_digit(*request->extras.items[0].text))
+	/* A bare event's correction is that of its default umask. */
+	if (count == 1 || (!count && !has_raw_umask))
 		request->corrected =
-			pcat_libpfm_correction(unit->stem, (*definition)->name);
+			pcat_libpfm_correction(cpu_id, unit->stem, (*definition)->name);
 	for (size_t i = 0; count > 1 && i < count; i++) {
 		const char *umask = request->umasks.items[i]->name;
 		const char *single =
@@ -189,7 +192,8 @@ static int define(struct request *request, struct pcat_definition **definition)
 		if (!single || !(*definition)->name)
 			return -ENOMEM;
 		if (!request->corrected)
-			request->corrected = pcat_libpfm_correction(unit->stem, single);
+			request->corrected =
+				pcat_libpfm_correction(cpu_id, unit->stem, single);
 	}
 	return 0;
 }

@@ -261,7 +261,8 @@ static int list_one(struct pcat_libpfm_source *source,
 	    pcat_libpfm_define(source->arena, unit, event, umask, &definition) ||
 	    pcat_libpfm_encode(name.bytes, &encoding))
 		return -ENOMEM;
-	corrected = pcat_libpfm_correction(unit->stem, definition->name);
+	corrected = pcat_libpfm_correction(source->machine->facts->cpu_id, unit->stem,
+					   definition->name);
 	pcat_libpfm_words(unit, &encoding, words);
 	if (encoding.verdict != PCAT_LIBPFM_ENCODED)
 		definition->problem =
