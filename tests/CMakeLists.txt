@@ -31,3 +31,5 @@ if(LIBPFM_LIBRARY)
 	target_include_directories(compare_libpfm SYSTEM PRIVATE ${LIBPFM_INCLUDE_DIR})
 	target_link_libraries(compare_libpfm PRIVATE test_support ${LIBPFM_LIBRARY})
 endif()
+
+add_subdirectory(fuzz)
