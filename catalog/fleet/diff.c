@@ -90,6 +90,19 @@ static int note_difference(struct comparison *comparison, const struct pcat_pmu 
 	return name ? pcat_append(arena, &kept->pmus, name) : -ENOMEM;
 }
 
+static int compare_pair(struct comparison *comparison, const struct pcat_pmu *pmu,
+			struct pcat_trait before, struct pcat_trait after)
+{
+	if (!strcmp(before.meaning, after.meaning))
+		return 0;
+	/* An event keeps its terms when one of its fields moves. */
+	if (!strcmp(before.text, after.text)) {
+		before.text = before.meaning;
+		after.text = after.meaning;
+	}
+	return note_difference(comparison, pmu, &before, &after);
+}
+
 static int compare_lists(struct comparison *comparison, const struct pcat_pmu *pmu,
 			 const struct pcat_traits *before,
 			 const struct pcat_traits *after)
@@ -112,11 +125,8 @@ static int compare_lists(struct comparison *comparison, const struct pcat_pmu *p
 			err = note_difference(comparison, pmu, NULL,
 					      &after->items[right++]);
 		} else {
-			const struct pcat_trait *old = &before->items[left++];
-			const struct pcat_trait *new = &after->items[right++];
-
-			if (strcmp(old->meaning, new->meaning))
-				err = note_difference(comparison, pmu, old, new);
+			err = compare_pair(comparison, pmu, before->items[left++],
+					   after->items[right++]);
 		}
 	}
 	return err;

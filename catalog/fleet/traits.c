@@ -166,27 +166,26 @@ static int add_event(struct pcat_arena *arena, const struct pcat_pmu *pmu,
 		     const struct pcat_definition *event, bool is_generic,
 		     struct pcat_traits *traits)
 {
-	PCAT_SCOPED_BUFFER struct pcat_buffer meaning = { 0 };
+	PCAT_SCOPED_BUFFER struct pcat_buffer bits = { 0 };
+	PCAT_SCOPED_BUFFER struct pcat_buffer more = { 0 };
 	struct pcat_trait trait = { .subject = PCAT_SUBJECT_EVENT, .name = event->name };
-	int err = describe_bits(&meaning, pmu->layout, event->terms);
+	int err = describe_bits(&bits, pmu->layout, event->terms);
 
-	if (err == -ENOMEM)
-		return err;
 	if (err)
-		pcat_buffer_add(&meaning, event->terms);
-	if (is_generic)
-		pcat_buffer_add(&meaning, " generic");
+		pcat_buffer_add(&bits, event->terms);
+	pcat_buffer_add(&more, is_generic ? " generic" : "");
 	if (event->scale != 0 && event->scale != 1)
-		pcat_buffer_printf(&meaning, " scale=%.15g", event->scale);
+		pcat_buffer_printf(&more, " scale=%.15g", event->scale);
 	if (event->unit && *event->unit)
-		pcat_buffer_printf(&meaning, " unit=%s", event->unit);
-	pcat_buffer_add(&meaning, event->per_pkg ? " per-pkg" : "");
-	pcat_buffer_add(&meaning, event->snapshot ? " snapshot" : "");
-	pcat_buffer_add(&meaning, event->problem ? " damaged" : "");
-	trait.meaning = pcat_buffer_copy(&meaning, arena);
-	trait.text = trait.meaning;
-	if (trait.meaning && !err && !pcat_after_prefix(trait.meaning, event->terms))
-		trait.text = pcat_format(arena, "%s (%s)", event->terms, trait.meaning);
+		pcat_buffer_printf(&more, " unit=%s", event->unit);
+	pcat_buffer_add(&more, event->per_pkg ? " per-pkg" : "");
+	pcat_buffer_add(&more, event->snapshot ? " snapshot" : "");
+	pcat_buffer_add(&more, event->problem ? " damaged" : "");
+	if (err == -ENOMEM || bits.failed || more.failed)
+		return -ENOMEM;
+	trait.text = pcat_format(arena, "%s%s", event->terms, pcat_buffer_text(&more));
+	trait.meaning = pcat_format(arena, "%s%s", pcat_buffer_text(&bits),
+				    pcat_buffer_text(&more));
 	return add_trait(arena, traits, trait);
 }
 

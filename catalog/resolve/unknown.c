@@ -80,8 +80,11 @@ static int refuse_elsewhere(struct pcat_resolver *resolver,
 {
 	const struct pcat_entry *entry = &lookup->elsewhere;
 	const char *name = entry->definition->name;
+	struct pcat_nearest nearest = { .word = name };
 	const char *asked;
 	const char *where;
+	const char *hint;
+	int err;
 
 	if (pcat_set_is_empty(entry->pmus) || !lookup->allowed) {
 		where = pcat_describe_missing_pmu(resolver->arena, resolver->machine,
@@ -92,10 +95,13 @@ static int refuse_elsewhere(struct pcat_resolver *resolver,
 	}
 	asked = pcat_describe_pmus(resolver->arena, resolver->machine, lookup->allowed);
 	where = pcat_describe_pmus(resolver->arena, resolver->machine, entry->pmus);
-	if (!asked || !where)
-		return -ENOMEM;
+	err = offer_events(resolver, lookup->allowed, false, &nearest);
+	hint = err ? NULL : pcat_nearest_hint(resolver->arena, &nearest);
+	if (!asked || !where || !hint)
+		return err ? err : -ENOMEM;
 	return pcat_refuse(resolver->diag, PCAT_UNKNOWN_EVENT,
-			   "%s has no event '%s'; it is on %s", asked, name, where);
+			   "%s has no event '%s'; it is on %s%s", asked, name, where,
+			   hint);
 }
 
 /* If a start of the name is an event, the rest was meant as modifiers. Says which is bad.
@@ -156,7 +162,8 @@ static int refuse_on_pmus(struct pcat_resolver *resolver,
 
 	/* Which events a GPU has is not known unless it can be used. */
 	if (first->kind == PCAT_PMU_GPU && first->problem)
-		return pcat_refuse(resolver->diag, PCAT_UNAVAILABLE, "%s", first->problem);
+		return pcat_refuse(resolver->diag, PCAT_UNAVAILABLE, "%s",
+				   first->problem);
 	pcat_for_each(field, &first->layout->fields) {
 		pcat_nearest_offer(nearest, field->name);
 		pcat_buffer_printf(&fields, "%s%s",
