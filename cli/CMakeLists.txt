@@ -13,3 +13,5 @@ target_link_libraries(pmucat PRIVATE pmucat_records PkgConfig::SMARTCOLS)
 install(TARGETS pmucat)
 install(FILES completion.bash RENAME pmucat
 	DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+
+add_subdirectory(serve)

@@ -16,6 +16,7 @@ const struct command *const commands[] = {
 	&tables_command,
 	&stat_command,
 	&doctor_command,
+	&serve_command,
 	NULL,
 };
 /* clang-format on */

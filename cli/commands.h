@@ -65,3 +65,4 @@ extern const struct command import_command;
 extern const struct command tables_command;
 extern const struct command stat_command;
 extern const struct command doctor_command;
+extern const struct command serve_command;

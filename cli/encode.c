@@ -26,34 +26,21 @@ static const struct column columns[] = {
 	[MORE] = { .heading = "MORE", .wraps = true, .is_optional = true },
 };
 
-typedef int formatter(struct pmucat *cat, const struct pmucat_configs *configs,
-		      char **text);
-
 struct encoder {
 	struct pmucat *cat;
 	struct pmucat_placement placement;
-	const char *format_name;
-	formatter *format;
+	const struct text_format *format; /* may be NULL */
 	json_t *records;
 };
 
 /* Adds a record for the spec, and returns a status. */
 static int encode(struct encoder *encoder, const char *spec)
 {
-	struct pmucat_configs *configs = NULL;
-	char *text = NULL;
-	int err = pmucat_encode(encoder->cat, spec, &encoder->placement, &configs);
 	json_t *record;
+	int err = encode_to_record(encoder->cat, spec, &encoder->placement,
+				   encoder->format, &record);
 
-	if (!err && encoder->format)
-		err = encoder->format(encoder->cat, configs, &text);
-	record =
-		err ? refusal_record(encoder->cat, spec) : encoding_record(spec, configs);
-	if (text)
-		put_string(record, encoder->format_name, text);
 	append(encoder->records, record);
-	pmucat_configs_free(configs);
-	free(text);
 	if (err && !pmucat_get_error_code(encoder->cat))
 		return report_failure(encoder->cat);
 	return err ? STATUS_NO : STATUS_YES;
@@ -139,7 +126,7 @@ static void print_records(const struct encoder *encoder)
 
 	json_array_foreach(encoder->records, position, record) {
 		const char *text =
-			encoder->format ? text_at(record, encoder->format_name) : "";
+			encoder->format ? text_at(record, encoder->format->name) : "";
 
 		if (!encoder->format)
 			add_opens(table, record);
@@ -170,18 +157,15 @@ static int encode_all(const struct invocation *call, struct encoder *encoder,
 
 static int run(const struct invocation *call)
 {
+	const char *format_name = option_value(call, "format");
 	struct encoder encoder = { .placement = placement_of(call),
-				   .format_name = option_value(call, "format") };
+				   .format = find_format(format_name) };
 	struct spec_list specs;
 	int status;
 
-	if (encoder.format_name && !strcmp(encoder.format_name, "perf"))
-		encoder.format = pmucat_configs_format_perf;
-	else if (encoder.format_name && !strcmp(encoder.format_name, "c"))
-		encoder.format = pmucat_configs_format_c;
-	else if (encoder.format_name)
+	if (format_name && !encoder.format)
 		return usage_error(call, "unknown format '%s'; there are perf and c",
-				   encoder.format_name);
+				   format_name);
 	if (!call->argument_count && !has_option(call, "file"))
 		return usage_error(call, "name an event, or a file of them with -f");
 	encoder.records = new_array();

@@ -1,5 +1,6 @@
 #include "cli/records/records.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Enough for config4, however old the kernel's headers are. */
@@ -221,4 +222,36 @@ json_t *refusal_record(const struct pmucat *cat, const char *spec)
 	put_string(error, "message", pmucat_get_error(cat));
 	put(record, "error", error);
 	return record;
+}
+
+const struct text_format *find_format(const char *name)
+{
+	static const struct text_format formats[] = {
+		{ "perf", pmucat_configs_format_perf },
+		{ "c", pmucat_configs_format_c },
+	};
+
+	for (size_t i = 0; name && i < COUNT_OF(formats); i++) {
+		if (!strcmp(formats[i].name, name))
+			return &formats[i];
+	}
+	return NULL;
+}
+
+int encode_to_record(struct pmucat *cat, const char *spec,
+		     const struct pmucat_placement *placement,
+		     const struct text_format *format, json_t **record)
+{
+	struct pmucat_configs *configs = NULL;
+	char *text = NULL;
+	int err = pmucat_encode(cat, spec, placement, &configs);
+
+	if (!err && format)
+		err = format->write(cat, configs, &text);
+	*record = err ? refusal_record(cat, spec) : encoding_record(spec, configs);
+	if (text)
+		put_string(*record, format->name, text);
+	pmucat_configs_free(configs);
+	free(text);
+	return err;
 }

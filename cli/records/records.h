@@ -22,3 +22,17 @@ json_t *config_record(const struct pmucat_config *config);
 json_t *encoding_record(const char *spec, const struct pmucat_configs *configs);
 /* A spec with the reason that the handle has just refused it. */
 json_t *refusal_record(const struct pmucat *cat, const char *spec);
+
+/* A way to write configs as text. Its name is also the key of that text in a record. */
+struct text_format {
+	const char *name;
+	int (*write)(struct pmucat *cat, const struct pmucat_configs *configs,
+		     char **text);
+};
+
+/* NULL for a name that is unknown or NULL. */
+const struct text_format *find_format(const char *name);
+/* Sets *record to the spec's encoding, or on failure its refusal. format may be NULL. */
+int encode_to_record(struct pmucat *cat, const char *spec,
+		     const struct pmucat_placement *placement,
+		     const struct text_format *format, json_t **record);

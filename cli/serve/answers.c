@@ -1,0 +1,182 @@
+#include "cli/serve/answers.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "cli/records/records.h"
+
+/* Takes over the record. */
+static void reply_with_record(struct request *request, json_t *record)
+{
+	FILE *stream = begin_reply(request);
+
+	write_json(stream, record);
+	fputc('\n', stream);
+	end_reply(stream);
+	json_decref(record);
+}
+
+static struct record_writer begin_records(struct request *request)
+{
+	return (struct record_writer){ .file = begin_reply(request) };
+}
+
+static void finish_records(struct record_writer *writer)
+{
+	end_records(writer);
+	end_reply(writer->file);
+}
+
+void answer_health(struct request *request)
+{
+	json_t *record = new_object();
+
+	put_string(record, "status", "ok");
+	put_string(record, "version", pmucat_version());
+	reply_with_record(request, record);
+}
+
+void answer_machines(struct request *request, struct pmucat *cat)
+{
+	struct pmucat_machines *machines;
+	struct record_writer writer;
+	int err = pmucat_list_machines(cat, &machines);
+
+	if (err) {
+		refuse_for(request, cat, err);
+		return;
+	}
+	writer = begin_records(request);
+	for (size_t i = 0; i < pmucat_machines_get_count(machines); i++)
+		write_record(&writer, machine_record(pmucat_machines_get(machines, i)));
+	finish_records(&writer);
+	pmucat_machines_free(machines);
+}
+
+/* With the warnings that the command would print. */
+void answer_machine(struct request *request, struct pmucat *cat)
+{
+	json_t *record = machine_record(pmucat_get_machine(cat));
+	json_t *warnings = new_array();
+
+	for (size_t i = 0; pmucat_get_warning(cat, i); i++)
+		append(warnings, new_string(pmucat_get_warning(cat, i)));
+	put(record, "warnings", warnings);
+	reply_with_record(request, record);
+}
+
+void answer_pmus(struct request *request, struct pmucat *cat)
+{
+	struct record_writer writer;
+	struct pmucat_pmus *pmus;
+	int err = pmucat_list_pmus(cat, parameter_value(request, "pattern"), &pmus);
+
+	if (err) {
+		refuse_for(request, cat, err);
+		return;
+	}
+	writer = begin_records(request);
+	for (size_t i = 0; i < pmucat_pmus_get_count(pmus); i++)
+		write_record(&writer, pmu_record(cat, pmucat_pmus_get(pmus, i)));
+	finish_records(&writer);
+	pmucat_pmus_free(pmus);
+}
+
+static bool find_events(struct request *request, struct pmucat *cat,
+			struct pmucat_events **events)
+{
+	struct pmucat_filter filter = {
+		.size = sizeof(filter),
+		.pattern = parameter_value(request, "pattern"),
+		.pmu = parameter_value(request, "pmu"),
+		.source = parameter_value(request, "source"),
+	};
+	bool wants_all = false;
+	int err;
+
+	if (!read_flag(request, "all", &wants_all))
+		return false;
+	filter.flags = wants_all ? PMUCAT_LIST_ALL : 0;
+	if (!filter.pattern)
+		filter.pattern = parameter_value(request, "q");
+	err = pmucat_list_events(cat, &filter, events);
+	if (err)
+		refuse_for(request, cat, err);
+	return !err;
+}
+
+void answer_events(struct request *request, struct pmucat *cat)
+{
+	struct pmucat_events *events;
+	struct record_writer writer;
+	size_t limit = SIZE_MAX;
+	size_t offset = 0;
+	size_t total;
+
+	if (!read_number(request, "limit", &limit) ||
+	    !read_number(request, "offset", &offset) ||
+	    !find_events(request, cat, &events))
+		return;
+	total = pmucat_events_get_count(events);
+	writer = begin_records(request);
+	for (size_t i = offset; i < total && i - offset < limit; i++)
+		write_record(&writer, event_record(pmucat_events_get(events, i)));
+	finish_records(&writer);
+	request->reply.is_paged = true;
+	request->reply.total = total;
+	pmucat_events_free(events);
+}
+
+static struct pmucat_placement placement_of(const struct request *request)
+{
+	return (struct pmucat_placement){
+		.size = sizeof(struct pmucat_placement),
+		.cpus = parameter_value(request, "cpus"),
+		.scope = parameter_value(request, "scope"),
+	};
+}
+
+/* Sets *record even on failure. A spec that is refused has a record, like any other. */
+typedef int spec_answerer(const struct request *request, struct pmucat *cat,
+			  const char *spec, json_t **record);
+
+static void answer_each_spec(struct request *request, struct pmucat *cat,
+			     spec_answerer *answer)
+{
+	const char **specs = parameter_values(request, "spec");
+	struct record_writer writer = begin_records(request);
+	int err = 0;
+
+	for (const char **spec = specs; !err && *spec; spec++) {
+		json_t *record;
+
+		err = answer(request, cat, *spec, &record);
+		if (err && pmucat_get_error_code(cat))
+			err = 0;
+		write_record(&writer, record);
+	}
+	finish_records(&writer);
+	if (err)
+		refuse_for(request, cat, err);
+	free(specs);
+}
+
+static int encode_spec(const struct request *request, struct pmucat *cat,
+		       const char *spec, json_t **record)
+{
+	const struct pmucat_placement placement = placement_of(request);
+
+	return encode_to_record(cat, spec, &placement,
+				find_format(parameter_value(request, "format")), record);
+}
+
+void answer_encode(struct request *request, struct pmucat *cat)
+{
+	const char *format = parameter_value(request, "format");
+
+	if (format && !find_format(format))
+		refuse(request, BAD_REQUEST, "unknown format '%s'; there are perf and c",
+		       format);
+	else
+		answer_each_spec(request, cat, encode_spec);
+}

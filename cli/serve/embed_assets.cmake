@@ -1,0 +1,25 @@
+# Writes FILES to OUTPUT as the table that cli/serve/assets.h declares.
+set(type.css "text/css; charset=utf-8")
+set(type.html "text/html; charset=utf-8")
+set(type.js "text/javascript; charset=utf-8")
+set(type.json "application/json")
+set(type.svg "image/svg+xml")
+
+set(texts "")
+set(rows "")
+foreach(path ${FILES})
+	get_filename_component(name ${path} NAME)
+	get_filename_component(extension ${path} LAST_EXT)
+	if(NOT DEFINED type${extension})
+		continue()
+	endif()
+	string(MAKE_C_IDENTIFIER "text_${name}" variable)
+	file(READ ${path} hex HEX)
+	string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+	string(REPLACE "0x0a," "0x0a,\n" bytes "${bytes}")
+	string(APPEND texts "static const unsigned char ${variable}[] = {\n${bytes}};\n\n")
+	string(APPEND rows
+		"\t{ \"${name}\", \"${type${extension}}\", ${variable}, sizeof(${variable}) },\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"cli/serve/assets.h\"\n\n${texts}"
+	"const struct asset assets[] = {\n${rows}\t{ 0 },\n};\n")

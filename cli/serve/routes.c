@@ -1,0 +1,181 @@
+#include "cli/serve/routes.h"
+
+#include <errno.h>
+#include <microhttpd.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/records/json.h"
+#include "cli/serve/answers.h"
+
+#define MACHINES_PATH "/v1/machines"
+#define MOST_ROUTE_PARAMETERS 8
+
+struct route {
+	const char *name;
+	void (*answer)(struct request *request, struct pmucat *cat);
+	uint64_t flags;
+	const char *parameters[MOST_ROUTE_PARAMETERS + 1];
+};
+
+static const struct route machines_route = {
+	.name = "machines",
+	.answer = answer_machines,
+	.flags = PMUCAT_NO_MACHINE,
+};
+
+/* What follows /v1/machines/NAME. */
+static const struct route machine_routes[] = {
+	{ "", answer_machine, PMUCAT_SHORT_LIVED, { NULL } },
+	{ "pmus", answer_pmus, PMUCAT_SHORT_LIVED, { "pattern" } },
+	{ "events",
+	  answer_events,
+	  0,
+	  { "q", "pattern", "pmu", "source", "all", "limit", "offset" } },
+	{ "encode",
+	  answer_encode,
+	  PMUCAT_SHORT_LIVED,
+	  { "spec", "cpus", "scope", "format" } },
+};
+
+static bool takes(const struct route *route, const char *name)
+{
+	for (const char *const *known = route->parameters; *known; known++) {
+		if (!strcmp(*known, name))
+			return true;
+	}
+	return false;
+}
+
+static bool refuse_parameter(struct request *request, const char *name)
+{
+	const char *const *known = request->route->parameters;
+	char *list = format_text("%s", *known ? *known++ : "none");
+
+	for (; *known; known++) {
+		char *longer = format_text("%s, %s", list, *known);
+
+		free(list);
+		list = longer;
+	}
+	refuse(request, BAD_REQUEST, "unknown parameter '%s'; this route takes %s", name,
+	       list);
+	free(list);
+	return false;
+}
+
+/* A misspelt or doubled parameter must not yield the answer to another question. */
+static bool check_parameters(struct request *request)
+{
+	bool has_spec = false;
+
+	for (size_t i = 0; i < request->parameter_count; i++) {
+		const char *name = request->parameters[i].name;
+		bool is_spec = !strcmp(name, "spec");
+
+		if (!takes(request->route, name))
+			return refuse_parameter(request, name);
+		for (size_t j = 0; !is_spec && j < i; j++) {
+			if (!strcmp(request->parameters[j].name, name))
+				return refuse(request, BAD_REQUEST, "%s is given twice",
+					      name);
+		}
+		has_spec |= is_spec;
+	}
+	if (!has_spec && takes(request->route, "spec"))
+		return refuse(request, BAD_REQUEST, "name an event, as in %s?spec=cycles",
+			      request->route->name);
+	return true;
+}
+
+/* The name ends at a slash, even an escaped one, so it is never a path. */
+static void find_machine_route(struct request *request, const char *path)
+{
+	size_t length = strcspn(path, "/");
+	const char *rest = path + length + (path[length] == '/');
+
+	for (size_t i = 0; length && i < COUNT_OF(machine_routes); i++) {
+		if (!strcmp(machine_routes[i].name, rest)) {
+			request->route = &machine_routes[i];
+			request->machine = must(strndup(path, length));
+		}
+	}
+}
+
+static const struct asset *find_asset(const char *path)
+{
+	if (!strcmp(path, "/"))
+		path = "/index.html";
+	else if (!strcmp(path, "/v1/openapi.json"))
+		path = "/openapi.json";
+	for (const struct asset *asset = assets; *path == '/' && asset->name; asset++) {
+		if (!strcmp(asset->name, path + 1))
+			return asset;
+	}
+	return NULL;
+}
+
+void route_request(struct request *request, const char *path)
+{
+	const struct asset *asset = find_asset(path);
+
+	if (!strcmp(path, MACHINES_PATH) || !strcmp(path, MACHINES_PATH "/"))
+		request->route = &machines_route;
+	else if (!strncmp(path, MACHINES_PATH "/", strlen(MACHINES_PATH "/")))
+		find_machine_route(request, path + strlen(MACHINES_PATH "/"));
+
+	if (request->route)
+		check_parameters(request);
+	else if (asset)
+		request->reply = (struct reply){ .status = MHD_HTTP_OK, .asset = asset };
+	else if (!strcmp(path, "/healthz"))
+		answer_health(request);
+	else
+		refuse(request, UNKNOWN_ROUTE,
+		       "there is no route %s; /openapi.json describes them", path);
+}
+
+/* An alias file that has gone gives -ENOENT too, which is no fault of the client's. */
+static bool is_unknown_machine(struct pmucat *cat, const char *name)
+{
+	struct pmucat_machines *machines;
+	bool is_known = false;
+
+	if (!name || !strcmp(name, "host") || pmucat_list_machines(cat, &machines))
+		return false;
+	for (size_t i = 0; i < pmucat_machines_get_count(machines); i++)
+		is_known |= !strcmp(
+			name, pmucat_machine_get_name(pmucat_machines_get(machines, i)));
+	pmucat_machines_free(machines);
+	return !is_known;
+}
+
+static void refuse_to_open(struct request *request, struct pmucat *cat, int err)
+{
+	char *message = format_text("%s", pmucat_get_error(cat));
+	enum failure failure = err == -EBUSY || err == -ENOMEM ? UNAVAILABLE : BROKEN;
+
+	if (err == -ENOENT && is_unknown_machine(cat, request->machine))
+		failure = UNKNOWN_MACHINE;
+	refuse(request, failure, "%s", message);
+	free(message);
+}
+
+void answer_request(struct request *request, const struct pmucat_options *options)
+{
+	struct pmucat_options own = *options;
+	struct pmucat *cat;
+	int err;
+
+	own.flags |= request->route->flags;
+	if (!request->machine || strcmp(request->machine, "host")) {
+		own.root = NULL;
+		own.machine = request->machine;
+	}
+	err = pmucat_open(&own, &cat);
+	if (err)
+		refuse_to_open(request, cat, err);
+	else
+		request->route->answer(request, cat);
+	pmucat_close(cat);
+}
