@@ -148,6 +148,9 @@ static int check_tracefs(struct examination *exam)
 	if (tracepoints->state == PCAT_TRACEFS_READ)
 		return find(exam, OK, "tracefs is readable, so tracepoints have names",
 			    "");
+	if (!exam->system)
+		return find(exam, LIMITED,
+			    pcat_tracepoints_hint(exam->cat->view, tracepoints), "");
 	if (tracepoints->state == PCAT_TRACEFS_UNREADABLE)
 		return find(
 			exam, LIMITED,

@@ -1,15 +1,20 @@
-/* From configs to the members of groups, each with the attr that counts it. */
-#include "catalog/configs.h"
+/* From a plan to the members of groups, each with the attr that counts it. */
+#include "catalog/plan.h"
 #include "counter/opener.h"
 
 static int add_member(struct pcat_opener *opener, struct pcat_lineup *lineup,
-		      const struct pmucat_config *config, struct pmucat_count *total)
+		      const struct pcat_plan_member *planned)
 {
+	const struct pmucat_config *config = planned->config;
+	struct pmucat_count *total = planned->position == PCAT_ADDED_LEADER
+					     ? NULL
+					     : opener->totals[planned->position];
 	struct pcat_member member = {
 		.config = config,
 		.pmu = &opener->machine->pmus.items[config->pmu_position],
 		.name = total ? total->subject->name : config->spec,
 		.total = total,
+		.needs_leader = planned->needs_leader,
 	};
 	struct perf_event_attr *attr = &member.attr.attr;
 	int err = pmucat_fill_attr(opener->cat, config, attr, sizeof(member.attr));
@@ -22,50 +27,48 @@ static int add_member(struct pcat_opener *opener, struct pcat_lineup *lineup,
 	attr->sample_period = 0;
 	attr->freq = 0;
 	attr->precise_ip = 0;
+	/* Only a leader may have these, and they then hold for its group. */
+	if (lineup->members.count) {
+		attr->pinned &= !lineup->members.items[0].attr.attr.pinned;
+		attr->exclusive &= !lineup->members.items[0].attr.attr.exclusive;
+	}
 	return pcat_append(&opener->scratch, &lineup->members, member);
 }
 
-static struct pcat_lineup *find_lineup(struct pcat_opener *opener,
-				       const struct pmucat_config *config)
+static int add_lineup(struct pcat_opener *opener, const struct pmucat_group *group)
 {
-	pcat_for_each(lineup, &opener->lineups) {
-		const struct pmucat_config *leader = lineup->members.items[0].config;
+	struct pcat_lineup lineup = {
+		.pmu = &opener->machine->pmus.items[group->pmu_position],
+		.cpus = group->cpus,
+		.piece_count = 1,
+		.listed = pcat_alloc(&opener->scratch, group->members.count,
+				     sizeof(*lineup.listed)),
+	};
 
-		if (leader->pmu_position == config->pmu_position &&
-		    leader->group == config->group &&
-		    (config->group || (!leader->settings.modifiers.pinned &&
-				       !config->settings.modifiers.pinned)) &&
-		    pcat_set_equal(&leader->cpus, &config->cpus))
-			return lineup;
+	if (lineup.pmu->kind == PCAT_PMU_GPU)
+		return 0;
+	pcat_for_each(planned, &group->members) {
+		int err = add_member(opener, &lineup, planned);
+
+		if (err)
+			return err;
 	}
-	return NULL;
+	return lineup.listed ? pcat_append(&opener->scratch, &opener->lineups, lineup)
+			     : -ENOMEM;
 }
 
 int pcat_line_up(struct pcat_opener *opener)
 {
-	for (size_t i = 0; i < opener->configs->list.count; i++) {
-		const struct pmucat_config *config = &opener->configs->list.items[i];
-		struct pcat_lineup *lineup = find_lineup(opener, config);
-		struct pcat_lineup fresh = {
-			.pmu = &opener->machine->pmus.items[config->pmu_position],
-			.cpus = config->cpus,
-			.piece_count = 1,
-		};
-		int err = add_member(opener, lineup ? lineup : &fresh, config,
-				     opener->totals[i]);
+	/* A thread takes one descriptor for all of a PMU's CPUs, but one each for a part.
+	 */
+	unsigned int flags = opener->options.target == PMUCAT_TARGET_CPUS
+				     ? 0
+				     : PCAT_PLAN_WHOLE_CONFIGS;
+	int err = pcat_plan_configs(opener->cat, opener->configs, flags, &opener->plan);
 
-		if (!err && !lineup)
-			err = pcat_append(&opener->scratch, &opener->lineups, fresh);
-		if (err)
-			return err;
-	}
-	pcat_for_each(lineup, &opener->lineups) {
-		lineup->listed = pcat_alloc(&opener->scratch, lineup->members.count,
-					    sizeof(*lineup->listed));
-		if (!lineup->listed)
-			return -ENOMEM;
-	}
-	return 0;
+	for (size_t i = 0; !err && i < opener->plan->groups.count; i++)
+		err = add_lineup(opener, &opener->plan->groups.items[i]);
+	return err;
 }
 
 size_t pcat_list_piece(const struct pcat_lineup *lineup, size_t piece)
@@ -89,8 +92,5 @@ int pcat_open_member(const struct pcat_system *system, const struct pcat_member 
 	/* The kernel may write to it. */
 	union pcat_attr copy = member->attr;
 
-	/* Only a leader may have these, and they then hold for its group. */
-	if (leader_fd >= 0)
-		copy.attr.pinned = copy.attr.exclusive = 0;
 	return pcat_system_open_event(system, &copy.attr, site.pid, site.cpu, leader_fd);
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/options.h"
-#include "catalog/configs.h"
+#include "catalog/plan.h"
 #include "catalog/view.h"
 #include "counter/access.h"
 #include "counter/opener.h"
@@ -52,6 +52,7 @@ static int check_options(struct pcat_diag *diag,
 static void release_opener(struct pcat_opener *opener)
 {
 	pcat_counters_close(NULL, opener->counters);
+	pmucat_plan_free(opener->plan);
 	pmucat_configs_free(opener->configs);
 	pcat_arena_release(&opener->scratch);
 }

@@ -58,6 +58,7 @@ struct pcat_opener {
 	struct pcat_arena scratch; /* for what ends with the open */
 	struct pmucat_configs *configs;
 	struct pmucat_count **totals; /* for each config, the one that it adds to */
+	struct pmucat_plan *plan;
 	PCAT_VECTOR(struct pcat_lineup) lineups;
 	uint64_t descriptors_needed;
 };

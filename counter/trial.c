@@ -94,7 +94,6 @@ static int negotiate_under_leader(struct pcat_opener *opener,
 	if (leader_fd < 0)
 		return leader_fd;
 	err = negotiate(opener, member, site, leader_fd);
-	member->needs_leader = !err;
 	pcat_system_close(opener->system, &leader_fd);
 	return err;
 }
@@ -166,10 +165,10 @@ static int admit(struct pcat_opener *opener, const struct pcat_lineup *lineup,
 	const struct pcat_member *leader = lineup->members.items;
 	struct pcat_site site = first_site(opener, lineup);
 	bool wants_kernel = !member->attr.attr.exclude_kernel;
-	int err = negotiate(opener, member, site, -1);
+	int err = member->needs_leader
+			  ? negotiate_under_leader(opener, leader, member, site)
+			  : negotiate(opener, member, site, -1);
 
-	if (err == -EINVAL && member != leader && !leader->is_refused)
-		err = negotiate_under_leader(opener, leader, member, site);
 	if (is_fatal(err))
 		return pcat_fail_open(opener, member, site, err);
 	member->is_refused = err;

@@ -18,11 +18,16 @@ static void assert_not_supported(const struct bench *bench, size_t position,
 }
 
 /* Events r0, r1 and so on count 1, 2 and so on each nanosecond. */
-static void assert_rates(struct bench *bench, size_t count)
+static void assert_rates_on_cpus(struct bench *bench, size_t count, uint64_t cpus)
 {
 	bench_count(bench, 0, 6000);
 	for (size_t i = 0; i < count; i++)
-		assert_int_equal(estimate_of(bench->counters, i), 6000 * (i + 1));
+		assert_int_equal(estimate_of(bench->counters, i), 6000 * (i + 1) * cpus);
+}
+
+static void assert_rates(struct bench *bench, size_t count)
+{
+	assert_rates_on_cpus(bench, count, 1);
 }
 
 static void a_group_that_the_kernel_refuses_is_split(void **state)
@@ -71,13 +76,19 @@ static void a_group_that_never_runs_on_one_cpu_is_split(void **state)
 				 PMUCAT_COUNTED);
 }
 
-static void room_is_left_for_our_own_pinned_event(void **state)
+static void a_software_event_in_a_hybrid_group_counts_once(void **state)
 {
-	struct bench *bench = use_server(state, 1, 1);
+	struct bench *bench = use_hybrid(state);
 
-	bench->kernel->pmus[0].counters = 3;
-	bench_open(bench, "r0,r1,r2,r3:D");
-	assert_rates(bench, 4);
+	bench_open(bench, "{cpu-clock,r1}");
+	bench_count(bench, 0, 3000);
+	bench_count(bench, 3, 1000);
+	assert_int_equal(estimate_of(bench->counters, 0), 4000);
+	assert_int_equal(estimate_of(bench->counters, 1), 8000);
+
+	bench->options.target = PMUCAT_TARGET_CPUS;
+	bench_open(bench, "{cpu-clock,r1}");
+	assert_rates_on_cpus(bench, 2, 4);
 }
 
 static void an_uncore_event_for_one_process_is_refused(void **state)
@@ -271,8 +282,7 @@ static int fail_once(struct kernel *kernel, const struct perf_event_attr *attr, 
 
 static void a_failure_at_any_open_leaves_nothing_open(void **state)
 {
-	static const char spec[] =
-		"slots,topdown-retiring,r1,r2:D,imc/cas_count_read/,cs";
+	static const char spec[] = "topdown-retiring,r1,r2:D,imc/cas_count_read/,cs";
 	struct bench *bench = use_server(state, 2, 1);
 	unsigned int opens;
 
@@ -389,7 +399,7 @@ int main(void)
 		BENCH_TEST(a_group_that_the_kernel_refuses_is_split),
 		BENCH_TEST(a_group_that_never_runs_is_split),
 		BENCH_TEST(a_group_that_never_runs_on_one_cpu_is_split),
-		BENCH_TEST(room_is_left_for_our_own_pinned_event),
+		BENCH_TEST(a_software_event_in_a_hybrid_group_counts_once),
 		BENCH_TEST(an_uncore_event_for_one_process_is_refused),
 		BENCH_TEST(nothing_is_excluded_unless_the_kernel_insists),
 		BENCH_TEST(sampling_terms_do_not_reach_a_counter),
