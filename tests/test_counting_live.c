@@ -4,6 +4,7 @@
 #include <linux/perf_event.h>
 #include <linux/seccomp.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -226,11 +227,19 @@ static void the_command_inherits_nothing_from_stat(void **state)
 
 static void stat_prints_when_interrupted(void **state)
 {
-	struct outcome outcome = run(
-		"pmucat stat -e page-faults -- sh -c 'kill -INT $PPID; exec sleep 100'");
+	const char *command =
+		"pmucat stat -e page-faults -- sh -c 'kill -INT $PPID; exec sleep 100'";
+	struct outcome outcome;
 
 	(void)state;
-	assert_int_equal(outcome.status, 128 + 2);
+	/* A shell's background job ignores SIGINT, and must end all the same. */
+	signal(SIGINT, SIG_IGN);
+	outcome = run("%s", command);
+	assert_int_equal(outcome.status, 128 + SIGTERM);
+	assert_contains(outcome.err, "page-faults");
+	signal(SIGINT, SIG_DFL);
+	outcome = run("%s", command);
+	assert_int_equal(outcome.status, 128 + SIGINT);
 	assert_contains(outcome.err, "page-faults");
 }
 
