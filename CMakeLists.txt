@@ -19,7 +19,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sqlite3 yaml-0.1 jansson)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sqlite3 yaml-0.1 jansson expat)
 # libpfm4 itself is loaded at run time, and may be missing then.
 find_path(LIBPFM_INCLUDE_DIR perfmon/pfmlib.h REQUIRED)
 

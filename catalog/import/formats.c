@@ -12,7 +12,7 @@
 
 /* The first that recognises an input loads it. */
 static const struct pcat_import_format *const formats[] = {
-	&pcat_intel_repository_format, &pcat_linux_tree_format,
+	&pcat_mali_database_format, &pcat_intel_repository_format, &pcat_linux_tree_format,
 	&pcat_arm_repository_format,   &pcat_intel_file_format,
 	&pcat_arm_file_format,	       &pcat_perf_list_format,
 };

@@ -28,6 +28,7 @@ extern const struct pcat_import_format pcat_intel_file_format;
 extern const struct pcat_import_format pcat_arm_repository_format;
 extern const struct pcat_import_format pcat_arm_file_format;
 extern const struct pcat_import_format pcat_perf_list_format;
+extern const struct pcat_import_format pcat_mali_database_format;
 
 /* Fills an import that has only its diag, arena and request. "-" is standard input. */
 int pcat_import_load(struct pcat_import *import, const char *path);
