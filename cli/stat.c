@@ -66,14 +66,15 @@ static int read_options(struct job *job)
 	const struct invocation *call = job->call;
 	bool per_cpu = has_option(call, "per-cpu");
 	bool per_socket = has_option(call, "per-socket");
+	bool per_core = has_option(call, "per-core");
 	int status = read_target(call, &job->options);
 
 	if (!status)
 		status = read_positive(call, "interval", 'I', &job->interval_ms);
 	if (status)
 		return status;
-	if (per_cpu && per_socket)
-		return usage_error(call, "give only one of --per-cpu and --per-socket");
+	if (per_cpu + per_socket + per_core > 1)
+		return usage_error(call, "give only one of --per-cpu, --per-socket and --per-core");
 	if ((per_cpu || per_socket) && job->options.target != PMUCAT_TARGET_CPUS)
 		return usage_error(call, "--per-%s needs -a, -C or --scope",
 				   per_cpu ? "cpu" : "socket");
@@ -82,9 +83,11 @@ static int read_options(struct job *job)
 		.is_json = call->json,
 		.is_human = has_option(call, "human"),
 		.has_intervals = job->interval_ms,
-		.has_breakdown = per_cpu || per_socket,
+		.has_breakdown = per_cpu || per_socket || per_core,
 		.breakdown = per_socket ? PMUCAT_PER_SOCKET : PMUCAT_PER_CPU,
 	};
+	if (per_core)
+		job->report.breakdown = PMUCAT_PER_GPU_CORE;
 	return STATUS_YES;
 }
 
@@ -99,6 +102,28 @@ static void raise_descriptor_limit(void)
 	setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+/* Without an event in a shader block, --per-core would be taken for CPU cores. */
+static int check_per_core(const struct job *job, struct pmucat *cat, const char **specs)
+{
+	bool has_cores = false;
+
+	for (; *specs; specs++) {
+		struct pmucat_configs *configs = NULL;
+
+		/* Opening the counters reports why a spec does not resolve. */
+		has_cores |= pmucat_encode(cat, *specs, NULL, &configs) != 0;
+		for (size_t i = 0; configs && i < pmucat_configs_get_count(configs); i++) {
+			const char *block = pmucat_config_get_gpu_block(pmucat_configs_get(configs, i));
+
+			has_cores |= block && !strcmp(block, "shader");
+		}
+		pmucat_configs_free(configs);
+	}
+	if (has_cores)
+		return STATUS_YES;
+	return usage_error(job->call, "--per-core needs an event of a GPU's shader cores; for CPUs there is --per-cpu");
+}
+
 /* The handle is closed again, so that the command finds the catalog unlocked. */
 static int open_counters(struct job *job)
 {
@@ -109,6 +134,8 @@ static int open_counters(struct job *job)
 	if (job->options.target == PMUCAT_TARGET_COMMAND)
 		job->options.pid = job->workload.child;
 	raise_descriptor_limit();
+	if (!status && has_option(job->call, "per-core"))
+		status = check_per_core(job, cat, specs);
 	if (!status && pmucat_counters_open(cat, *specs ? specs : NULL, &job->options,
 					    &job->counters))
 		status = report_failure(cat);
@@ -171,6 +198,20 @@ static uint64_t next_deadline(const struct job *job, uint64_t start)
 			: NO_DEADLINE;
 }
 
+/* As workload_wait(), but wakes as often as the counters ask. */
+static bool wait_and_tend(struct job *job, uint64_t deadline)
+{
+	for (;;) {
+		uint64_t period = (uint64_t)pmucat_counters_tend(job->counters) * NS_PER_MS;
+		uint64_t due = monotonic_ns() + period;
+
+		if (!period || due >= deadline)
+			return workload_wait(&job->workload, deadline);
+		if (workload_wait(&job->workload, due))
+			return true;
+	}
+}
+
 static int count(struct job *job)
 {
 	int status = STATUS_YES;
@@ -190,7 +231,7 @@ static int count(struct job *job)
 		return STATUS_YES;
 	}
 	while (!status && !is_last) {
-		is_last = workload_wait(&job->workload, next_deadline(job, start));
+		is_last = wait_and_tend(job, next_deadline(job, start));
 		status = read_and_print(job, start, is_last);
 	}
 	return status;
@@ -231,6 +272,7 @@ static const struct command_option options[] = {
 	{ "pid", 'p', "PID", "count this running process" },
 	{ "per-cpu", 0, NULL, "give a row for each CPU" },
 	{ "per-socket", 0, NULL, "give a row for each socket" },
+	{ "per-core", 0, NULL, "give a row for each shader core of a GPU" },
 	{ "interval", 'I', "MS", "print the counts of each interval" },
 	{ "output", 'o', "FILE", "write the results here, not to stderr; - is stdout" },
 	{ "human", 0, NULL, "shorten numbers with K, M and G" },

@@ -15,6 +15,7 @@ static const struct {
 } breakdowns[] = {
 	[PMUCAT_PER_CPU] = { "cpu", "CPU" },
 	[PMUCAT_PER_SOCKET] = { "socket", "SOCKET" },
+	[PMUCAT_PER_GPU_CORE] = { "core", "CORE" },
 };
 
 static const struct {

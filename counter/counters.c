@@ -122,6 +122,19 @@ int pmucat_counters_read_interval(struct pmucat_counters *counters)
 	return pmucat_counters_read(counters);
 }
 
+unsigned int pmucat_counters_tend(struct pmucat_counters *counters)
+{
+	unsigned int soonest = 0;
+
+	pcat_for_each(backend, &counters->backends) {
+		unsigned int due = backend->tend ? backend->tend(backend->state) : 0;
+
+		if (due && (!soonest || due < soonest))
+			soonest = due;
+	}
+	return soonest;
+}
+
 const char *pmucat_counters_get_error(const struct pmucat_counters *counters)
 {
 	return pcat_diag_message(&counters->diag);

@@ -27,7 +27,7 @@ struct pcat_batch {
 	bool is_stale;	  /* the last read failed */
 };
 
-#define PCAT_BREAKDOWN_COUNT (PMUCAT_PER_SOCKET + 1)
+#define PCAT_BREAKDOWN_COUNT (PMUCAT_PER_GPU_CORE + 1)
 /* The place of a slot that a breakdown does not apply to. */
 #define PCAT_NO_PART (-2)
 
@@ -70,6 +70,8 @@ struct pcat_backend {
 	int (*start)(struct pmucat_counters *counters, void *state);
 	int (*stop)(struct pmucat_counters *counters, void *state);
 	int (*read)(struct pmucat_counters *counters, void *state);
+	/* May be NULL. Returns the milliseconds until it is due again. */
+	unsigned int (*tend)(void *state);
 	/* Releases all that is not in the arena, also after half an open. */
 	int (*close)(struct pmucat_counters *counters, void *state);
 };

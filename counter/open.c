@@ -6,6 +6,7 @@
 #include "catalog/plan.h"
 #include "catalog/view.h"
 #include "counter/access.h"
+#include "counter/mali/backend.h"
 #include "counter/opener.h"
 
 /* Built-in aliases. The first has a stand-in. */
@@ -181,6 +182,9 @@ int pcat_counters_open(const struct pcat_system *system, struct pmucat *cat,
 		err = choose_default_set(system, cat, default_specs);
 	if (!err)
 		err = prepare(&opener, specs ? specs : default_specs);
+	/* GPUs start first and stop last, so that the CPU events leave that work out. */
+	if (!err)
+		err = pcat_open_gpus(&opener);
 	if (!err)
 		err = open_perf_events(&opener);
 	if (!err)
@@ -231,6 +235,8 @@ static int probe_for(const struct pcat_system *system, struct pmucat *cat,
 	const char *specs[] = { spec, NULL };
 	int err = prepare(&opener, specs);
 
+	if (!err)
+		err = pcat_open_gpus(&opener);
 	if (!err)
 		err = pcat_admit_members(&opener);
 	if (err)

@@ -61,6 +61,13 @@ static bool have_same_measure(const struct pmucat_event *left,
 	       pmucat_event_is_snapshot(left) == pmucat_event_is_snapshot(right);
 }
 
+/* Each GPU has its own time span and its own cores. */
+static bool can_add_up(const struct pmucat_config *left, const struct pmucat_config *right)
+{
+	return left->pmu_kind == PCAT_PMU_GPU ? left == right
+					      : have_same_measure(left->event, right->event);
+}
+
 /* The configs are those of one event. If they make several totals, each names its PMU. */
 static const char *name_total(struct pcat_opener *opener,
 			      const struct pmucat_config *configs, size_t count,
@@ -74,7 +81,7 @@ static const char *name_total(struct pcat_opener *opener,
 	     other++) {
 		if (!have_same_kind_of_pmu(opener, config, other))
 			pmu = pmu ? pmu : pmu_of(opener, config)->family->name;
-		else if (!have_same_measure(config->event, other->event))
+		else if (!can_add_up(config, other))
 			pmu = config->pmu;
 	}
 	return pmu ? pcat_format(&opener->scratch, "%s [%s]", name, pmu) : name;
@@ -95,7 +102,7 @@ static int add_totals_of_event(struct pcat_opener *opener,
 		for (size_t earlier = 0; earlier < i && !totals[i]; earlier++)
 			if (have_same_kind_of_pmu(opener, &configs[i],
 						  &configs[earlier]) &&
-			    have_same_measure(event, configs[earlier].event))
+			    can_add_up(&configs[i], &configs[earlier]))
 				totals[i] = totals[earlier];
 		if (totals[i])
 			continue;

@@ -579,6 +579,12 @@ int pmucat_counters_read(struct pmucat_counters *counters);
 int pmucat_counters_read_interval(struct pmucat_counters *counters);
 /* Why the last of those five calls to fail did so. */
 const char *pmucat_counters_get_error(const struct pmucat_counters *counters);
+/*
+ * Samples a GPU's 32-bit counters, which otherwise saturate within seconds and are then
+ * not counted. Returns the milliseconds after which to call it, or read, again: 0 if
+ * these counters never need it. It changes no count; the next read reports a failure.
+ */
+unsigned int pmucat_counters_tend(struct pmucat_counters *counters);
 /* What makes counts other than they may seem. Stopping and reading can add more. */
 const char *pmucat_counters_get_warning(const struct pmucat_counters *counters,
 					size_t position);
@@ -625,13 +631,15 @@ bool pmucat_count_is_user_only(const struct pmucat_count *count);
 enum pmucat_breakdown {
 	PMUCAT_PER_CPU,
 	PMUCAT_PER_SOCKET,
+	/* For an event in a GPU's shader block; a core's number is its bit in the mask. */
+	PMUCAT_PER_GPU_CORE,
 };
 
-/* The parts of a total, in rising order. Only PMUCAT_TARGET_CPUS gives any. */
+/* The parts of a total, in rising order. CPUs and sockets need PMUCAT_TARGET_CPUS. */
 const struct pmucat_count *pmucat_count_get_part(const struct pmucat_count *count,
 						 enum pmucat_breakdown breakdown,
 						 size_t position);
-/* A part's CPU or socket. It is -1 for a total, and for what no one socket holds. */
+/* A part's CPU, socket or core. It is -1 for a total, and for what no one socket holds. */
 int pmucat_count_get_part_number(const struct pmucat_count *count);
 
 /*

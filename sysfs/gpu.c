@@ -102,9 +102,9 @@ char *pcat_gpuinfo_format(struct pcat_arena *arena, const struct pcat_gpuinfo *i
 	const struct pcat_mali_product *product =
 		pcat_mali_find_product(pcat_mali_key(info->product_id));
 
-	return pcat_format(arena, "%s %u cores r%up%u 0x%04" PRIX32,
+	return pcat_format(arena, "%s %u cores r%up%u 0x%0*" PRIX32,
 			   product ? product->name : "(Unknown Mali GPU)", info->cores,
-			   info->major, info->minor, info->product_id);
+			   info->major, info->minor, info->product_id > UINT16_MAX ? 8 : 4, info->product_id);
 }
 
 char *pcat_gpu_identifier(struct pcat_arena *arena, uint32_t key)

@@ -33,3 +33,5 @@ if(LIBPFM_LIBRARY)
 endif()
 
 add_subdirectory(fuzz)
+
+add_subdirectory(mali)
