@@ -6,13 +6,16 @@
 
 #define LONGEST_WORD 160
 
+static bool is_separator(char c)
+{
+	return c == '-' || c == '_' || c == '.' || c == ':';
+}
+
 /* Separators are all alike, since vendors and tools differ in little else. */
 static bool alike(char left, char right)
 {
-	static const char separators[] = "-_.:";
-
 	return pcat_lower(left) == pcat_lower(right) ||
-	       (strchr(separators, left) && strchr(separators, right));
+	       (is_separator(left) && is_separator(right));
 }
 
 static size_t least(size_t left, size_t right)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "cli/records/json.h"
 #include "cli/session.h"
 #include "cli/table.h"
@@ -262,14 +263,21 @@ static int check(const struct invocation *call, const struct spec_list *specs)
 	/* --sysroot means a path, even if a machine has that name. */
 	char *path = root && !strchr(root, '/') ? format_text("./%s", root) : NULL;
 	const char *const chosen[] = { path ? path : chosen_machine(call), NULL };
+	struct progress progress = start_progress("machines");
+	const struct pmucat_fleet_options options = { sizeof(options), show_progress,
+						      &progress };
 	SCOPED_HANDLE struct pmucat *cat = NULL;
 	struct pmucat_report *report = NULL;
 	int status = open_handle(call, PMUCAT_NO_MACHINE, &cat);
+	int err = 0;
 
-	if (!status &&
-	    pmucat_check(cat, specs->specs,
-			 *chosen ? chosen : (const char *const *)call->arguments,
-			 &report))
+	if (!status)
+		err = pmucat_check(cat, specs->specs,
+				   *chosen ? chosen
+					   : (const char *const *)call->arguments,
+				   &options, &report);
+	end_progress(&progress);
+	if (err)
 		status = report_failure(cat);
 	if (!status)
 		status = print_results(

@@ -1,43 +1,7 @@
-#include <inttypes.h>
-#include <time.h>
-#include <unistd.h>
-
 #include "cli/import_table.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "cli/session.h"
-
-#define QUIET_MS 300
-#define REDRAW_MS 100
-#define CLEAR_LINE "\r\033[K"
-
-struct progress {
-	int64_t next_ms;
-	bool is_shown;
-};
-
-static int64_t now_ms(void)
-{
-	struct timespec now = { 0 };
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
-static bool show_progress(void *data, const char *step, uint64_t done, uint64_t total)
-{
-	struct progress *progress = data;
-
-	if (now_ms() < progress->next_ms)
-		return true;
-	*progress =
-		(struct progress){ .next_ms = now_ms() + REDRAW_MS, .is_shown = true };
-	if (total)
-		fprintf(stderr, CLEAR_LINE "%s: %" PRIu64 " of %" PRIu64 " events", step,
-			done, total);
-	else
-		fprintf(stderr, CLEAR_LINE "%s: %" PRIu64 " files", step, done);
-	return true;
-}
 
 /* The host is left to the library, which does not store it on the way. */
 static uint64_t flags_of(const struct invocation *call)
@@ -51,12 +15,12 @@ static uint64_t flags_of(const struct invocation *call)
 
 static int run(const struct invocation *call)
 {
-	struct progress progress = { .next_ms = now_ms() + QUIET_MS };
+	struct progress progress = start_progress("events");
 	const struct pmucat_import_options options = {
 		.size = sizeof(options),
 		.cpu = option_value(call, "cpu"),
 		.core_pmu = option_value(call, "pmu"),
-		.progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+		.progress = show_progress,
 		.progress_data = &progress,
 	};
 	SCOPED_HANDLE struct pmucat *cat = NULL;
@@ -72,8 +36,7 @@ static int run(const struct invocation *call)
 		return status;
 	err = pmucat_import_tables(cat, (const char *const *)call->arguments, &options,
 				   &imports);
-	if (progress.is_shown)
-		fputs(CLEAR_LINE, stderr);
+	end_progress(&progress);
 	if (err)
 		return report_failure(cat);
 	for (size_t i = 0; pmucat_imports_get_warning(imports, i); i++)

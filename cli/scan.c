@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "cli/records/records.h"
 #include "cli/session.h"
 
@@ -28,9 +29,14 @@ static void report_stored(const struct invocation *call, struct record_writer *w
 static int store_paths(const struct invocation *call, struct pmucat *cat,
 		       const char *const *paths, struct record_writer *writer)
 {
+	struct progress progress = start_progress("machines");
+	const struct pmucat_fleet_options options = { sizeof(options), show_progress,
+						      &progress };
 	struct pmucat_machines *stored;
+	int err = pmucat_store_paths(cat, paths, &options, &stored);
 
-	if (pmucat_store_paths(cat, paths, &stored))
+	end_progress(&progress);
+	if (err)
 		return report_failure(cat);
 	for (size_t i = 0; pmucat_machines_get_warning(stored, i); i++)
 		complain("warning: %s", pmucat_machines_get_warning(stored, i));

@@ -455,11 +455,22 @@ int pmucat_write_mock(struct pmucat *cat, const struct pmucat_export_options *op
  * they take a machine, that is "host", a stored or stock machine's name, or else a path.
  */
 
+struct pmucat_fleet_options {
+	size_t size;
+	/*
+	 * Called before each machine; the step is "storing" or "checking". Return false
+	 * to give up, with -ECANCELED. It must not use the catalog.
+	 */
+	bool (*progress)(void *data, const char *step, uint64_t done, uint64_t total);
+	void *progress_data;
+};
+
 /*
  * Stores all of the machine files and trees, whose paths end in NULL, or none. Each is
  * named as by pmucat_store(). Sets *stored, unless that is NULL, to the list of them.
  */
 int pmucat_store_paths(struct pmucat *cat, const char *const *paths,
+		       const struct pmucat_fleet_options *options,
 		       struct pmucat_machines **stored);
 
 /* The damaged files of the machines that pmucat_store_paths() stored. */
@@ -505,7 +516,8 @@ struct pmucat_verdict;
  * -ENOENT if there is none. A spec that is refused is a verdict, not a failure.
  */
 int pmucat_check(struct pmucat *cat, const char *const *specs,
-		 const char *const *machines, struct pmucat_report **report);
+		 const char *const *machines, const struct pmucat_fleet_options *options,
+		 struct pmucat_report **report);
 void pmucat_report_free(struct pmucat_report *report);
 size_t pmucat_report_get_machine_count(const struct pmucat_report *report);
 size_t pmucat_report_get_kind_count(const struct pmucat_report *report);
@@ -631,7 +643,8 @@ bool pmucat_count_is_user_only(const struct pmucat_count *count);
 enum pmucat_breakdown {
 	PMUCAT_PER_CPU,
 	PMUCAT_PER_SOCKET,
-	/* For an event in a GPU's shader block; a core's number is its bit in the mask. */
+	/* For an event in a GPU's shader block; a core's number is its bit in the mask.
+	 */
 	PMUCAT_PER_GPU_CORE,
 };
 
@@ -639,7 +652,8 @@ enum pmucat_breakdown {
 const struct pmucat_count *pmucat_count_get_part(const struct pmucat_count *count,
 						 enum pmucat_breakdown breakdown,
 						 size_t position);
-/* A part's CPU, socket or core. It is -1 for a total, and for what no one socket holds. */
+/* A part's CPU, socket or core. It is -1 for a total, and for what no one socket holds.
+ */
 int pmucat_count_get_part_number(const struct pmucat_count *count);
 
 /*

@@ -1,9 +1,11 @@
 #include "sysfs/load.h"
 
 #include <limits.h>
+#include <linux/magic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 
 #include "base/file.h"
 #include "base/limits.h"
@@ -93,11 +95,22 @@ static int name_after_path(struct pcat_arena *arena, const char *path,
 	return facts->name ? 0 : -ENOMEM;
 }
 
+/* Whether the tree is the running kernel's, as "/" is, or a container's mount of it. */
+static bool is_live(struct pcat_arena *arena, const char *root)
+{
+	const char *sys = pcat_format(arena, "%s/sys", root);
+	struct statfs status;
+
+	return sys && !statfs(sys, &status) && status.f_type == SYSFS_MAGIC;
+}
+
 int pcat_load_tree(struct pcat_diag *diag, struct pcat_arena *arena, const char *root,
 		   struct pcat_facts *facts)
 {
 	int err = pcat_scan(diag, arena, root, facts);
 
+	if (!err && is_live(arena, root))
+		facts->origin = PCAT_CAPTURED;
 	if (!err)
 		err = read_marker(diag, arena, root, facts);
 	return err ? err : name_after_path(arena, root, facts);

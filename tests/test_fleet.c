@@ -119,7 +119,7 @@ static void machines_of_one_kind_share_their_verdicts(void **state)
 	(void)state;
 	assert_int_equal(pmucat_check(cat, WORDS("imc/reads/", "sched:sched_switch"),
 				      WORDS("base.yaml", "smaller.yaml", "rebooted.yaml"),
-				      &report),
+				      NULL, &report),
 			 0);
 	assert_int_equal(pmucat_report_get_machine_count(report), 3);
 	assert_int_equal(pmucat_report_get_kind_count(report), 2);
@@ -178,22 +178,47 @@ static void paths_are_stored_all_or_none(void **state)
 	(void)state;
 	write_file("broken.yaml", "pmus: 3\n");
 	write_file("copy/base.yaml", "name: host\npmus: []\n");
-	assert_int_equal(pmucat_store_paths(cat, WORDS("base.yaml", "broken.yaml"), NULL),
-			 -EINVAL);
+	assert_int_equal(
+		pmucat_store_paths(cat, WORDS("base.yaml", "broken.yaml"), NULL, NULL),
+		-EINVAL);
 	assert_contains(pmucat_get_error(cat), "broken.yaml:1");
 	assert_int_equal(
-		pmucat_store_paths(cat, WORDS("base.yaml", "copy/base.yaml"), NULL),
+		pmucat_store_paths(cat, WORDS("base.yaml", "copy/base.yaml"), NULL, NULL),
 		-EEXIST);
 	assert_int_equal(run("pmucat -m base pmus").status, 2);
 
 	assert_int_equal(pmucat_store_paths(cat, WORDS("rebooted.yaml", "copy/base.yaml"),
-					    &stored),
+					    NULL, &stored),
 			 0);
 	assert_int_equal(pmucat_machines_get_count(stored), 2);
 	assert_string_equal(pmucat_machine_get_name(pmucat_machines_get(stored, 0)),
 			    "base");
 	pmucat_machines_free(stored);
 	assert_contains(run_ok("pmucat -m rebooted snapshot"), "sched_switch: 317\n");
+}
+
+static bool allow_one(void *data, const char *step, uint64_t done, uint64_t total)
+{
+	*(const char **)data = text_of("%s %d/%d", step, (int)done, (int)total);
+	return done == 0;
+}
+
+static void a_caller_can_give_up(void **state)
+{
+	const char *last = "";
+	const struct pmucat_fleet_options options = { sizeof(options), allow_one, &last };
+	struct pmucat_report *report;
+
+	(void)state;
+	assert_int_equal(pmucat_store_paths(cat, WORDS("base.yaml", "smaller.yaml"),
+					    &options, NULL),
+			 -ECANCELED);
+	assert_string_equal(last, "storing 1/2");
+	assert_int_equal(run("pmucat -m base pmus").status, 2);
+	assert_int_equal(pmucat_check(cat, WORDS("cs"), WORDS("z16", "z16", "z16"),
+				      &options, &report),
+			 -ECANCELED);
+	assert_string_equal(last, "checking 1/3");
 }
 
 static void a_stored_machine_hides_a_stock_one(void **state)
@@ -217,6 +242,7 @@ int main(void)
 		FLEET_TEST(check_takes_the_stored_machines_but_not_the_host),
 		FLEET_TEST(an_empty_list_of_events_passes_no_gate),
 		FLEET_TEST(paths_are_stored_all_or_none),
+		FLEET_TEST(a_caller_can_give_up),
 		FLEET_TEST(a_stored_machine_hides_a_stock_one),
 	};
 

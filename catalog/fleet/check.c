@@ -1,9 +1,10 @@
 /* Every spec against every machine, with the work done once for each kind of machine. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/digest.h"
+#include "base/options.h"
 #include "base/text.h"
+#include "catalog/fleet/progress.h"
 #include "catalog/locate.h"
 #include "catalog/lookup.h"
 #include "sysfs/pack.h"
@@ -155,45 +156,61 @@ static int check_machine(struct checker *checker, const char *word)
 }
 
 /* Any command may store the host, so whether it is there must not decide a check. */
-static int check_stored(struct checker *checker)
+static int list_stored(struct pmucat *cat, struct pcat_db *db, struct pcat_arena *arena,
+		       struct pcat_strings *names)
 {
 	struct pmucat_machines stored = { 0 };
-	int err = checker->db ? pcat_list_stored_machines(checker->db, &stored) : 0;
+	int err = db ? pcat_list_stored_machines(db, &stored) : 0;
 
 	pcat_for_each(machine, &stored.list) {
+		const char *name = pcat_copy(arena, machine->name);
+
 		if (!err && machine->location != PCAT_AT_HOST)
-			err = check_machine(checker, machine->name);
+			err = name ? pcat_append(arena, names, name) : -ENOMEM;
 	}
 	pcat_arena_release(&stored.arena);
-	if (err || checker->report->members.count)
+	if (err || names->count)
 		return err;
 	return pcat_fail(
-		&checker->cat->diag, -ENOENT,
+		&cat->diag, -ENOENT,
 		"there is no stored machine to check; name some ('host' is this one), or store them with `pmucat scan PATH...`");
 }
 
 static int check(struct pmucat *cat, const char *const *specs,
-		 const char *const *machines, struct pmucat_report *report)
+		 const char *const *machines, const struct pmucat_fleet_options *given,
+		 struct pmucat_report *report)
 {
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	PCAT_SCOPED_DB struct pcat_db *db = NULL;
 	struct checker checker = { .cat = cat, .specs = specs, .report = report };
-	int err = pcat_begin_read(cat, &db);
+	struct pmucat_fleet_options options;
+	struct pcat_strings words = { 0 };
+	int err = pcat_copy_options(&cat->diag, &options, sizeof(options), given);
 
+	if (!err)
+		err = pcat_begin_read(cat, &db);
 	checker.db = db;
 	while (specs[report->spec_count])
 		report->spec_count++;
-	if (!err && (!machines || !*machines))
-		return check_stored(&checker);
-	for (; !err && *machines; machines++)
-		err = check_machine(&checker, *machines);
+	for (; !err && machines && *machines; machines++)
+		err = pcat_append(&scratch, &words, *machines);
+	if (!err && !words.count)
+		err = list_stored(cat, db, &scratch, &words);
+	for (size_t i = 0; !err && i < words.count; i++) {
+		err = pcat_report_progress(&cat->diag, &options, "checking", i,
+					   words.count);
+		if (!err)
+			err = check_machine(&checker, words.items[i]);
+	}
 	return err;
 }
 
 int pmucat_check(struct pmucat *cat, const char *const *specs,
-		 const char *const *machines, struct pmucat_report **report)
+		 const char *const *machines, const struct pmucat_fleet_options *options,
+		 struct pmucat_report **report)
 {
 	struct pmucat_report *made = calloc(1, sizeof(*made));
-	int err = made ? check(cat, specs, machines, made) : -ENOMEM;
+	int err = made ? check(cat, specs, machines, options, made) : -ENOMEM;
 
 	if (err)
 		pmucat_report_free(made);

@@ -1,6 +1,8 @@
 /* Stores many machines in one transaction. */
 #include <stdlib.h>
 
+#include "base/options.h"
+#include "catalog/fleet/progress.h"
 #include "catalog/lookup.h"
 #include "catalog/store.h"
 
@@ -63,16 +65,26 @@ static int store_path(struct batch *batch, const char *path)
 }
 
 static int store_paths(struct pmucat *cat, const char *const *paths,
+		       const struct pmucat_fleet_options *given,
 		       struct pmucat_machines *stored)
 {
 	PCAT_SCOPED_DB struct pcat_db *db = NULL;
 	struct batch batch = { .cat = cat, .stored = stored };
+	struct pmucat_fleet_options options;
+	size_t total = 0;
 	size_t kept = 0;
-	int err = pcat_begin_write(cat, &db);
+	int err = pcat_copy_options(&cat->diag, &options, sizeof(options), given);
 
+	if (!err)
+		err = pcat_begin_write(cat, &db);
 	batch.db = db;
-	for (; !err && *paths; paths++)
-		err = store_path(&batch, *paths);
+	while (paths[total])
+		total++;
+	for (size_t i = 0; !err && i < total; i++) {
+		err = pcat_report_progress(&cat->diag, &options, "storing", i, total);
+		if (!err)
+			err = store_path(&batch, paths[i]);
+	}
 	if (!err)
 		err = pcat_list_stored_machines(db, stored);
 	pcat_for_each(machine, &stored->list) {
@@ -84,10 +96,11 @@ static int store_paths(struct pmucat *cat, const char *const *paths,
 }
 
 int pmucat_store_paths(struct pmucat *cat, const char *const *paths,
+		       const struct pmucat_fleet_options *options,
 		       struct pmucat_machines **stored)
 {
 	struct pmucat_machines *list = calloc(1, sizeof(*list));
-	int err = list ? store_paths(cat, paths, list) : -ENOMEM;
+	int err = list ? store_paths(cat, paths, options, list) : -ENOMEM;
 
 	if (err || !stored)
 		pmucat_machines_free(list);

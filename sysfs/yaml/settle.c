@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "sysfs/names.h"
 #include "sysfs/topology.h"
@@ -277,4 +278,44 @@ int pcat_settle_types(struct pcat_reader *reader)
 			err = make_up_type(reader, &types, *draft);
 	}
 	return err;
+}
+
+/* Makes each part go by the lowest of its CPUs that remain. */
+static int relabel(struct pcat_facts *facts, enum pcat_level level)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	const struct pcat_cpu **lowest =
+		pcat_alloc(&scratch, PCAT_MAX_CPU + 1, sizeof(*lowest));
+
+	if (!lowest)
+		return -ENOMEM;
+	pcat_for_each(cpu, &facts->cpus) {
+		int32_t label = cpu->place[level];
+
+		if (label == PCAT_UNKNOWN)
+			continue;
+		if (!lowest[label])
+			lowest[label] = cpu;
+		cpu->place[level] = lowest[label]->place[PCAT_LEVEL_CPU];
+	}
+	return 0;
+}
+
+int pcat_drop_offline_cpus(struct pcat_reader *reader)
+{
+	struct pcat_facts *facts = reader->facts;
+	size_t kept = 0;
+
+	if (pcat_set_is_empty(&facts->offline))
+		return 0;
+	pcat_for_each(cpu, &facts->cpus) {
+		if (!pcat_set_has(&facts->offline, cpu->place[PCAT_LEVEL_CPU]))
+			facts->cpus.items[kept++] = *cpu;
+	}
+	facts->cpus.count = kept;
+	for (int level = PCAT_LEVEL_L3; level < PCAT_LEVEL_CPU; level++) {
+		if (relabel(facts, level))
+			return -ENOMEM;
+	}
+	return 0;
 }

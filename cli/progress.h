@@ -1,0 +1,17 @@
+/* A line on a terminal for work that takes long. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct progress {
+	const char *unit; /* of a step whose total is known; the others count files */
+	int64_t next_ms;
+	bool is_shown;
+};
+
+struct progress start_progress(const char *unit);
+/* The library's callback, whose data is a struct progress. */
+bool show_progress(void *data, const char *step, uint64_t done, uint64_t total);
+/* Clears the line. */
+void end_progress(const struct progress *progress);
