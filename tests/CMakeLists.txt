@@ -35,3 +35,4 @@ endif()
 add_subdirectory(fuzz)
 
 add_subdirectory(mali)
+add_subdirectory(bench)
