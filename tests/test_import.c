@@ -201,6 +201,8 @@ static void a_broken_map_is_named(void **state)
 		assert_contains(import_refused("arch"),
 				text_of("arch/x86/mapfile.csv:2: %s", faults[i].message));
 	}
+	write_file("arch/x86/mapfile.csv", "Version,Filename,EventType\nv1,x,core\n");
+	assert_contains(import_refused("arch"), "mapfile.csv:2: expected a CPU");
 }
 
 static void a_name_with_two_meanings_is_unavailable(void **state)

@@ -69,16 +69,21 @@ static int split_line(struct reader *reader, const struct pcat_map_row *row, cha
 /* If the line is a header, notes where its columns are. */
 static bool read_titles(struct reader *reader)
 {
+	size_t positions[COLUMN_COUNT];
 	bool is_header = false;
 
+	for (size_t column = 0; column < COLUMN_COUNT; column++)
+		positions[column] = SIZE_MAX;
 	pcat_for_each(cell, &reader->cells) {
 		for (size_t column = 0; column < COLUMN_COUNT; column++) {
 			if (!pcat_equal_nocase(*cell, titles[column]))
 				continue;
-			reader->positions[column] = cell - reader->cells.items;
+			positions[column] = cell - reader->cells.items;
 			is_header = true;
 		}
 	}
+	if (is_header)
+		memcpy(reader->positions, positions, sizeof(positions));
 	return is_header;
 }
 
