@@ -33,7 +33,8 @@ static void add_event(struct table *table, const struct pmucat_event *event,
 	table_set(table, SOURCE, "%s", source);
 	if (*problem)
 		table_set(table, DESCRIPTION, "unavailable: %s", problem);
-	else if (!strcmp(source, "alias") || !strcmp(source, "builtin"))
+	else if (!strcmp(source, "alias") ||
+		 (!strcmp(source, "builtin") && !*pmucat_event_get_pmu(event)))
 		table_set(table, DESCRIPTION, "stands for %s", terms);
 	else
 		table_set(table, DESCRIPTION, "%s%s",

@@ -20,8 +20,8 @@ static const char *json_of(const char *arguments)
 static void assert_counter(const char *spec, const char *block, int index, int count)
 {
 	assert_contains(json_of(text_of("encode %s", spec)),
-			text_of("\"block\":\"%s\",\"index\":%d,\"count\":%d,", block, index,
-				count));
+			text_of("\"block\":\"%s\",\"index\":%d,\"count\":%d,", block,
+				index, count));
 }
 
 static void assert_refused(const char *spec, const char *code, const char *message)
@@ -50,8 +50,9 @@ static void pmus_shows_the_gpu_with_its_caps(void **state)
 
 static void built_in_events_follow_the_generation(void **state)
 {
-	static const char *const names[] = { "GPU_ACTIVE",  "FRAG_ACTIVE", "COMPUTE_ACTIVE",
-					     "ARITH_WORDS", "LS_ISSUE",	   "TEX_ISSUE" };
+	static const char *const names[] = { "GPU_ACTIVE",     "FRAG_ACTIVE",
+					     "COMPUTE_ACTIVE", "ARITH_WORDS",
+					     "LS_ISSUE",       "TEX_ISSUE" };
 	static const struct {
 		const char *id;
 		int indexes[6];
@@ -69,14 +70,15 @@ static void built_in_events_follow_the_generation(void **state)
 
 	(void)state;
 	for (size_t i = 0; i < PCAT_COUNT(gpus); i++) {
-		int counts[] = { 1, 1, 1, gpus[i].arithmetic_count, gpus[i].load_store_count,
-				 1 };
+		int counts[] = {
+			1, 1, 1, gpus[i].arithmetic_count, gpus[i].load_store_count, 1
+		};
 
 		write_machine(text_of("Mali 2 cores r0p0 %s", gpus[i].id));
 		for (size_t event = 0; event < PCAT_COUNT(names); event++)
 			assert_counter(text_of("mali/%s/", names[event]),
-				       event ? "shader" : "frontend", gpus[i].indexes[event],
-				       counts[event]);
+				       event ? "shader" : "frontend",
+				       gpus[i].indexes[event], counts[event]);
 	}
 }
 
@@ -87,6 +89,7 @@ static void stand_in_says_that_it_is_one(void **state)
 	assert_contains(json_of("list LS_ISSUE"), "Nearestequivalent");
 	assert_contains(json_of("list LS_ISSUE"), "\"unit\":\"cycles\"");
 	assert_contains(json_of("list LS_ISSUE"), "\"source\":\"builtin\"");
+	assert_contains(run_ok("pmucat --sysroot root list LS_ISSUE"), "Nearest");
 	write_machine("Mali-T86x 4 cores r2p0 0x0860");
 	assert_lacks(json_of("list LS_ISSUE"), "Nearestequivalent");
 	assert_contains(json_of("list LS_ISSUE"), "\"unit\":\"instructions\"");
@@ -113,7 +116,8 @@ static void what_selects_no_counter_is_refused(void **state)
 	assert_refused("mali/block=shader,index=3/", "value-range", "minimum is 4");
 	assert_refused("mali/block=shader,index=8,count=0/", "value-range", "count");
 	assert_refused("mali/block=4,index=8/", "value-range", "block");
-	assert_refused("mali/block=l2,index=8/", "syntax", "frontend, tiler, memory or shader");
+	assert_refused("mali/block=l2,index=8/", "syntax",
+		       "frontend, tiler, memory or shader");
 	assert_refused("mali/index=8/", "missing-parameter", "'block'");
 	assert_refused("mali/block=shader/", "missing-parameter", "'index'");
 	assert_refused("mali/GPU_ACTIVE/u", "unknown-term", "no modifiers");
@@ -132,9 +136,9 @@ static void gpu_event_has_no_perf_attr(void **state)
 	assert_lacks(json_of("encode GPU_ACTIVE"), "\"type\"");
 	assert_lacks(json_of("encode GPU_ACTIVE"), "\"config\"");
 	for (size_t i = 0; i < PCAT_COUNT(formats); i++) {
-		struct outcome outcome =
-			run("pmucat --sysroot root encode --format %s task-clock,GPU_ACTIVE",
-			    formats[i]);
+		struct outcome outcome = run(
+			"pmucat --sysroot root encode --format %s task-clock,GPU_ACTIVE",
+			formats[i]);
 
 		assert_int_not_equal(outcome.status, 0);
 		assert_string_equal(outcome.out, "");
@@ -149,7 +153,8 @@ static void unusable_gpu_gives_its_reason(void **state)
 			   "sys/bus/platform/drivers/panfrost/ff9a0000.gpu/uevent: ");
 	assert_contains(run_ok("pmucat --sysroot root pmus"), "panfrost");
 	assert_refused("mali/GPU_ACTIVE/", "unavailable", "driven by panfrost");
-	assert_refused("mali/block=shader,index=27/", "unavailable", "driven by panfrost");
+	assert_refused("mali/block=shader,index=27/", "unavailable",
+		       "driven by panfrost");
 	write_machine("Mali-X 4 cores r0p0 0xf00f");
 	assert_refused("mali0/GPU_ACTIVE/", "unavailable", "unknown product id 0xf00f");
 }
@@ -179,7 +184,8 @@ static void machine_file_describes_a_gpu_or_says_what_is_wrong(void **state)
 		{ "{name: mali0, gpu_driver: pan}", "kbase, lima, panfrost or panthor" },
 		{ "{name: gpu, gpuinfo: " G610 "}", "named mali0" },
 		{ "{name: mali0, type: 9, gpuinfo: " G610 "}", "no 'type'" },
-		{ "{name: mali0, gpu_driver: panthor, gpuinfo: " G610 "}", "one of the two" },
+		{ "{name: mali0, gpu_driver: panthor, gpuinfo: " G610 "}",
+		  "one of the two" },
 	};
 
 	(void)state;
@@ -202,27 +208,29 @@ static void machine_file_describes_a_gpu_or_says_what_is_wrong(void **state)
 
 static void write_database(void)
 {
-	write_file("db/Mali-ProductInfo.xml",
-		   "<?xml version='1.0'?><ProductInfoList>"
-		   "<ProductInfo><Id>0xa002</Id><Id>0xa007</Id>"
-		   "<DatabaseKey>Key A</DatabaseKey></ProductInfo>"
-		   "<ProductInfo><Id>0x7001</Id><DatabaseKey>B</DatabaseKey></ProductInfo>"
-		   "</ProductInfoList>");
+	write_file(
+		"db/Mali-ProductInfo.xml",
+		"<?xml version='1.0'?><ProductInfoList>"
+		"<ProductInfo><Id>0xa002</Id><Id>0xa007</Id>"
+		"<DatabaseKey>Key A</DatabaseKey></ProductInfo>"
+		"<ProductInfo><Id>0x7001</Id><DatabaseKey>B</DatabaseKey></ProductInfo>"
+		"</ProductInfoList>");
 	write_file("db/hardwarelayout/a.xml",
 		   LAYOUT("Key A", "<Counter name='WIDGETS' index='9' shift='2'/>"
 				   "<Counter name='UNTOLD' index='10'/>"));
 	write_file("db/hardwarelayout/b.xml",
 		   LAYOUT("B", "<Counter name='OLD_WIDGETS' index='12'/>"));
-	write_file("db/counterinfo/all.xml",
-		   "<CounterInfoList><CounterInfo><MachineName>MaliWidgets</MachineName>"
-		   "<SourceName>WIDGETS</SourceName><SourceAlias>OLD_WIDGETS</SourceAlias>"
-		   "<Units>widgets</Units><ShortDescription>\n  Widgets made,\n  unlike"
-		   " {{C::MaliGadgets}} &amp; others.\n</ShortDescription>"
-		   "<SupportedGPUs><GPU>Key A</GPU><GPU>B</GPU></SupportedGPUs></CounterInfo>"
-		   "<CounterInfo><MachineName>MaliGadgets</MachineName>"
-		   "<Equation>MaliWidgets / 2</Equation>"
-		   "<SupportedGPUs><GPU>Key A</GPU></SupportedGPUs></CounterInfo>"
-		   "</CounterInfoList>");
+	write_file(
+		"db/counterinfo/all.xml",
+		"<CounterInfoList><CounterInfo><MachineName>MaliWidgets</MachineName>"
+		"<SourceName>WIDGETS</SourceName><SourceAlias>OLD_WIDGETS</SourceAlias>"
+		"<Units>widgets</Units><ShortDescription>\n  Widgets made,\n  unlike"
+		" {{C::MaliGadgets}} &amp; others.\n</ShortDescription>"
+		"<SupportedGPUs><GPU>Key A</GPU><GPU>B</GPU></SupportedGPUs></CounterInfo>"
+		"<CounterInfo><MachineName>MaliGadgets</MachineName>"
+		"<Equation>MaliWidgets / 2</Equation>"
+		"<SupportedGPUs><GPU>Key A</GPU></SupportedGPUs></CounterInfo>"
+		"</CounterInfoList>");
 }
 
 static void imported_counters_go_to_their_product(void **state)
@@ -251,15 +259,19 @@ static void bad_database_names_file_and_line_and_changes_nothing(void **state)
 	static const char *const mistakes[][2] = {
 		{ LAYOUT("B", "<Counter name='X' index='64'/>"), "b.xml:3: the index" },
 		{ LAYOUT("B", "<Counter name='X'/>"), "b.xml:3: the index" },
-		{ LAYOUT("B", "<Counter index='5'/>"), "b.xml:3: a <Counter> needs a name" },
+		{ LAYOUT("B", "<Counter index='5'/>"),
+		  "b.xml:3: a <Counter> needs a name" },
 		{ LAYOUT("B", "<Counter name='X' index='5' shift='64'/>"), "the shift" },
-		{ LAYOUT("B", "<Counter name='X' index='5'/><Counter name='X' index='6'/>"),
+		{ LAYOUT("B",
+			 "<Counter name='X' index='5'/><Counter name='X' index='6'/>"),
 		  "X is placed twice" },
-		{ LAYOUT("B", "<Counter name='X' index='5'>"), "b.xml:3: mismatched tag" },
+		{ LAYOUT("B", "<Counter name='X' index='5'>"),
+		  "b.xml:3: mismatched tag" },
 		{ LAYOUT("Key A", ""), "in another file too" },
 		{ "<!DOCTYPE a [<!ENTITY b 'c'>]><a/>", "b.xml:1: a DOCTYPE" },
 		{ "<Other/>", "expected <HardwareLayout>" },
-		{ "<a><a><a><a><a><a><a><a><a><a><a><a><a><a><a><a><a/>", "nested deeper" },
+		{ "<a><a><a><a><a><a><a><a><a><a><a><a><a><a><a><a><a/>",
+		  "nested deeper" },
 		{ "", "b.xml:1: no element found" },
 	};
 
