@@ -31,10 +31,12 @@ static void add_event(struct table *table, const struct pmucat_event *event,
 	table_set(table, NAME, "%s%s", indent, pmucat_event_get_name(event) + skipped);
 	table_set(table, PMU, "%s", pmucat_event_get_pmu(event));
 	table_set(table, SOURCE, "%s", source);
+	/* The built-in names are aliases, but for those of a GPU. */
 	if (*problem)
 		table_set(table, DESCRIPTION, "unavailable: %s", problem);
 	else if (!strcmp(source, "alias") ||
-		 (!strcmp(source, "builtin") && !*pmucat_event_get_pmu(event)))
+		 (!strcmp(source, "builtin") &&
+		  strcmp(pmucat_event_get_pmu(event), "mali")))
 		table_set(table, DESCRIPTION, "stands for %s", terms);
 	else
 		table_set(table, DESCRIPTION, "%s%s",

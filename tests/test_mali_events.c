@@ -90,6 +90,8 @@ static void stand_in_says_that_it_is_one(void **state)
 	assert_contains(json_of("list LS_ISSUE"), "\"unit\":\"cycles\"");
 	assert_contains(json_of("list LS_ISSUE"), "\"source\":\"builtin\"");
 	assert_contains(run_ok("pmucat --sysroot root list LS_ISSUE"), "Nearest");
+	assert_contains(run_ok("pmucat --sysroot root list --source builtin"),
+			"stands for");
 	write_machine("Mali-T86x 4 cores r2p0 0x0860");
 	assert_lacks(json_of("list LS_ISSUE"), "Nearestequivalent");
 	assert_contains(json_of("list LS_ISSUE"), "\"unit\":\"instructions\"");
