@@ -164,7 +164,7 @@ static int check_descriptors(struct examination *exam)
 {
 	size_t cpus = pcat_set_count(&exam->machine->online);
 	struct pcat_descriptors descriptors;
-	struct pcat_advice advice;
+	struct pcat_advice advice = { 0 };
 	int err = pcat_read_descriptors(exam->system, &descriptors);
 
 	if (!err)
