@@ -29,7 +29,9 @@ void pcat_diag_clear(struct pcat_diag *diag)
 
 const char *pcat_diag_message(const struct pcat_diag *diag)
 {
-	return diag->message ? diag->message : "out of memory";
+	if (diag->message)
+		return diag->message;
+	return diag->has_succeeded ? "" : "out of memory";
 }
 
 const char *pcat_refusal_name(enum pcat_refusal refusal)
@@ -54,6 +56,7 @@ void pcat_diag_set(struct pcat_diag *diag, enum pcat_refusal refusal, const char
 	va_end(args);
 	free(diag->message);
 	diag->message = message;
+	diag->has_succeeded = false;
 	diag->refusal = message ? refusal : PCAT_NO_REFUSAL;
 }
 
@@ -68,5 +71,6 @@ int pcat_done(struct pcat_diag *diag, int err)
 {
 	if (err >= 0 || err == -ENOMEM)
 		pcat_diag_clear(diag);
+	diag->has_succeeded = err >= 0;
 	return err < 0 && !diag->message ? -ENOMEM : err;
 }

@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <stdbool.h>
+
 #include "base/macros.h"
 
 /* Why a spec has no answer. Every other failure is PCAT_NO_REFUSAL. */
@@ -22,6 +24,7 @@ enum pcat_refusal {
 struct pcat_diag {
 	char *message;
 	enum pcat_refusal refusal;
+	bool has_succeeded; /* tells a call that went well from one without memory */
 };
 
 void pcat_diag_clear(struct pcat_diag *diag);

@@ -35,6 +35,27 @@ static int copy_event(struct pcat_arena *arena, const struct pcat_draft *draft,
 	return pcat_definition_adopt(arena, definition);
 }
 
+/* The kernel refuses these on a member: they are its leader's, and hold for the group. */
+static void leave_to_leader(const struct pmucat_configs *configs,
+			    struct pmucat_config *config)
+{
+	struct pcat_modifiers *own = &config->settings.modifiers;
+
+	for (size_t i = configs->list.count;
+	     config->group && (own->pinned || own->exclusive) && i--;) {
+		const struct pmucat_config *earlier = &configs->list.items[i];
+
+		if (earlier->group != config->group)
+			break;
+		if (config->pmu_kind != PCAT_PMU_SOFTWARE &&
+		    (earlier->pmu_position != config->pmu_position ||
+		     !pcat_set_equal(&earlier->cpus, &config->cpus)))
+			continue;
+		own->pinned &= !earlier->settings.modifiers.pinned;
+		own->exclusive &= !earlier->settings.modifiers.exclusive;
+	}
+}
+
 /* config holds the previous config of the event, if previous is not NULL. */
 static int add_config(struct encoder *encoder, const struct pcat_draft *draft,
 		      const struct pcat_draft *previous, const struct pcat_set *cpus,
@@ -59,6 +80,7 @@ static int add_config(struct encoder *encoder, const struct pcat_draft *draft,
 	config->has_own_terms = draft->has_own_terms;
 	config->is_narrowed = !pcat_set_equal(cpus, &draft->pmu->cpus);
 	config->domain = draft->pmu->domain;
+	leave_to_leader(encoder->configs, config);
 	if (pcat_adopt(arena, &config->pmu) || pcat_adopt(arena, &config->settings.label))
 		return -ENOMEM;
 	return pcat_configs_add(encoder->configs, config);
@@ -95,8 +117,6 @@ static int warn_of_uncovered(struct encoder *encoder, const char *spec,
 	bool is_on_core = false;
 	const char *text;
 
-	if (pcat_set_count(&resolver->machine->cores) < 2)
-		return 0;
 	if (pcat_place_wanted(resolver, &encoder->place, &uncovered))
 		return -ENOMEM;
 	pcat_for_each(draft, drafts) {

@@ -1,8 +1,10 @@
 /* Configs as a string for `perf stat -e`. */
 #include <inttypes.h>
 #include <linux/hw_breakpoint.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "catalog/configs.h"
 #include "catalog/view.h"
 
@@ -71,6 +73,16 @@ static void add_breakpoint(struct pcat_buffer *text, const struct pcat_settings 
 			   settings->breakpoint_type & HW_BREAKPOINT_X ? "x" : "");
 }
 
+/* A zero in front keeps 0xead from reading as the name "read". */
+static void add_raw(struct pcat_buffer *text, uint64_t config)
+{
+	char digits[2 * sizeof(config) + 1];
+
+	snprintf(digits, sizeof(digits), "%" PRIx64, config);
+	pcat_buffer_printf(text, "r%s%s", strpbrk(digits, PCAT_DIGITS) ? "" : "0",
+			   digits);
+}
+
 /* Adds what comes before the slashes, and starts the terms. */
 static void add_head(struct writer *writer, const struct pmucat_config *config,
 		     const struct pcat_pmu *pmu)
@@ -89,12 +101,13 @@ static void add_head(struct writer *writer, const struct pmucat_config *config,
 				entry->source == PCAT_SOURCE_TRACEPOINT)) {
 		pcat_buffer_add(&writer->text, definition->name);
 	} else if (is_plain && config->settings.type != pmu->type) {
-		pcat_buffer_printf(&writer->text, "r%" PRIx64, words[0]);
+		add_raw(&writer->text, words[0]);
 	} else {
 		pcat_buffer_add(&writer->text, pmu->name);
 		/* By its name, perf applies the scale and unit too. */
 		if (is_plain && entry->source == PCAT_SOURCE_SYSFS &&
-		    (definition->unit || definition->scale > 0))
+		    (definition->unit || definition->scale > 0) &&
+		    !pcat_layout_find_field(pmu->layout, definition->name))
 			pcat_buffer_add(&writer->terms, definition->name);
 		else
 			pcat_describe_words(&writer->terms, pmu->layout, words);

@@ -15,6 +15,7 @@ static int name_group(struct pcat_arena *arena, struct pmucat_event *event)
 	const struct pcat_definition *definition = event->entry.definition;
 	size_t length = strcspn(definition->name, ".");
 	struct pcat_terms terms = { 0 };
+	bool has_code = false;
 	uint64_t code = 0;
 	int err;
 
@@ -26,11 +27,13 @@ static int name_group(struct pcat_arena *arena, struct pmucat_event *event)
 	if (err)
 		return err == -ENOMEM ? err : 0;
 	pcat_for_each(term, &terms) {
-		if (!strcmp(term->name, "event") || !strcmp(term->name, "config"))
-			code |= term->value;
+		if (strcmp(term->name, "event") && strcmp(term->name, "config"))
+			continue;
+		code |= term->value;
+		has_code = true;
 	}
 	event->group = pcat_copy_bytes(arena, definition->name, length);
-	event->group_terms = pcat_format(arena, "event=0x%" PRIx64, code);
+	event->group_terms = has_code ? pcat_format(arena, "event=0x%" PRIx64, code) : "";
 	return event->group && event->group_terms ? 0 : -ENOMEM;
 }
 

@@ -103,7 +103,8 @@ static int add_on_label(struct lister *lister, const struct pcat_entry *entry,
 		if (draft.refusal)
 			problem = problem ? problem : draft.reason;
 		else if (pcat_set_is_empty(&pmu->cpus) &&
-			 (pmu->kind == PCAT_PMU_UNCORE || pmu->mask.word_count))
+			 (pmu->kind == PCAT_PMU_UNCORE ||
+			  pmu->facts->files[PCAT_FILE_CPUS]))
 			problem = problem ? problem : "its PMU has no online CPU";
 		else if (pcat_set_add(&scratch, &accepting, position))
 			return -ENOMEM;

@@ -1,6 +1,7 @@
 #include "catalog/user_names.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/options.h"
@@ -11,6 +12,7 @@
 #include "sysfs/names.h"
 
 #define FROM_CODE "added by the program"
+#define LONGEST_MODIFIER 32
 
 #define fail_at(view, name, err, format, ...) \
 	pcat_fail((view)->diag, (err), "%s: " format, (name)->entry.origin, ##__VA_ARGS__)
@@ -70,24 +72,34 @@ static int check_event(struct pcat_view *view, const struct pcat_user_name *even
 	return err;
 }
 
+/*
+ * Whether the spec is that name, with at most modifiers. Before a slash the word may be a
+ * PMU on some machine, as in "power: power/energy-pkg/", and before a colon a category.
+ */
+static bool is_named_in(const char *spec, const char *name)
+{
+	const char *rest = pcat_after_prefix_nocase(spec, name);
+	char part[LONGEST_MODIFIER];
+
+	if (!rest || *rest != ':')
+		return rest && !*rest;
+	snprintf(part, sizeof(part), "%.*s", (int)strcspn(rest + 1, ":/"), rest + 1);
+	return pcat_looks_like_modifier(part);
+}
+
 /* Whether following the aliases from this one leads to the name. */
 static bool leads_to(const struct pcat_user_names *names,
 		     const struct pcat_user_name *alias, const char *name, bool *visited,
 		     int depth)
 {
 	pcat_for_each(target, &alias->targets) {
-		size_t length = strcspn(*target, ":/ ");
-		const char *rest = pcat_after_prefix_nocase(*target, name);
-
-		if (rest == *target + length)
+		if (is_named_in(*target, name))
 			return true;
 		for (size_t i = 0; depth < PCAT_MAX_ALIAS_DEPTH && i < names->count;
 		     i++) {
 			const struct pcat_user_name *next = &names->items[i];
 
-			if (visited[i] ||
-			    pcat_after_prefix_nocase(*target, next->definition.name) !=
-				    *target + length)
+			if (visited[i] || !is_named_in(*target, next->definition.name))
 				continue;
 			visited[i] = true;
 			if (leads_to(names, next, name, visited, depth + 1))

@@ -5,12 +5,16 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
 
 #include "cli/output.h"
 #include "cli/records/json.h"
 
 /* The share of the terminal that a column which can shrink tries to keep. */
 #define SHRINKING_SHARE 0.3
+#define NARROWEST_PROSE 24
+#define SEPARATOR "  "
 
 struct table {
 	struct libscols_table *cells;
@@ -18,12 +22,12 @@ struct table {
 	const struct column *columns;
 	size_t count;
 	bool needs_locale;
-	bool is_used[];
+	size_t widths[]; /* of the longest cell in each column, in bytes */
 };
 
 struct table *table_new(const struct column *columns, size_t count)
 {
-	struct table *table = must(calloc(1, sizeof(*table) + count * sizeof(bool)));
+	struct table *table = must(calloc(1, sizeof(*table) + count * sizeof(size_t)));
 
 	table->cells = must(scols_new_table());
 	table->columns = columns;
@@ -63,8 +67,67 @@ void table_set(struct table *table, size_t column, const char *format, ...)
 			*at = ' ';
 		table->needs_locale |= (*at & 0x80) != 0;
 	}
-	table->is_used[column] |= *text != '\0';
+	if (strlen(text) > table->widths[column])
+		table->widths[column] = strlen(text);
 	scols_line_refer_data(table->row, column, text);
+}
+
+static bool is_hidden(const struct table *table, size_t column)
+{
+	return table->columns[column].is_optional && !table->widths[column];
+}
+
+/* A copy with lines that fit the room, broken at blanks where there are any. */
+static char *fold(const char *text, size_t room)
+{
+	char *folded = must(malloc(2 * strlen(text) + 1));
+	char *end = folded;
+
+	while (strlen(text) > room) {
+		const char *blank = memrchr(text, ' ', room + 1);
+		size_t length = blank ? (size_t)(blank - text) : room;
+
+		/* Not within a UTF-8 character. */
+		while (length > 1 && (text[length] & 0xc0) == 0x80)
+			length--;
+		end = mempcpy(end, text, length);
+		*end++ = '\n';
+		text += length + (blank != NULL);
+	}
+	memcpy(end, text, strlen(text) + 1);
+	return folded;
+}
+
+/* libsmartcols would wrap in the middle of a word. */
+static void fold_last_column(struct table *table)
+{
+	size_t last = table->count - 1;
+	struct libscols_column *column = scols_table_get_column(table->cells, last);
+	size_t terminal = scols_table_get_termwidth(table->cells);
+	struct libscols_iter *rows;
+	struct libscols_line *row;
+	size_t used = 0;
+
+	for (size_t i = 0; i < last; i++) {
+		size_t heading = strlen(table->columns[i].heading);
+
+		if (!is_hidden(table, i))
+			used += MAX(table->widths[i], heading) + strlen(SEPARATOR);
+	}
+	if (!table->columns[last].wraps || used + NARROWEST_PROSE > terminal ||
+	    used + table->widths[last] <= terminal)
+		return;
+	rows = must(scols_new_iter(SCOLS_ITER_FORWARD));
+	while (!scols_table_next_line(table->cells, rows, &row)) {
+		const char *text = scols_cell_get_data(scols_line_get_cell(row, last));
+
+		if (text)
+			scols_line_refer_data(row, last, fold(text, terminal - used));
+	}
+	scols_free_iter(rows);
+	scols_column_set_wrapfunc(column, scols_wrapnl_chunksize, scols_wrapnl_nextchunk,
+				  NULL);
+	scols_column_set_safechars(column, "\n");
 }
 
 void table_finish(struct table *table, FILE *file)
@@ -72,15 +135,17 @@ void table_finish(struct table *table, FILE *file)
 	for (size_t i = 0; i < table->count; i++) {
 		struct libscols_column *column = scols_table_get_column(table->cells, i);
 
-		if (table->columns[i].is_optional && !table->is_used[i])
+		if (is_hidden(table, i))
 			scols_column_set_flags(column, SCOLS_FL_HIDDEN);
 	}
+	if (isatty(fileno(file)))
+		fold_last_column(table);
 	/* Loading a locale is a good part of a short run, so it waits for a reason. */
 	if (table->needs_locale)
 		setlocale(LC_CTYPE, "");
 	scols_table_set_stream(table->cells, file);
 	scols_table_enable_colors(table->cells, wants_colour(file));
-	scols_table_set_column_separator(table->cells, "  ");
+	scols_table_set_column_separator(table->cells, SEPARATOR);
 	if (table->row && scols_print_table(table->cells) && !ferror(file))
 		must(NULL);
 	scols_unref_table(table->cells);

@@ -142,6 +142,12 @@ static void note_given(struct pcat_draft *draft, const char *name)
 	draft->has_own_terms = true;
 }
 
+bool pcat_is_setting(const char *name)
+{
+	return pcat_equal_nocase(name, "name") || pcat_equal_nocase(name, "period") ||
+	       pcat_equal_nocase(name, "freq") || pcat_equal_nocase(name, "cpu");
+}
+
 int pcat_draft_set(struct pcat_arena *arena, struct pcat_draft *draft, const char *name,
 		   const uint64_t *value)
 {
@@ -244,7 +250,7 @@ int pcat_drafts_fail(struct pcat_diag *diag, const struct pcat_drafts *drafts)
 	return pcat_refuse(diag, chosen->refusal, "%s", chosen->reason);
 }
 
-/* Whether exactly one field holds each bit that is set. */
+/* Whether exactly one field, and one that a spec can name, holds each bit that is set. */
 static bool is_plainly_in_fields(const struct pcat_layout *layout, int word,
 				 uint64_t value)
 {
@@ -253,7 +259,7 @@ static bool is_plainly_in_fields(const struct pcat_layout *layout, int word,
 	pcat_for_each(field, &layout->fields) {
 		if (field->word != word || !(field->bits & value))
 			continue;
-		if (covered & field->bits)
+		if ((covered & field->bits) || pcat_is_setting(field->name))
 			return false;
 		covered |= field->bits;
 	}

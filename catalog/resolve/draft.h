@@ -48,6 +48,8 @@ int pcat_draft_refuse(struct pcat_arena *arena, struct pcat_draft *draft,
 		      enum pcat_refusal refusal, const char *format, ...)
 	PCAT_PRINTF(4, 5);
 
+/* Whether the term is name, period, freq or cpu, which never stand for a field. */
+bool pcat_is_setting(const char *name);
 /* A user's term: it replaces the bits of its field or word. A NULL value is a bare one.
  */
 int pcat_draft_set(struct pcat_arena *arena, struct pcat_draft *draft, const char *name,

@@ -5,7 +5,6 @@
 #include "base/text.h"
 
 #define LETTERS "ukhGHIDepUKg"
-#define MOST_PRECISE 3
 
 /* Those without fields are libpfm4's way of writing perf's letters, as in "u=1". */
 static const struct pcat_field_modifier named_modifiers[] = {
@@ -108,7 +107,7 @@ static int add_letter(struct reader *reader, char letter, size_t column)
 	case 'e':
 		return set_once(reader, &flags->exclusive, letter, column);
 	case 'p':
-		if (++flags->precise > MOST_PRECISE)
+		if (++flags->precise > PCAT_MOST_PRECISE)
 			return pcat_syntax_error(reader->diag, column,
 						 "'ppp' is the most precise");
 		return 0;

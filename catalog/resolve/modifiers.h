@@ -4,6 +4,8 @@
 
 #include "catalog/resolve/spec.h"
 
+#define PCAT_MOST_PRECISE 3
+
 enum pcat_privilege {
 	PCAT_USER = 1 << 0,
 	PCAT_KERNEL = 1 << 1,

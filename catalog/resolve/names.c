@@ -68,6 +68,19 @@ static const struct pcat_set *pmus_to_open(const struct pcat_resolver *resolver,
 	return lookup->allowed;
 }
 
+/* Where two files of one folder differ only in case, the one that was typed is meant. */
+static bool has_exact_sibling(const struct pcat_entries *entries,
+			      const struct pcat_entry *entry, const char *name)
+{
+	pcat_for_each(other, entries) {
+		if (other > entry && other->pmus == entry->pmus &&
+		    other->source == entry->source &&
+		    !strcmp(other->definition->name, name))
+			return strcmp(entry->definition->name, name) != 0;
+	}
+	return false;
+}
+
 /* On each PMU, the first entry of just that name decides. */
 static int draft_entries(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
 			 const struct pcat_entries *entries, const char *name,
@@ -77,7 +90,8 @@ static int draft_entries(struct pcat_resolver *resolver, struct pcat_lookup *loo
 	struct pcat_set taken = { 0 };
 
 	pcat_for_each(entry, entries) {
-		if (!pcat_equal_nocase(entry->definition->name, name))
+		if (!pcat_equal_nocase(entry->definition->name, name) ||
+		    has_exact_sibling(entries, entry, name))
 			continue;
 		if (!lookup->elsewhere.definition ||
 		    pcat_set_is_empty(lookup->elsewhere.pmus))

@@ -80,6 +80,27 @@ static int warn_of_cpus(struct pcat_resolver *resolver, struct pcat_strings *war
 		    : -ENOMEM;
 }
 
+/* The kernel moves each descriptor to its domain's one counter. */
+static int warn_of_shared_domain(struct pcat_resolver *resolver,
+				 const struct pcat_pmu *pmu, const struct pcat_set *cpus,
+				 struct pcat_strings *warnings)
+{
+	pcat_set_for_each(cpu, cpus) {
+		PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+		struct pcat_set domain;
+
+		if (pcat_domain_cpus(&scratch, resolver->machine, pmu, cpu, &domain))
+			return -ENOMEM;
+		pcat_set_keep(&domain, cpus);
+		if (pcat_set_count(&domain) > 1)
+			return pcat_strings_add(
+				resolver->arena, warnings,
+				"cpu= names several CPUs of one %s, and %s gives the same count on each; do not add them up",
+				pcat_level_names[pmu->domain], pcat_pmu_label(pmu));
+	}
+	return 0;
+}
+
 static int own_cpus(struct pcat_resolver *resolver, const struct pcat_draft *draft,
 		    struct pcat_set *cpus, struct pcat_strings *warnings)
 {
@@ -97,11 +118,14 @@ static int own_cpus(struct pcat_resolver *resolver, const struct pcat_draft *dra
 			"%s is also masked to the offline CPU %s, whose part of the machine goes uncounted",
 			pcat_pmu_label(pmu));
 	}
-	if (pmu->kind != PCAT_PMU_UNCORE && !pcat_set_is_empty(&pmu->mask))
+	if (pmu->kind != PCAT_PMU_UNCORE && pmu->facts->files[PCAT_FILE_CPUS])
 		pcat_set_keep(cpus, &pmu->cpus);
 	if (pcat_set_is_empty(online))
 		return 0;
 	pcat_set_keep(cpus, online);
+	if (pmu->kind == PCAT_PMU_UNCORE &&
+	    warn_of_shared_domain(resolver, pmu, cpus, warnings))
+		return -ENOMEM;
 	return warn_of_cpus(resolver, warnings, &draft->asked_cpus, online,
 			    "%s names CPUs that are not online: %s", "cpu=");
 }

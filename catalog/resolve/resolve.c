@@ -75,6 +75,28 @@ static int apply_suffix(struct pcat_resolver *resolver, struct pcat_word suffix,
 					PCAT_AFTER_OTHER_NAME, drafts);
 }
 
+/* A group's p comes on top of a member's own, as in perf. */
+static int apply_group_suffix(struct pcat_resolver *resolver, struct pcat_word suffix,
+			      struct pcat_drafts *drafts)
+{
+	unsigned int own = drafts->items[0].settings.modifiers.precise;
+	int err;
+
+	pcat_for_each(draft, drafts)
+		draft->settings.modifiers.precise = 0;
+	err = apply_suffix(resolver, suffix, drafts);
+	for (size_t i = 0; !err && i < drafts->count; i++) {
+		unsigned int *precise = &drafts->items[i].settings.modifiers.precise;
+
+		*precise += own;
+		if (*precise > PCAT_MOST_PRECISE)
+			return pcat_syntax_error(
+				resolver->diag, suffix.column,
+				"the group's p adds to its member's, and 'ppp' is the most precise");
+	}
+	return err;
+}
+
 static int read_cpu_term(struct pcat_resolver *resolver, struct pcat_word value,
 			 struct pcat_set *cpus)
 {
@@ -104,12 +126,6 @@ static int read_cpu_term(struct pcat_resolver *resolver, struct pcat_word value,
 			return -ENOMEM;
 	}
 	return 0;
-}
-
-static bool is_setting(const char *name)
-{
-	return pcat_equal_nocase(name, "name") || pcat_equal_nocase(name, "period") ||
-	       pcat_equal_nocase(name, "freq") || pcat_equal_nocase(name, "cpu");
 }
 
 static int apply_setting(struct pcat_resolver *resolver,
@@ -151,13 +167,14 @@ static int apply_term(struct pcat_resolver *resolver, const struct pcat_spec_ter
 	uint64_t number = 0;
 	int err = 0;
 
-	if (is_setting(name))
+	if (pcat_is_setting(name))
 		return apply_setting(resolver, term, drafts);
 	if (pcat_equal(term->value.text, "?"))
 		return pcat_refuse(resolver->diag, PCAT_MISSING_PARAMETER,
 				   "the parameter '%s' needs a value in place of '?'",
 				   name);
-	if (term->value.text && drafts->count && drafts->items[0].pmu->kind == PCAT_PMU_GPU)
+	if (term->value.text && drafts->count &&
+	    drafts->items[0].pmu->kind == PCAT_PMU_GPU)
 		err = pcat_gpu_read_value(resolver->diag, term, &number);
 	else if (term->value.text)
 		err = pcat_word_number(resolver->diag, term->value, name, &number);
@@ -195,7 +212,7 @@ static const struct pcat_word *event_in_term(const struct pcat_machine *machine,
 			       ? &term->value
 			       : NULL;
 	}
-	if (is_setting(term->name.text) || pcat_word_from_name(term->name.text) >= 0)
+	if (pcat_is_setting(term->name.text) || pcat_word_from_name(term->name.text) >= 0)
 		return NULL;
 	pcat_set_for_each(pmu, pmus) {
 		if (pcat_layout_find_field(machine->pmus.items[pmu].layout,
@@ -297,7 +314,7 @@ static int resolve_breakpoint(struct pcat_resolver *resolver,
 		draft->settings.words[1] = event->address;
 		draft->settings.words[2] = length ? length : DATA_BREAKPOINT_LENGTH;
 	}
-	return 0;
+	return apply_terms(resolver, event, NULL, drafts);
 }
 
 int pcat_resolve(struct pcat_resolver *resolver, const struct pcat_spec_event *event,
@@ -314,8 +331,8 @@ int pcat_resolve(struct pcat_resolver *resolver, const struct pcat_spec_event *e
 		err = pcat_resolve_name(resolver, event->head, allowed, drafts);
 	if (!err)
 		err = apply_suffix(resolver, event->suffix, drafts);
-	if (!err)
-		err = apply_suffix(resolver, event->group_suffix, drafts);
+	if (!err && event->group_suffix.text)
+		err = apply_group_suffix(resolver, event->group_suffix, drafts);
 	if (err || pcat_drafts_have_accepted(drafts))
 		return err;
 	return pcat_drafts_fail(resolver->diag, drafts);

@@ -63,7 +63,10 @@ static int read_word(struct parser *parser, const char *stops, struct pcat_word 
 		return -ENOMEM;
 	parser->at += length;
 	word->text = pcat_trim(text);
-	return 0;
+	if (pcat_is_printable(word->text, strlen(word->text)))
+		return 0;
+	return pcat_syntax_error(parser->diag, word->column,
+				 "this word has a control character, or is not UTF-8");
 }
 
 static int read_required(struct parser *parser, const char *stops, const char *what,
@@ -171,7 +174,8 @@ static int parse_breakpoint(struct parser *parser, struct pcat_spec_event *event
 	event->head = (struct pcat_word){ "mem", column(parser) };
 	parser->at += strlen(BREAKPOINT_PREFIX);
 	err = parse_number(parser, "address", &event->address);
-	if (!err && take(parser, '/')) {
+	if (!err && *parser->at == '/' && !pcat_is_letter(parser->at[1])) {
+		parser->at++;
 		err = parse_number(parser, "length", &event->length);
 		if (!err && !event->length)
 			return pcat_refuse(
@@ -181,6 +185,8 @@ static int parse_breakpoint(struct parser *parser, struct pcat_spec_event *event
 	}
 	if (!err)
 		err = parse_access(parser, event);
+	if (!err && take(parser, '/'))
+		err = parse_terms(parser, event);
 	return err ? err : parse_suffix(parser, &event->suffix);
 }
 

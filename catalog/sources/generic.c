@@ -168,14 +168,18 @@ static int add_cache_event(const struct lister *lister, const char *name, size_t
 			 cache | operation << 8 | result << 16);
 }
 
-/* Moves past one of the spellings, if it is a whole word at the start of the text. */
-static bool take_word(const char **text, const char *const *spellings)
+/*
+ * Moves past one of the spellings, if it is a whole word at the start of the text, and
+ * gives that word the spelling's case, which perf insists on.
+ */
+static bool take_word(char **text, const char *const *spellings)
 {
 	for (size_t i = 0; i < MOST_SPELLINGS && spellings[i]; i++) {
 		const char *rest = pcat_after_prefix_nocase(*text, spellings[i]);
 
 		if (rest && (!*rest || (*rest == '-' && rest[1]))) {
-			*text = *rest ? rest + 1 : rest;
+			*text = mempcpy(*text, spellings[i], rest - *text);
+			*text += **text == '-';
 			return true;
 		}
 	}
@@ -183,7 +187,7 @@ static bool take_word(const char **text, const char *const *spellings)
 }
 
 /* The row whose word the text starts with, or the first if it has none. */
-static int take_optional(const char **text, const char *const (*rows)[MOST_SPELLINGS],
+static int take_optional(char **text, const char *const (*rows)[MOST_SPELLINGS],
 			 int count)
 {
 	for (int row = 0; row < count; row++) {
@@ -202,7 +206,7 @@ static int find_cache_event(const struct lister *lister, const char *wanted)
 	for (char *at = name; (at = strchr(at, '_'));)
 		*at = '-';
 	for (size_t cache = 0; cache < PCAT_COUNT(caches); cache++) {
-		const char *rest = name;
+		char *rest = name;
 		int operation;
 		int result;
 

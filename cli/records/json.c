@@ -1,5 +1,6 @@
 #include "cli/records/json.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -110,10 +111,38 @@ void put_integer_or_null(json_t *object, const char *key, int64_t number)
 	put(object, key, number < 0 ? json_null() : json_integer(number));
 }
 
+static bool survives_digits(double number, int digits)
+{
+	char text[DBL_DECIMAL_DIG + sizeof("-.e-308")];
+
+	snprintf(text, sizeof(text), "%.*g", digits, number);
+	return strtod(text, NULL) == number;
+}
+
+/* The fewest digits that keep every real exact: 1e-6, not 9.9999999999999995e-7. */
+static int count_digits(json_t *value, int digits)
+{
+	size_t position;
+	const char *key;
+	json_t *member;
+
+	while (json_is_real(value) && digits < DBL_DECIMAL_DIG &&
+	       !survives_digits(json_real_value(value), digits))
+		digits++;
+	json_array_foreach(value, position, member)
+		digits = count_digits(member, digits);
+	json_object_foreach(value, key, member)
+		digits = count_digits(member, digits);
+	return digits;
+}
+
 void write_json(FILE *file, const json_t *value)
 {
+	int digits = count_digits((json_t *)value, DBL_DIG);
+
 	/* A failed write shows in the stream's error flag. */
-	if (json_dumpf(value, file, JSON_ENCODE_ANY) && !ferror(file))
+	if (json_dumpf(value, file, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits)) &&
+	    !ferror(file))
 		must(NULL);
 }
 
