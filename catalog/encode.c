@@ -18,21 +18,15 @@ struct encoder {
 static int copy_event(struct pcat_arena *arena, const struct pcat_draft *draft,
 		      const char *spec, const struct pmucat_event **copy)
 {
-	struct pcat_definition *definition = pcat_new(arena, struct pcat_definition);
 	struct pmucat_event *event = pcat_new(arena, struct pmucat_event);
 
-	if (!definition || !event)
+	if (!event)
 		return -ENOMEM;
-	*definition = *draft->entry.definition;
 	*event = (struct pmucat_event){ .entry = draft->entry,
 					.pmu = pcat_pmu_label(draft->pmu),
 					.spec = spec };
-	event->entry.definition = definition;
-	event->entry.pmus = NULL;
 	*copy = event;
-	if (pcat_adopt(arena, &event->pmu) || pcat_adopt(arena, &event->entry.origin))
-		return -ENOMEM;
-	return pcat_definition_adopt(arena, definition);
+	return pcat_event_adopt(arena, event);
 }
 
 /* The kernel refuses these on a member: they are its leader's, and hold for the group. */
@@ -198,17 +192,10 @@ static int encode_event(struct encoder *encoder, const struct pcat_spec_event *e
 {
 	struct pcat_resolver *resolver = &encoder->resolver;
 	struct pcat_drafts drafts;
-	int err;
+	int err = pcat_resolve_whole(resolver, event, &drafts);
 
-	resolver->alias_steps = 0;
-	err = pcat_resolve(resolver, event, NULL, &drafts);
-	for (size_t i = 0; !err && i < drafts.count; i++)
-		err = pcat_draft_finish(resolver->arena, &drafts.items[i]);
-	if (err)
-		return err;
-	if (!pcat_drafts_have_accepted(&drafts))
-		return pcat_drafts_fail(resolver->diag, &drafts);
-	err = place_drafts(encoder, event, &drafts);
+	if (!err)
+		err = place_drafts(encoder, event, &drafts);
 	if (!err)
 		err = warn_of_left_out(encoder, &drafts);
 	return err ? err : warn_of_uncovered(encoder, event->text, &drafts);

@@ -7,6 +7,21 @@ static const char *or_empty(const char *text)
 	return text ? text : "";
 }
 
+int pcat_event_adopt(struct pcat_arena *arena, struct pmucat_event *event)
+{
+	struct pcat_definition *definition = pcat_new(arena, struct pcat_definition);
+
+	if (!definition)
+		return -ENOMEM;
+	*definition = *event->entry.definition;
+	event->entry.definition = definition;
+	event->entry.pmus = NULL;
+	if (pcat_adopt(arena, &event->entry.origin) || pcat_adopt(arena, &event->pmu) ||
+	    pcat_adopt(arena, &event->spec) || pcat_adopt(arena, &event->problem))
+		return -ENOMEM;
+	return pcat_definition_adopt(arena, definition);
+}
+
 void pmucat_events_free(struct pmucat_events *events)
 {
 	if (events)

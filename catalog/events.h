@@ -19,3 +19,6 @@ struct pmucat_events {
 	PCAT_VECTOR(struct pmucat_event) list;
 	struct pcat_strings hints;
 };
+
+/* Makes the event outlive its view, by copies in the arena. It loses its set of PMUs. */
+int pcat_event_adopt(struct pcat_arena *arena, struct pmucat_event *event);

@@ -3,19 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/options.h"
 #include "base/text.h"
 #include "catalog/builtin_aliases.h"
+#include "catalog/filter.h"
 #include "catalog/libpfm/source.h"
 #include "catalog/resolve/names.h"
-#include "catalog/resolve/unknown.h"
 #include "catalog/sources/tracepoints.h"
-#include "sysfs/names.h"
 
 struct lister {
 	struct pcat_resolver resolver; /* its arena is the list's */
-	struct pmucat_filter filter;
-	struct pcat_set wanted_pmus;
+	struct pcat_filter filter;
 	struct pmucat_events *events;
 	size_t run_start; /* the first event of the name in hand */
 };
@@ -227,20 +224,6 @@ static int name_event(struct lister *lister, struct pmucat_event *event)
 	return event->spec ? 0 : -ENOMEM;
 }
 
-static bool is_wanted(const struct lister *lister, const struct pmucat_event *event)
-{
-	const struct pmucat_filter *filter = &lister->filter;
-
-	if (!(filter->flags & PMUCAT_LIST_ALL) &&
-	    (event->problem || event->entry.definition->deprecated))
-		return false;
-	if (filter->source &&
-	    event->entry.source != pcat_source_from_name(filter->source))
-		return false;
-	return !filter->pmu ||
-	       pcat_set_intersects(event->entry.pmus, &lister->wanted_pmus);
-}
-
 /* Adds the events of one name, from its entries in order of precedence. */
 static int add_name(struct lister *lister, const struct pcat_entry *const *entries,
 		    size_t count)
@@ -263,7 +246,7 @@ static int add_name(struct lister *lister, const struct pcat_entry *const *entri
 	for (size_t i = kept; !err && i < events->list.count; i++)
 		err = name_event(lister, &events->list.items[i]);
 	for (size_t i = kept; !err && i < events->list.count; i++) {
-		if (is_wanted(lister, &events->list.items[i]))
+		if (pcat_filter_wants(&lister->filter, &events->list.items[i]))
 			events->list.items[kept++] = events->list.items[i];
 	}
 	events->list.count = kept;
@@ -280,11 +263,6 @@ static int compare_entries(const void *left, const void *right)
 	return order ? order : (first > second) - (first < second);
 }
 
-static bool matches_name(const char *pattern, const char *name)
-{
-	return !pattern || pcat_matches_pattern(name, pattern);
-}
-
 static int add_all_names(struct lister *lister)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
@@ -297,7 +275,7 @@ static int add_all_names(struct lister *lister)
 	size_t end;
 
 	for (size_t i = 0; !err && i < entries.count; i++) {
-		if (matches_name(lister->filter.pattern,
+		if (pcat_filter_wants_name(&lister->filter,
 				 entries.items[i].definition->name))
 			err = pcat_append(&scratch, &sorted, &entries.items[i]);
 	}
@@ -333,36 +311,6 @@ static int compare_events(const void *left, const void *right, void *machine)
 			      second->entry.definition->terms);
 }
 
-static int check_filter(struct lister *lister)
-{
-	PCAT_SCOPED_BUFFER struct pcat_buffer sources = { 0 };
-	struct pcat_resolver *resolver = &lister->resolver;
-	const struct pmucat_filter *filter = &lister->filter;
-
-	if (filter->flags & ~(uint64_t)(PMUCAT_LIST_ALL | PMUCAT_LIST_GROUPED))
-		return pcat_fail(resolver->diag, -EINVAL,
-				 "a flag is set that this libpmucat does not know");
-	if (filter->source &&
-	    pcat_source_from_name(filter->source) == PCAT_SOURCE_COUNT) {
-		for (enum pcat_source source = 0; source < PCAT_SOURCE_SPEC; source++)
-			pcat_buffer_printf(&sources, "%s%s", source ? ", " : "",
-					   pcat_source_name(source));
-		if (sources.failed)
-			return -ENOMEM;
-		return pcat_fail(resolver->diag, -EINVAL,
-				 "unknown source '%s'; there are %s", filter->source,
-				 sources.bytes);
-	}
-	if (!filter->pmu)
-		return 0;
-	if (pcat_select_pmus(resolver->arena, resolver->machine, filter->pmu,
-			     &lister->wanted_pmus))
-		return -ENOMEM;
-	return pcat_set_is_empty(&lister->wanted_pmus)
-		       ? pcat_refuse_unknown_pmu(resolver, filter->pmu)
-		       : 0;
-}
-
 static int add_hints(struct lister *lister)
 {
 	struct pcat_view *view = lister->resolver.view;
@@ -386,22 +334,17 @@ static int list_events(struct pmucat *cat, const struct pmucat_filter *filter,
 		       struct pmucat_events *events)
 {
 	struct lister lister = { .events = events };
-	int err = pcat_need_view(cat);
+	int err = pcat_read_filter(cat, &events->arena, filter, &lister.filter);
 
-	if (!err)
-		err = pcat_copy_options(&cat->diag, &lister.filter, sizeof(lister.filter),
-					filter);
 	if (err)
 		return err;
 	lister.resolver = pcat_resolver_for(cat->view, &events->arena);
 	lister.resolver.is_quiet = true;
-	err = check_filter(&lister);
-	if (!err)
-		err = add_all_names(&lister);
+	err = add_all_names(&lister);
 	if (!err && events->list.count)
 		qsort_r(events->list.items, events->list.count,
 			sizeof(*events->list.items), compare_events, &cat->view->machine);
-	if (!err && (lister.filter.flags & PMUCAT_LIST_GROUPED))
+	if (!err && (lister.filter.given.flags & PMUCAT_LIST_GROUPED))
 		err = pcat_group_events(events);
 	return err ? err : add_hints(&lister);
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "catalog/inspect/inventory.h"
 #include "catalog/locate.h"
 #include "catalog/sources/alias_files.h"
 
@@ -84,6 +85,7 @@ void pcat_view_free(struct pcat_view *view)
 {
 	if (!view)
 		return;
+	pcat_inventory_free(view->inventory);
 	pcat_memo_clear(&view->memo);
 	pcat_db_close(&view->db);
 	pcat_db_close(&view->system_db);

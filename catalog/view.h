@@ -32,6 +32,7 @@ struct pcat_view {
 	struct pcat_index index;
 	struct pcat_user_names user_names;
 	struct pcat_libpfm_source *libpfm; /* NULL until it is needed */
+	struct pcat_inventory *inventory; /* likewise */
 	struct pcat_memo memo;
 };
 

@@ -4,7 +4,10 @@
 const struct command *const commands[] = {
 	&pmus_command,
 	&list_command,
+	&search_command,
 	&encode_command,
+	&explain_command,
+	&decode_command,
 	&scan_command,
 	&machines_command,
 	&forget_command,

@@ -53,7 +53,10 @@ extern const struct command_option global_options[];
 
 extern const struct command pmus_command;
 extern const struct command list_command;
+extern const struct command search_command;
 extern const struct command encode_command;
+extern const struct command explain_command;
+extern const struct command decode_command;
 extern const struct command scan_command;
 extern const struct command machines_command;
 extern const struct command forget_command;

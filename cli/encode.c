@@ -1,9 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/output.h"
 #include "cli/records/records.h"
 #include "cli/session.h"
+#include "cli/sheet.h"
 #include "cli/table.h"
 
 enum {
@@ -44,13 +44,6 @@ static int encode(struct encoder *encoder, const char *spec)
 	if (err && !pmucat_get_error_code(encoder->cat))
 		return report_failure(encoder->cat);
 	return err ? STATUS_NO : STATUS_YES;
-}
-
-static const char *text_at(const json_t *object, const char *key)
-{
-	const char *text = json_string_value(json_object_get(object, key));
-
-	return text ? text : "";
 }
 
 /* Whatever has no column of its own, as key=value. */
@@ -103,19 +96,6 @@ static void add_opens(struct table *table, const json_t *record)
 		table_set(table, MORE, "%s", rest);
 		free(rest);
 	}
-}
-
-static void print_messages(const json_t *record)
-{
-	const json_t *error = json_object_get(record, "error");
-	size_t position;
-	json_t *warning;
-
-	json_array_foreach(json_object_get(record, "warnings"), position, warning)
-		complain("warning: %s", json_string_value(warning));
-	if (error)
-		complain("%s: %s [%s]", text_at(record, "spec"),
-			 text_at(error, "message"), text_at(error, "code"));
 }
 
 static void print_records(const struct encoder *encoder)

@@ -46,9 +46,14 @@ static void add_event(struct table *table, const struct pmucat_event *event,
 
 void print_events(const struct pmucat_events *events)
 {
+	print_first_events(events, pmucat_events_get_count(events));
+}
+
+void print_first_events(const struct pmucat_events *events, size_t count)
+{
 	struct table *table = table_new(columns, COUNT_OF(columns));
 
-	for (size_t i = 0; i < pmucat_events_get_count(events); i++)
+	for (size_t i = 0; i < count && pmucat_events_get(events, i); i++)
 		add_event(table, pmucat_events_get(events, i), "", 0);
 	table_finish(table, stdout);
 }

@@ -427,6 +427,107 @@ bool pmucat_table_is_selected(const struct pmucat_table *table);
 
 /* ---- Search, explain and decode ---- */
 
+/*
+ * The events whose name, PMU or description has every word of the query, best first. Any
+ * text is a valid query: all but letters and digits only separates words. The filter is
+ * as for pmucat_list_events(), less PMUCAT_LIST_GROUPED. The first search on a handle
+ * builds an index, which later ones use.
+ */
+int pmucat_search_events(struct pmucat *cat, const char *query,
+			 const struct pmucat_filter *filter,
+			 struct pmucat_events **events);
+
+/* What pmucat_explain() or pmucat_decode() found: one encoding or more. */
+struct pmucat_inspection;
+/* The config words of one event, on those PMUs of a family that read them alike. */
+struct pmucat_encoding;
+/* Some bits of a config word, with the name that the PMU's format gives them. */
+struct pmucat_field;
+/* What one source says of a name. */
+struct pmucat_origin;
+/* A name for an encoding. */
+struct pmucat_match;
+
+/* Takes and refuses what pmucat_encode() does. Each encoding has its origins. */
+int pmucat_explain(struct pmucat *cat, const char *spec,
+		   const struct pmucat_placement *placement,
+		   struct pmucat_inspection **inspection);
+/*
+ * Takes any spec, a config such as "0x20d1", or terms with no PMU, such as
+ * "type=3,config=0x10000"; with no type they are the core PMUs'. Each encoding has its
+ * matches, and having none is no failure.
+ */
+int pmucat_decode(struct pmucat *cat, const char *spec,
+		  struct pmucat_inspection **inspection);
+void pmucat_inspection_free(struct pmucat_inspection *inspection);
+const struct pmucat_encoding *
+pmucat_inspection_get_encoding(const struct pmucat_inspection *inspection,
+			       size_t position);
+/* What pmucat_encode() gives for the spec; NULL after pmucat_decode(). */
+const struct pmucat_configs *
+pmucat_inspection_get_configs(const struct pmucat_inspection *inspection);
+/* Returns PMUs that the spec could have meant but that are not used, and sets *reason. */
+const char *pmucat_inspection_get_left_out(const struct pmucat_inspection *inspection,
+					   size_t position, const char **reason);
+
+/* The part of the spec that it came from. */
+const char *pmucat_encoding_get_spec(const struct pmucat_encoding *encoding);
+/* The PMU, or the family if there are several; "" if the machine has none for it. */
+const char *pmucat_encoding_get_pmu(const struct pmucat_encoding *encoding);
+/* The name of each of those PMUs. */
+const char *pmucat_encoding_get_instance(const struct pmucat_encoding *encoding,
+					 size_t position);
+/* -1 if its PMUs have a type each, and for a GPU. */
+int64_t pmucat_encoding_get_type(const struct pmucat_encoding *encoding);
+/* These two take 0 for config, 1 for config1, and so on. Stray bits are in no field. */
+uint64_t pmucat_encoding_get_word(const struct pmucat_encoding *encoding, size_t word);
+uint64_t pmucat_encoding_get_stray_bits(const struct pmucat_encoding *encoding,
+					size_t word);
+/* The words as terms, less any stray bits. */
+const char *pmucat_encoding_get_terms(const struct pmucat_encoding *encoding);
+/* The CPUs of all its PMUs together, and what one descriptor counts. */
+const char *pmucat_encoding_get_cpus(const struct pmucat_encoding *encoding);
+const char *pmucat_encoding_get_domain(const struct pmucat_encoding *encoding);
+/* What a reader should know about its bits. */
+const char *pmucat_encoding_get_note(const struct pmucat_encoding *encoding,
+				     size_t position);
+/* By word and lowest bit. A field that overlaps one of the terms is left out. */
+const struct pmucat_field *pmucat_encoding_get_field(const struct pmucat_encoding *encoding,
+						     size_t position);
+/* The definition that was used; NULL after pmucat_decode(). */
+const struct pmucat_event *pmucat_encoding_get_event(const struct pmucat_encoding *encoding);
+/* In order of precedence. */
+const struct pmucat_origin *
+pmucat_encoding_get_origin(const struct pmucat_encoding *encoding, size_t position);
+/* The exact ones come first. */
+const struct pmucat_match *pmucat_encoding_get_match(const struct pmucat_encoding *encoding,
+						     size_t position);
+
+const char *pmucat_field_get_name(const struct pmucat_field *field);
+size_t pmucat_field_get_word(const struct pmucat_field *field);
+/* Its bits in that word: as a mask, and as text such as "8-15,32-55". */
+uint64_t pmucat_field_get_mask(const struct pmucat_field *field);
+const char *pmucat_field_get_bits(const struct pmucat_field *field);
+uint64_t pmucat_field_get_value(const struct pmucat_field *field);
+
+const struct pmucat_event *pmucat_origin_get_event(const struct pmucat_origin *origin);
+/* The table, alias file or libpfm4 model, or "". */
+const char *pmucat_origin_get_table(const struct pmucat_origin *origin);
+/*
+ * "chosen", which an alias and its event both are; "agrees" or "differs" with that;
+ * "indirect" if just one of the two is generic, so that only the kernel can tell;
+ * or "unavailable". More may be added.
+ */
+const char *pmucat_origin_get_status(const struct pmucat_origin *origin);
+/* How it differs, or why it is indirect or unavailable; else "". */
+const char *pmucat_origin_get_detail(const struct pmucat_origin *origin);
+
+const struct pmucat_event *pmucat_match_get_event(const struct pmucat_match *match);
+/* The event gives every word, once its parameters are filled. */
+bool pmucat_match_is_exact(const struct pmucat_match *match);
+/* The terms to give the event: its parameters, and modifiers such as "cmask=0x1". */
+const char *pmucat_match_get_added_terms(const struct pmucat_match *match);
+
 /* ---- Machine files, mocks and comparisons ---- */
 
 struct pmucat_export_options {

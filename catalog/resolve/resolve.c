@@ -337,3 +337,17 @@ int pcat_resolve(struct pcat_resolver *resolver, const struct pcat_spec_event *e
 		return err;
 	return pcat_drafts_fail(resolver->diag, drafts);
 }
+
+int pcat_resolve_whole(struct pcat_resolver *resolver, const struct pcat_spec_event *event,
+		       struct pcat_drafts *drafts)
+{
+	int err;
+
+	resolver->alias_steps = 0;
+	err = pcat_resolve(resolver, event, NULL, drafts);
+	for (size_t i = 0; !err && i < drafts->count; i++)
+		err = pcat_draft_finish(resolver->arena, &drafts->items[i]);
+	if (err || pcat_drafts_have_accepted(drafts))
+		return err;
+	return pcat_drafts_fail(resolver->diag, drafts);
+}

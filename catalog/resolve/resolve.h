@@ -27,6 +27,10 @@ struct pcat_resolver pcat_resolver_for(struct pcat_view *view, struct pcat_arena
 int pcat_resolve(struct pcat_resolver *resolver, const struct pcat_spec_event *event,
 		 const struct pcat_set *allowed, struct pcat_drafts *drafts);
 
+/* The same for a whole event of a spec: a draft that lacks a parameter is refused. */
+int pcat_resolve_whole(struct pcat_resolver *resolver, const struct pcat_spec_event *event,
+		       struct pcat_drafts *drafts);
+
 /* Appends a draft of the entry on that PMU. */
 int pcat_add_draft(struct pcat_resolver *resolver, const struct pcat_entry *entry,
 		   int pmu, struct pcat_drafts *drafts);

@@ -106,10 +106,8 @@ static int parse_value(struct parser *parser, struct pcat_word *value)
 	return err;
 }
 
-static int parse_terms(struct parser *parser, struct pcat_spec_event *event)
+static int parse_term_list(struct parser *parser, struct pcat_spec_event *event)
 {
-	if (take(parser, '/'))
-		return 0;
 	do {
 		struct pcat_spec_term term = { 0 };
 		int err = read_required(parser, "=,/{}", "a term", &term.name);
@@ -121,7 +119,17 @@ static int parse_terms(struct parser *parser, struct pcat_spec_event *event)
 		if (err)
 			return err;
 	} while (take(parser, ','));
-	return take(parser, '/') ? 0 : fail_expected(parser, "a closing '/'");
+	return 0;
+}
+
+static int parse_terms(struct parser *parser, struct pcat_spec_event *event)
+{
+	int err;
+
+	if (take(parser, '/'))
+		return 0;
+	err = parse_term_list(parser, event);
+	return err || take(parser, '/') ? err : fail_expected(parser, "a closing '/'");
 }
 
 static int parse_suffix(struct parser *parser, struct pcat_word *suffix)
@@ -243,20 +251,39 @@ static int parse_group(struct parser *parser)
 	return err;
 }
 
-int pcat_spec_parse(struct pcat_diag *diag, struct pcat_arena *arena, const char *text,
-		    struct pcat_spec *spec)
+static int check_length(struct pcat_diag *diag, const char *text)
 {
-	struct parser parser = { diag, arena, text, text, spec, 0 };
-
-	*spec = (struct pcat_spec){ 0 };
 	if (strnlen(text, PCAT_MAX_SPEC_LENGTH + 1) > PCAT_MAX_SPEC_LENGTH)
 		return pcat_syntax_error(diag, PCAT_MAX_SPEC_LENGTH + 1,
 					 "the spec is longer than the limit of %d bytes",
 					 PCAT_MAX_SPEC_LENGTH);
-	do {
-		int err = take(&parser, '{') ? parse_group(&parser)
-					     : parse_event(&parser, 0);
+	return 0;
+}
 
+int pcat_spec_parse_terms(struct pcat_diag *diag, struct pcat_arena *arena, const char *text,
+			  struct pcat_spec_event *event)
+{
+	struct parser parser = { diag, arena, text, text, NULL, 0 };
+	int err = check_length(diag, text);
+
+	*event = (struct pcat_spec_event){ .text = text, .has_slashes = true };
+	if (!err)
+		err = parse_term_list(&parser, event);
+	return err || !*parser.at ? err : fail_expected(&parser, "',' or the end");
+}
+
+int pcat_spec_parse(struct pcat_diag *diag, struct pcat_arena *arena, const char *text,
+		    struct pcat_spec *spec)
+{
+	struct parser parser = { diag, arena, text, text, spec, 0 };
+	int err = check_length(diag, text);
+
+	*spec = (struct pcat_spec){ 0 };
+	if (err)
+		return err;
+	do {
+		err = take(&parser, '{') ? parse_group(&parser)
+					     : parse_event(&parser, 0);
 		if (err)
 			return err;
 	} while (take(&parser, ','));

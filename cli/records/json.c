@@ -166,3 +166,10 @@ void write_records(FILE *file, const json_t *records)
 		write_record(&writer, json_incref(json_array_get(records, i)));
 	end_records(&writer);
 }
+
+const char *text_at(const json_t *object, const char *key)
+{
+	const char *text = json_string_value(json_object_get(object, key));
+
+	return text ? text : "";
+}

@@ -33,6 +33,9 @@ void put_bool_if_set(json_t *object, const char *key, bool value);
 /* A negative number becomes null. */
 void put_integer_or_null(json_t *object, const char *key, int64_t number);
 
+/* The string under that key, or "". */
+const char *text_at(const json_t *object, const char *key);
+
 /* Writes an array with one record on each line, as the records come. */
 struct record_writer {
 	FILE *file;

@@ -1,0 +1,175 @@
+/* How a spec came to its configs. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "catalog/configs.h"
+#include "catalog/inspect/fields.h"
+#include "catalog/inspect/origins.h"
+#include "sysfs/names.h"
+
+struct explainer {
+	struct pcat_resolver resolver;
+	struct pmucat_inspection *inspection;
+	size_t spec_position; /* of the event in hand */
+};
+
+/* NULL if the draft was left without a CPU. */
+static const struct pmucat_config *config_of(const struct explainer *explainer,
+					     const struct pcat_draft *draft)
+{
+	pcat_for_each(config, &explainer->inspection->configs->list) {
+		if (config->spec_position == explainer->spec_position &&
+		    config->pmu_position == draft->pmu->position)
+			return config;
+	}
+	return NULL;
+}
+
+static int explain_alike(struct explainer *explainer, const struct pcat_spec_event *event,
+			 const struct pcat_alike *alike)
+{
+	struct pcat_arena *arena = &explainer->inspection->arena;
+	const struct pcat_draft *draft = alike->first;
+	struct pmucat_encoding *encoding;
+	int err = pcat_add_encoding(explainer->inspection, event->text,
+				    explainer->resolver.machine, alike, &encoding);
+
+	if (err)
+		return err;
+	encoding->event = config_of(explainer, draft)->event;
+	err = pcat_read_fields(arena, draft, event, draft->entry.definition->terms, encoding);
+	return err ? err : pcat_find_origins(&explainer->resolver, draft, arena, encoding);
+}
+
+/* Those that the word before the slashes selects; else the rest of each family used. */
+static int find_selected(struct pcat_resolver *resolver, const struct pcat_spec_event *event,
+			 const struct pcat_drafts *drafts, struct pcat_set *pmus)
+{
+	*pmus = (struct pcat_set){ 0 };
+	if (event->has_slashes &&
+	    pcat_select_pmus(resolver->arena, resolver->machine, event->head.text, pmus))
+		return -ENOMEM;
+	if (!pcat_set_is_empty(pmus))
+		return 0;
+	pcat_for_each(draft, drafts) {
+		/* An alias or a libpfm4 model may have chosen one PMU on purpose. */
+		if (draft->alias_target || strstr(event->head.text, "::"))
+			continue;
+		if (pcat_set_add_all(resolver->arena, pmus,
+				     draft->pmu->kind == PCAT_PMU_CORE
+					     ? &resolver->machine->cores
+					     : &draft->pmu->family->pmus))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int add_lacking(struct explainer *explainer, const struct pcat_spec_event *event,
+		       const struct pcat_drafts *drafts)
+{
+	struct pcat_resolver *resolver = &explainer->resolver;
+	const char *reason = pcat_format(resolver->arena, "no source defines %s there",
+					 drafts->items[0].entry.definition->name);
+	struct pcat_set pmus;
+
+	if (!reason || find_selected(resolver, event, drafts, &pmus))
+		return -ENOMEM;
+	pcat_for_each(draft, drafts)
+		pcat_set_remove(&pmus, draft->pmu->position);
+	return pcat_add_left_out(explainer->inspection, resolver->machine, &pmus, reason);
+}
+
+/* A bare name that a core PMU has is opened on no other PMU. */
+static int add_passed_over(struct explainer *explainer, const struct pcat_spec_event *event,
+			   const struct pcat_draft *draft)
+{
+	struct pcat_resolver *resolver = &explainer->resolver;
+	const char *name = draft->entry.definition->name;
+	struct pcat_entries entries = { 0 };
+	struct pcat_set pmus = { 0 };
+	const char *reason;
+	int err;
+
+	if (event->has_slashes &&
+	    pcat_select_pmus(resolver->arena, resolver->machine, event->head.text, &pmus))
+		return -ENOMEM;
+	if (!*name || draft->pmu->kind != PCAT_PMU_CORE || !pcat_set_is_empty(&pmus))
+		return 0;
+	err = pcat_index_find(resolver->view, resolver->arena, name, &entries);
+	pcat_for_each(entry, &entries) {
+		if (!err && pcat_equal_nocase(entry->definition->name, name))
+			err = pcat_set_add_all(resolver->arena, &pmus, entry->pmus);
+	}
+	if (err)
+		return err;
+	pcat_set_remove_all(&pmus, &resolver->machine->cores);
+	reason = pcat_format(resolver->arena,
+			     "a core PMU has the name too, and goes first; write PMU/%s/ for these",
+			     name);
+	return reason ? pcat_add_left_out(explainer->inspection, resolver->machine, &pmus,
+					  reason)
+		      : -ENOMEM;
+}
+
+static int explain_event(struct explainer *explainer, const struct pcat_spec_event *event)
+{
+	struct pcat_resolver *resolver = &explainer->resolver;
+	struct pcat_alikes alikes = { 0 };
+	struct pcat_set unplaced = { 0 };
+	struct pcat_drafts drafts;
+	int err = pcat_resolve_whole(resolver, event, &drafts);
+
+	for (size_t i = 0; !err && i < drafts.count; i++) {
+		const struct pcat_draft *draft = &drafts.items[i];
+		const struct pmucat_config *config = config_of(explainer, draft);
+
+		if (draft->refusal)
+			continue;
+		err = config ? pcat_fold_draft(resolver->arena, draft, &config->cpus, &alikes)
+			     : pcat_set_add(resolver->arena, &unplaced, draft->pmu->position);
+	}
+	for (size_t i = 0; !err && i < alikes.count; i++)
+		err = explain_alike(explainer, event, &alikes.items[i]);
+	if (!err)
+		err = pcat_add_refused(explainer->inspection, resolver->machine, &drafts);
+	if (!err)
+		err = pcat_add_left_out(explainer->inspection, resolver->machine, &unplaced,
+					"no CPU there is both online and asked for");
+	if (!err)
+		err = add_lacking(explainer, event, &drafts);
+	return err ? err : add_passed_over(explainer, event, drafts.items);
+}
+
+static int explain(struct pmucat *cat, const char *text,
+		   const struct pmucat_placement *placement,
+		   struct pmucat_inspection *inspection)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	struct explainer explainer = { .inspection = inspection };
+	struct pcat_spec spec;
+	int err = pmucat_encode(cat, text, placement, &inspection->configs);
+
+	if (err)
+		return err;
+	explainer.resolver = pcat_resolver_for(cat->view, &scratch);
+	explainer.resolver.is_quiet = true;
+	err = pcat_spec_parse(&cat->diag, &scratch, text, &spec);
+	for (; !err && explainer.spec_position < spec.count; explainer.spec_position++)
+		err = explain_event(&explainer, &spec.items[explainer.spec_position]);
+	return err;
+}
+
+int pmucat_explain(struct pmucat *cat, const char *spec,
+		   const struct pmucat_placement *placement,
+		   struct pmucat_inspection **inspection)
+{
+	struct pmucat_inspection *made = calloc(1, sizeof(*made));
+	int err = made ? explain(cat, spec, placement, made) : -ENOMEM;
+
+	if (err)
+		pmucat_inspection_free(made);
+	else
+		*inspection = made;
+	return pcat_done(&cat->diag, err);
+}

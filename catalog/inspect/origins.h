@@ -1,0 +1,9 @@
+/* Every source that has an event's name, and how each compares with the one chosen. */
+#pragma once
+
+#include "catalog/inspect/inspection.h"
+#include "catalog/resolve/resolve.h"
+
+/* Gives the encoding its origins, as copies in the arena. */
+int pcat_find_origins(struct pcat_resolver *resolver, const struct pcat_draft *chosen,
+		      struct pcat_arena *arena, struct pmucat_encoding *encoding);

@@ -1,0 +1,39 @@
+/* A full-text index in memory, which has nothing to do with the catalog file. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "db/db.h"
+
+enum pcat_text_column {
+	PCAT_TEXT_NAME,
+	PCAT_TEXT_PMU,
+	PCAT_TEXT_SUMMARY,
+	PCAT_TEXT_DETAILS,
+	PCAT_TEXT_COLUMN_COUNT,
+};
+
+struct pcat_text_hit {
+	size_t row;
+	double relevance; /* BM25: positive, and larger for a better hit */
+};
+
+struct pcat_text_hits {
+	struct pcat_text_hit *items;
+	size_t count;
+	size_t capacity;
+};
+
+/* Add the rows, call pcat_db_commit(), and in the end pcat_db_close(). */
+int pcat_text_index_new(struct pcat_diag *diag, struct pcat_db **index);
+/* texts has one for each column, and any may be NULL. */
+int pcat_text_index_add(struct pcat_db *index, size_t row, const char *const *texts);
+
+/*
+ * Appends the rows that have the phrase's words in that column, in order, whatever their
+ * case and endings. No character of the phrase is an operator.
+ */
+int pcat_text_index_find(struct pcat_db *index, struct pcat_arena *arena,
+			 enum pcat_text_column column, const char *phrase, bool is_prefix,
+			 struct pcat_text_hits *hits);
