@@ -59,22 +59,19 @@ static struct pmucat_difference *keep_copy(struct pmucat_differences *difference
 	return copy;
 }
 
-/* One of the traits may be NULL, and so is the PMU for a trait of the whole machine. */
+/* One of the texts may be NULL, and so is the PMU for a trait of the whole machine. */
 static int note_difference(struct comparison *comparison, const struct pcat_pmu *pmu,
-			   const struct pcat_trait *before,
-			   const struct pcat_trait *after)
+			   struct pcat_trait trait, const char *before, const char *after)
 {
-	const struct pcat_trait *either = before ? before : after;
 	const struct pmucat_difference difference = {
-		.subject = either->subject,
-		.name = either->name,
-		.before = before ? before->text : NULL,
-		.after = after ? after->text : NULL,
+		.subject = trait.subject,
+		.name = trait.name,
+		.before = before,
+		.after = after,
 	};
-	const char *key =
-		pcat_format(&comparison->scratch, "%s\n%d\n%s\n%s\n%s",
-			    pmu ? pmu->family->name : "", either->subject, either->name,
-			    before ? before->text : "\f", after ? after->text : "\f");
+	const char *key = pcat_format(
+		&comparison->scratch, "%s\n%d\n%s\n%s\n%s", pmu ? pmu->family->name : "",
+		trait.subject, trait.name, before ? before : "\f", after ? after : "\f");
 	struct pmucat_difference *kept =
 		key ? pcat_map_get(&comparison->known, key) : NULL;
 	struct pcat_arena *arena = &comparison->differences->arena;
@@ -96,11 +93,17 @@ static int compare_pair(struct comparison *comparison, const struct pcat_pmu *pm
 	if (!strcmp(before.meaning, after.meaning))
 		return 0;
 	/* An event keeps its terms when one of its fields moves. */
-	if (!strcmp(before.text, after.text)) {
-		before.text = before.meaning;
-		after.text = after.meaning;
-	}
-	return note_difference(comparison, pmu, &before, &after);
+	if (!strcmp(before.text, after.text))
+		return note_difference(comparison, pmu, before, before.meaning,
+				       after.meaning);
+	return note_difference(comparison, pmu, before, before.text, after.text);
+}
+
+static int note_lone(struct comparison *comparison, const struct pcat_pmu *pmu,
+		     struct pcat_trait trait, bool is_added)
+{
+	return note_difference(comparison, pmu, trait, is_added ? NULL : trait.text,
+			       is_added ? trait.text : NULL);
 }
 
 static int compare_lists(struct comparison *comparison, const struct pcat_pmu *pmu,
@@ -119,11 +122,9 @@ static int compare_lists(struct comparison *comparison, const struct pcat_pmu *p
 							  &after->items[right]);
 
 		if (order < 0) {
-			err = note_difference(comparison, pmu, &before->items[left++],
-					      NULL);
+			err = note_lone(comparison, pmu, before->items[left++], false);
 		} else if (order > 0) {
-			err = note_difference(comparison, pmu, NULL,
-					      &after->items[right++]);
+			err = note_lone(comparison, pmu, after->items[right++], true);
 		} else {
 			err = compare_pair(comparison, pmu, before->items[left++],
 					   after->items[right++]);
@@ -153,8 +154,7 @@ static int note_lone_pmu(struct comparison *comparison, const struct pcat_pmu *p
 	const struct pcat_trait trait = { PCAT_SUBJECT_PMU, pmu->family->name,
 					  pcat_pmu_kind_name(pmu->kind), "" };
 
-	return is_added ? note_difference(comparison, pmu, NULL, &trait)
-			: note_difference(comparison, pmu, &trait, NULL);
+	return note_lone(comparison, pmu, trait, is_added);
 }
 
 static int compare_machines(struct comparison *comparison)
