@@ -19,7 +19,8 @@ static size_t text_width(void)
 
 	if (ioctl(fileno(stdout), TIOCGWINSZ, &size) || !size.ws_col)
 		return SIZE_MAX;
-	return size.ws_col > MARGIN + NARROWEST_TEXT ? size.ws_col - MARGIN : NARROWEST_TEXT;
+	return size.ws_col > MARGIN + NARROWEST_TEXT ? size.ws_col - MARGIN
+						     : NARROWEST_TEXT;
 }
 
 /* The blank to break the text at, or NULL. A word that is too long stays whole. */
@@ -100,7 +101,8 @@ static void print_bits(uint64_t word, uint64_t mask, int lowest)
 	putchar(' ');
 }
 
-static void print_half(const json_t *encoding, const char *name, int lowest, int name_width)
+static void print_half(const json_t *encoding, const char *name, int lowest,
+		       int name_width)
 {
 	const uint64_t half = (uint64_t)UINT32_MAX << lowest;
 	uint64_t stray = hex_at(json_object_get(encoding, "stray_bits"), name) & half;
@@ -116,7 +118,8 @@ static void print_half(const json_t *encoding, const char *name, int lowest, int
 	json_array_foreach(json_object_get(encoding, "fields"), position, field) {
 		const char *field_name = text_at(field, "name");
 
-		if (strcmp(text_at(field, "word"), name) || !(hex_at(field, "mask") & half))
+		if (strcmp(text_at(field, "word"), name) ||
+		    !(hex_at(field, "mask") & half))
 			continue;
 		print_bits(word, hex_at(field, "mask"), lowest);
 		print_safely(stdout, field_name);
@@ -147,8 +150,11 @@ void print_undrawn_fields(const json_t *encoding)
 	json_t *field;
 
 	json_array_foreach(json_object_get(encoding, "fields"), position, field) {
-		if (!(hex_at(field, "mask") & drawn_bits(encoding, text_at(field, "word"))))
-			fprintf(stream, "%s%s (%s:%s)", ftell(stream) ? ", " : "", text_at(field, "name"), text_at(field, "word"), text_at(field, "bits"));
+		if (!(hex_at(field, "mask") &
+		      drawn_bits(encoding, text_at(field, "word"))))
+			fprintf(stream, "%s%s (%s:%s)", ftell(stream) ? ", " : "",
+				text_at(field, "name"), text_at(field, "word"),
+				text_at(field, "bits"));
 	}
 	fclose(stream);
 	print_labelled("Also takes", "%s", (char *)must(text));
@@ -163,6 +169,10 @@ void print_encoding_bits(const json_t *encoding)
 
 	json_array_foreach(json_object_get(encoding, "notes"), position, item)
 		print_labelled("Note", "%s", json_string_value(item));
+	/* With neither a type nor fields, as on a GPU, the terms say it all. */
+	if (!json_is_integer(json_object_get(encoding, "type")) &&
+	    !json_array_size(json_object_get(encoding, "fields")))
+		return;
 	json_array_foreach(json_object_get(encoding, "fields"), position, item) {
 		if (strlen(text_at(item, "name")) > name_width)
 			name_width = strlen(text_at(item, "name"));
@@ -186,8 +196,8 @@ void print_messages(const json_t *record)
 	json_array_foreach(json_object_get(record, "warnings"), position, warning)
 		complain("warning: %s", json_string_value(warning));
 	if (error)
-		complain("%s: %s [%s]", text_at(record, "spec"), text_at(error, "message"),
-			 text_at(error, "code"));
+		complain("%s: %s [%s]", text_at(record, "spec"),
+			 text_at(error, "message"), text_at(error, "code"));
 }
 
 void print_remarks(const json_t *record)

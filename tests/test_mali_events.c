@@ -204,6 +204,20 @@ static void machine_file_describes_a_gpu_or_says_what_is_wrong(void **state)
 	}
 }
 
+static void search_explain_and_decode_cover_gpu_events(void **state)
+{
+	const char *text;
+
+	(void)state;
+	write_machine(G610);
+	assert_contains(json_of("search texture"), "\"name\":\"TEX_ISSUE\"");
+	text = run_ok("pmucat --sysroot root explain GPU_ACTIVE");
+	assert_contains(text, "block=frontend,index=4,count=1");
+	assert_lacks(text, "config");
+	assert_contains(json_of("decode mali/block=shader,index=44,count=5/"),
+			"LS_ISSUE");
+}
+
 #define LAYOUT(gpu, counters)                                                        \
 	"<HardwareLayout gpu='" gpu "'>\n<CounterBlock type='Shader Core' bank='0' " \
 	"size='64'>\n" counters "</CounterBlock></HardwareLayout>"
@@ -304,6 +318,7 @@ int main(void)
 		SCRATCH_TEST(unusable_gpu_gives_its_reason),
 		SCRATCH_TEST(gpus_survive_snapshot_mock_and_catalog),
 		SCRATCH_TEST(machine_file_describes_a_gpu_or_says_what_is_wrong),
+		SCRATCH_TEST(search_explain_and_decode_cover_gpu_events),
 		SCRATCH_TEST(imported_counters_go_to_their_product),
 		SCRATCH_TEST(bad_database_names_file_and_line_and_changes_nothing),
 	};

@@ -6,6 +6,7 @@
 
 #include "base/terms.h"
 #include "base/text.h"
+#include "sysfs/gpu.h"
 
 static const struct pcat_field hardware_fields[] = {
 	{ .name = "event", .bits = 0xffffffff },
@@ -23,7 +24,7 @@ struct reader {
 	struct pcat_arena *arena;
 	struct pcat_layout layout;
 	struct pmucat_encoding *encoding;
-	struct pcat_set chosen; /* positions of the fields that the terms use */
+	struct pcat_set chosen;		 /* positions of the fields that the terms use */
 	uint64_t taken[PCAT_WORD_COUNT]; /* their bits */
 };
 
@@ -102,8 +103,8 @@ static int choose_fields(struct reader *reader, const struct pcat_spec_event *sp
 	if (definition && pcat_terms_parse(reader->arena, definition, &terms) == -ENOMEM)
 		return -ENOMEM;
 	for (size_t i = 0; !err && spec && i < spec->terms.count; i++)
-		err = choose(reader,
-			     pcat_layout_find_field(layout, spec->terms.items[i].name.text));
+		err = choose(reader, pcat_layout_find_field(
+					     layout, spec->terms.items[i].name.text));
 	for (size_t i = 0; !err && i < terms.count; i++)
 		err = choose(reader, pcat_layout_find_field(layout, terms.items[i].name));
 	pcat_for_each(field, &layout->fields) {
@@ -170,8 +171,8 @@ static int note_odd_bits(struct reader *reader, int word)
 static void add_terms(const struct reader *reader, int word, struct pcat_buffer *terms)
 {
 	const struct pmucat_encoding *encoding = reader->encoding;
-	uint64_t rest =
-		encoding->words[word] & ~reader->taken[word] & ~encoding->stray_bits[word];
+	uint64_t rest = encoding->words[word] & ~reader->taken[word] &
+			~encoding->stray_bits[word];
 
 	if (rest) {
 		pcat_buffer_separate(terms, ",");
@@ -180,9 +181,21 @@ static void add_terms(const struct reader *reader, int word, struct pcat_buffer 
 	pcat_for_each(field, &encoding->fields) {
 		if (field->word == word && (field->mask & reader->taken[word])) {
 			pcat_buffer_separate(terms, ",");
-			pcat_buffer_printf(terms, "%s=0x%" PRIx64, field->name, field->value);
+			pcat_buffer_printf(terms, "%s=0x%" PRIx64, field->name,
+					   field->value);
 		}
 	}
+}
+
+/* A GPU's word is in no register, so there are no bits to draw. */
+static int read_gpu_terms(struct pcat_arena *arena, struct pmucat_encoding *encoding)
+{
+	struct pcat_gpu_counter counter = pcat_gpu_counter_of(encoding->words[0]);
+
+	encoding->terms = pcat_format(arena, "block=%s,index=%u,count=%u",
+				      pcat_gpu_block_names[counter.block], counter.index,
+				      counter.count);
+	return encoding->terms ? 0 : -ENOMEM;
 }
 
 int pcat_read_fields(struct pcat_arena *arena, const struct pcat_draft *draft,
@@ -193,8 +206,11 @@ int pcat_read_fields(struct pcat_arena *arena, const struct pcat_draft *draft,
 	struct reader reader = { .arena = arena,
 				 .layout = pcat_layout_of_draft(draft),
 				 .encoding = encoding };
-	int err = choose_fields(&reader, spec, definition);
+	int err;
 
+	if (draft->pmu && draft->pmu->kind == PCAT_PMU_GPU)
+		return read_gpu_terms(arena, encoding);
+	err = choose_fields(&reader, spec, definition);
 	for (size_t i = 0; !err && i < reader.layout.fields.count; i++) {
 		const struct pcat_field *field = &reader.layout.fields.items[i];
 
@@ -203,17 +219,16 @@ int pcat_read_fields(struct pcat_arena *arena, const struct pcat_draft *draft,
 	}
 	pcat_sort(&encoding->fields, compare_fields);
 	for (int word = 0; !err && word < PCAT_WORD_COUNT; word++) {
-		encoding->stray_bits[word] =
-			encoding->words[word] & pcat_unformatted_bits(&reader.layout, word);
+		encoding->stray_bits[word] = encoding->words[word] &
+					     pcat_unformatted_bits(&reader.layout, word);
 		add_terms(&reader, word, &terms);
 		err = note_odd_bits(&reader, word);
 	}
 	/* The fields of a generic event are no terms that a spec could give. */
 	if (draft->entry.generic_type != PCAT_OWN_TYPE)
-		encoding->terms =
-			pcat_format(arena, "type=%d,config=0x%" PRIx64,
-				    draft->entry.generic_type,
-				    encoding->words[0] & ~encoding->stray_bits[0]);
+		encoding->terms = pcat_format(
+			arena, "type=%d,config=0x%" PRIx64, draft->entry.generic_type,
+			encoding->words[0] & ~encoding->stray_bits[0]);
 	else if (terms.length || terms.failed)
 		encoding->terms = pcat_buffer_copy(&terms, arena);
 	else
