@@ -19,6 +19,7 @@ static const struct {
 	[PCAT_MISSING_PARAMETER] = { "missing-parameter", -EINVAL },
 	[PCAT_UNAVAILABLE] = { "unavailable", -EOPNOTSUPP },
 	[PCAT_NO_CPU] = { "no-cpu", -ENODEV },
+	[PCAT_IMPOSSIBLE_GROUP] = { "impossible-group", -EINVAL },
 };
 
 void pcat_diag_clear(struct pcat_diag *diag)

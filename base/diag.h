@@ -19,6 +19,7 @@ enum pcat_refusal {
 	PCAT_MISSING_PARAMETER,
 	PCAT_UNAVAILABLE,
 	PCAT_NO_CPU,
+	PCAT_IMPOSSIBLE_GROUP,
 };
 
 struct pcat_diag {

@@ -8,6 +8,12 @@
 #define PCAT_MAX_QUERY_LENGTH 1024
 #define PCAT_MAX_ALIAS_DEPTH 16
 #define PCAT_MAX_ALIAS_STEPS 4096
+#define PCAT_MAX_PLANNED_EVENTS 8192 /* on one PMU */
+/* The kernel reads at most 16 KiB from a group: three words, and two for each member. */
+#define PCAT_MAX_GROUP_MEMBERS 1022
+/* For all the searches of one plan; but each may take the least. */
+#define PCAT_MAX_PLAN_STEPS 4000000
+#define PCAT_LEAST_PLAN_STEPS 50000
 #define PCAT_MAX_SYSFS_FILE ((size_t)256 << 10)
 #define PCAT_MAX_DIRECTORY_ENTRIES 200000
 #define PCAT_MAX_TEXT_FILE ((size_t)64 << 20)

@@ -18,17 +18,17 @@ struct pmucat_group {
 	int pmu_position;			      /* the leader's */
 	struct pcat_set cpus;
 	const char *cpus_text;
-	unsigned int user_group; /* as in a config; 0 if the plan made it */
-	bool is_assumed;	 /* it rests on a guess at the PMU's counters */
-	bool is_unproven;	 /* its PMU might do with fewer groups */
-	struct pcat_strings warnings;
+	size_t first_position; /* the lowest of the members' */
+	size_t counters;
+	const char *counters_source;
+	bool is_unproven; /* its PMU might do with fewer groups */
 };
 
 struct pmucat_plan {
 	struct pcat_arena arena;
 	struct pmucat_configs *configs;
 	PCAT_VECTOR(struct pmucat_group) groups;
-	struct pcat_strings warnings; /* the configs', then the groups' */
+	struct pcat_strings warnings; /* the configs' first */
 };
 
 enum pcat_plan_flag {
@@ -45,8 +45,6 @@ enum pcat_plan_flag {
  */
 int pcat_plan_configs(struct pmucat *cat, const struct pmucat_configs *configs,
 		      unsigned int flags, struct pmucat_plan **plan);
-
-void pmucat_plan_free(struct pmucat_plan *plan);
 
 #define PCAT_SCOPED_PLAN PCAT_CLEANUP(pcat_plan_release)
 void pcat_plan_release(struct pmucat_plan **plan);

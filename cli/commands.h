@@ -57,6 +57,7 @@ extern const struct command search_command;
 extern const struct command encode_command;
 extern const struct command explain_command;
 extern const struct command decode_command;
+extern const struct command plan_command;
 extern const struct command scan_command;
 extern const struct command machines_command;
 extern const struct command forget_command;

@@ -85,8 +85,8 @@ const char *pmucat_get_error(const struct pmucat *cat);
 
 /*
  * If the last call refused a spec: "syntax", "unknown-event", "unknown-pmu",
- * "unknown-term", "value-range", "missing-parameter", "unavailable" or "no-cpu".
- * NULL after any other failure.
+ * "unknown-term", "value-range", "missing-parameter", "unavailable", "no-cpu" or
+ * "impossible-group". NULL after any other failure.
  */
 const char *pmucat_get_error_code(const struct pmucat *cat);
 
@@ -638,6 +638,48 @@ const char *pmucat_verdict_get_warning(const struct pmucat_verdict *verdict,
 				       size_t position);
 
 /* ---- Planning groups ---- */
+
+/* Events that fit one PMU at once, to be opened under one leader on each of some CPUs. */
+struct pmucat_group;
+struct pmucat_plan;
+
+/*
+ * Splits the specs, which end in NULL, into the fewest groups that fit the counters. It
+ * opens nothing, so it serves for any machine. Events in {} stay a group of their own; if
+ * that cannot work, the call fails with -EINVAL and the code "impossible-group".
+ */
+int pmucat_plan_groups(struct pmucat *cat, const char *const *specs,
+		       const struct pmucat_placement *placement,
+		       struct pmucat_plan **plan);
+void pmucat_plan_free(struct pmucat_plan *plan);
+/* There is at least one group. They come PMU by PMU, in order of first use. */
+size_t pmucat_plan_get_count(const struct pmucat_plan *plan);
+const struct pmucat_group *pmucat_plan_get(const struct pmucat_plan *plan,
+					   size_t position);
+/* The sum over its groups. */
+uint64_t pmucat_plan_get_descriptors(const struct pmucat_plan *plan);
+/* The warnings of its configs, what it assumed, and what it could not prove. */
+const char *pmucat_plan_get_warning(const struct pmucat_plan *plan, size_t position);
+
+/* The leader's; a software event in {} may be of another PMU. */
+const char *pmucat_group_get_pmu(const struct pmucat_group *group);
+/* Open the members on these. A member's other CPUs are in other groups. */
+const char *pmucat_group_get_cpus(const struct pmucat_group *group);
+int pmucat_group_next_cpu(const struct pmucat_group *group, int after);
+/* The members, with the leader first. */
+size_t pmucat_group_get_count(const struct pmucat_group *group);
+const struct pmucat_config *pmucat_group_get(const struct pmucat_group *group,
+					     size_t position);
+/* The leader is a slots event that no spec asked for, but that top-down events need. */
+bool pmucat_group_has_added_leader(const struct pmucat_group *group);
+/* Members times CPUs; 0 if the machine does not tell its CPUs. */
+uint64_t pmucat_group_get_descriptors(const struct pmucat_group *group);
+/* The general counters that its PMU was taken to have; 0 if it has no such limit. */
+size_t pmucat_group_get_counters(const struct pmucat_group *group);
+/* Where that number is from: "table", "built-in" or "assumed". */
+const char *pmucat_group_get_counters_source(const struct pmucat_group *group);
+/* False if the search ended before it could prove that its PMU needs so many groups. */
+bool pmucat_group_is_fewest(const struct pmucat_group *group);
 
 /* ---- Counting ---- */
 

@@ -1,50 +1,57 @@
-#include "catalog/plan.h"
-
 #include <stdlib.h>
 
-#include "catalog/handle.h"
+#include "base/limits.h"
+#include "catalog/plan/planner.h"
 
-static struct pmucat_group *find_group(struct pmucat_plan *plan,
-				       const struct pmucat_config *config)
+static int fill_plan(struct pcat_planner *planner)
 {
-	struct pmucat_group fresh = { .pmu_position = config->pmu_position,
-				      .cpus = config->cpus,
-				      .cpus_text = config->cpus_text,
-				      .user_group = config->group,
-				      .is_assumed = true };
+	struct pmucat_plan *plan = planner->plan;
+	int err;
 
-	pcat_for_each(group, &plan->groups) {
-		if (group->pmu_position == config->pmu_position &&
-		    group->user_group == config->group &&
-		    pcat_set_equal(&group->cpus, &config->cpus))
-			return group;
+	pcat_for_each(warning, &plan->configs->warnings) {
+		if (pcat_append(&plan->arena, &plan->warnings, *warning))
+			return -ENOMEM;
 	}
-	if (pcat_append(&plan->arena, &plan->groups, fresh))
-		return NULL;
-	return &plan->groups.items[plan->groups.count - 1];
+	err = pcat_find_homes(planner);
+	for (size_t i = 0; !err && i < planner->homes.count; i++)
+		err = pcat_split_home(planner, planner->homes.items[i]);
+	return err;
 }
 
 int pcat_plan_configs(struct pmucat *cat, const struct pmucat_configs *configs,
 		      unsigned int flags, struct pmucat_plan **plan)
 {
-	PCAT_SCOPED_PLAN struct pmucat_plan *made = calloc(1, sizeof(*made));
-	int err = made ? pcat_need_view(cat) : -ENOMEM;
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	struct pcat_planner planner = { .view = cat->view,
+					.diag = &cat->diag,
+					.scratch = &scratch,
+					.flags = flags,
+					.steps = PCAT_MAX_PLAN_STEPS };
+	int err = pcat_need_view(cat);
 
-	(void)flags;
 	if (err)
 		return err;
-	made->configs = pcat_configs_share(configs);
-	for (size_t i = 0; i < configs->list.count; i++) {
-		struct pcat_plan_member member = { .config = &configs->list.items[i],
-						   .position = i };
-		struct pmucat_group *group = find_group(made, member.config);
+	planner.plan = calloc(1, sizeof(*planner.plan));
+	if (!planner.plan)
+		return -ENOMEM;
+	planner.plan->configs = pcat_configs_share(configs);
+	err = fill_plan(&planner);
+	if (err)
+		pmucat_plan_free(planner.plan);
+	else
+		*plan = planner.plan;
+	return err;
+}
 
-		if (!group || pcat_append(&made->arena, &group->members, member))
-			return -ENOMEM;
-	}
-	*plan = made;
-	made = NULL;
-	return 0;
+int pmucat_plan_groups(struct pmucat *cat, const char *const *specs,
+		       const struct pmucat_placement *placement,
+		       struct pmucat_plan **plan)
+{
+	PCAT_SCOPED_CONFIGS struct pmucat_configs *configs = NULL;
+	int err = pmucat_encode_all(cat, specs, placement, &configs);
+
+	return pcat_done(&cat->diag,
+			 err ? err : pcat_plan_configs(cat, configs, 0, plan));
 }
 
 void pmucat_plan_free(struct pmucat_plan *plan)
@@ -60,4 +67,81 @@ void pcat_plan_release(struct pmucat_plan **plan)
 {
 	pmucat_plan_free(*plan);
 	*plan = NULL;
+}
+
+size_t pmucat_plan_get_count(const struct pmucat_plan *plan)
+{
+	return plan->groups.count;
+}
+
+const struct pmucat_group *pmucat_plan_get(const struct pmucat_plan *plan,
+					   size_t position)
+{
+	return position < plan->groups.count ? &plan->groups.items[position] : NULL;
+}
+
+uint64_t pmucat_plan_get_descriptors(const struct pmucat_plan *plan)
+{
+	uint64_t descriptors = 0;
+
+	pcat_for_each(group, &plan->groups)
+		descriptors += pmucat_group_get_descriptors(group);
+	return descriptors;
+}
+
+const char *pmucat_plan_get_warning(const struct pmucat_plan *plan, size_t position)
+{
+	return pcat_strings_get(&plan->warnings, position);
+}
+
+const char *pmucat_group_get_pmu(const struct pmucat_group *group)
+{
+	return group->members.items[0].config->pmu;
+}
+
+const char *pmucat_group_get_cpus(const struct pmucat_group *group)
+{
+	return group->cpus_text;
+}
+
+int pmucat_group_next_cpu(const struct pmucat_group *group, int after)
+{
+	return pcat_set_next(&group->cpus, after);
+}
+
+size_t pmucat_group_get_count(const struct pmucat_group *group)
+{
+	return group->members.count;
+}
+
+const struct pmucat_config *pmucat_group_get(const struct pmucat_group *group,
+					     size_t position)
+{
+	return position < group->members.count ? group->members.items[position].config
+					       : NULL;
+}
+
+bool pmucat_group_has_added_leader(const struct pmucat_group *group)
+{
+	return group->members.items[0].position == PCAT_ADDED_LEADER;
+}
+
+uint64_t pmucat_group_get_descriptors(const struct pmucat_group *group)
+{
+	return (uint64_t)group->members.count * pcat_set_count(&group->cpus);
+}
+
+size_t pmucat_group_get_counters(const struct pmucat_group *group)
+{
+	return group->counters;
+}
+
+const char *pmucat_group_get_counters_source(const struct pmucat_group *group)
+{
+	return group->counters_source;
+}
+
+bool pmucat_group_is_fewest(const struct pmucat_group *group)
+{
+	return !group->is_unproven;
 }

@@ -1,0 +1,77 @@
+/* What events ask of a PMU, and whether the PMU can give it to all of them at once. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A set of counters is a word: the general ones, the fixed ones, then top-down's. */
+#define PCAT_COUNTER_BITS 64
+#define PCAT_FIRST_FIXED 48
+#define PCAT_FIRST_METRIC 56
+#define PCAT_FIRST_COUNTERS(count) ((UINT64_C(1) << (count)) - 1)
+#define PCAT_GENERAL PCAT_FIRST_COUNTERS(PCAT_FIRST_FIXED)
+#define PCAT_FIXED(number) (UINT64_C(1) << (PCAT_FIRST_FIXED + (number)))
+#define PCAT_METRIC(number) (UINT64_C(1) << (PCAT_FIRST_METRIC + (number)))
+
+/* Beside the counters. Events share a register if they want the same value in it. */
+enum pcat_register {
+	PCAT_OFFCORE,
+	PCAT_OFFMODULE,
+	PCAT_LOAD_LATENCY,
+	PCAT_FRONTEND,
+	PCAT_SLOTS_MODE,
+	PCAT_THREAD_FILTER,
+	PCAT_STATE_FILTER,
+	PCAT_OPCODE_FILTER,
+	PCAT_REGISTER_KINDS,
+};
+
+#define PCAT_MOST_REGISTERS 4
+
+struct pcat_register_kind {
+	size_t count;
+	const char *shortage; /* what is wrong with a group that needs more */
+};
+
+extern const struct pcat_register_kind pcat_register_kinds[PCAT_REGISTER_KINDS];
+
+struct pcat_demand {
+	uint64_t counters;		      /* those that it may use */
+	uint64_t width;			      /* how many of them it takes; 0 for none */
+	uint64_t values[PCAT_REGISTER_KINDS]; /* 0 where it needs no register */
+};
+
+/* A PMU with some events on it. All zeroes is an empty one. */
+struct pcat_bin {
+	size_t members;
+	uint64_t used;
+	struct pcat_seat {
+		uint64_t choices;
+		size_t owner;
+	} seats[PCAT_COUNTER_BITS];
+	struct pcat_held_register {
+		uint64_t value;
+		size_t users;
+	} registers[PCAT_REGISTER_KINDS][PCAT_MOST_REGISTERS];
+};
+
+/* Why a demand does not fit. With neither of these, the group has too many members. */
+struct pcat_shortage {
+	uint64_t counters; /* all are taken, by events that can use no others */
+	const struct pcat_register_kind *registers;
+};
+
+/* For what stays on the PMU while groups come and go. It is no member. */
+#define PCAT_RESIDENT SIZE_MAX
+
+/* Moves others to other counters if that makes room. shortage is set on failure. */
+bool pcat_bin_add(struct pcat_bin *bin, const struct pcat_demand *demand, size_t owner,
+		  struct pcat_shortage *shortage);
+void pcat_bin_remove(struct pcat_bin *bin, const struct pcat_demand *demand,
+		     size_t owner);
+/* How many of the counters are taken by events that can use no others. */
+size_t pcat_bin_count_confined(const struct pcat_bin *bin, uint64_t counters);
+
+/* An order that puts first what is hard to place; 0 for equal demands. */
+int pcat_compare_demands(const struct pcat_demand *left, const struct pcat_demand *right);

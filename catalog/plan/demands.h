@@ -1,0 +1,61 @@
+/* What one PMU has, and what each config asks of it. */
+#pragma once
+
+#include "catalog/configs.h"
+#include "catalog/plan/models.h"
+#include "catalog/view.h"
+
+/* Where a count of counters comes from. */
+enum pcat_basis {
+	PCAT_FROM_TABLE,
+	PCAT_BUILT_IN,
+	PCAT_ASSUMED,
+};
+
+enum pcat_watchdog {
+	PCAT_NO_WATCHDOG,
+	PCAT_WATCHDOG_ON,
+	PCAT_WATCHDOG_LIKELY,
+};
+
+struct pcat_supply {
+	const struct pcat_pmu *pmu;
+	const struct pcat_model *model;
+	int general; /* 0 for no limit */
+	enum pcat_basis basis;
+	enum pcat_watchdog watchdog;
+	struct pcat_demand watchdog_demand;
+};
+
+struct pcat_event_code {
+	uint64_t event;
+	uint64_t umask;
+};
+
+/* The tables' constraints by code, for events that come without one. */
+struct pcat_constraints {
+	struct pcat_view *view;
+	struct pcat_arena *arena;
+	PCAT_VECTOR(struct pcat_constraint {
+		struct pcat_event_code code;
+		const struct pcat_set *pmus;
+		const char *counters;
+	}) list;
+	bool is_loaded;
+};
+
+int pcat_find_supply(const struct pcat_view *view, const struct pcat_pmu *pmu,
+		     struct pcat_supply *supply);
+int pcat_find_demand(struct pcat_constraints *constraints,
+		     const struct pcat_supply *supply, const struct pmucat_config *config,
+		     struct pcat_demand *demand);
+
+static inline bool pcat_is_metric(const struct pcat_demand *demand)
+{
+	return demand->counters >= PCAT_METRIC(0);
+}
+
+static inline bool pcat_is_slots(const struct pcat_demand *demand)
+{
+	return demand->values[PCAT_SLOTS_MODE] && !pcat_is_metric(demand);
+}

@@ -1,0 +1,314 @@
+#include "base/limits.h"
+#include "catalog/plan/planner.h"
+
+static const struct pcat_modifiers *modifiers_of(const struct pcat_request *request)
+{
+	return &request->config->settings.modifiers;
+}
+
+static bool is_among(const struct pcat_requests *members,
+		     const struct pcat_request *request)
+{
+	pcat_for_each(member, members) {
+		if (*member == request)
+			return true;
+	}
+	return false;
+}
+
+void pcat_seat_residents(const struct pcat_home *home, const struct pcat_set *cpus,
+			 const struct pcat_requests *members, struct pcat_bin *bin)
+{
+	struct pcat_shortage shortage;
+
+	*bin = (struct pcat_bin){ 0 };
+	if (home->supply.watchdog)
+		pcat_bin_add(bin, &home->supply.watchdog_demand, PCAT_RESIDENT,
+			     &shortage);
+	/* One that does not fit is refused when its own group is added. */
+	pcat_for_each(pinned, &home->pinned) {
+		if ((*pinned)->demand.width &&
+		    pcat_set_is_within(cpus, &(*pinned)->config->cpus) &&
+		    !is_among(members, *pinned))
+			pcat_bin_add(bin, &(*pinned)->demand, PCAT_RESIDENT, &shortage);
+	}
+}
+
+/* slots if metrics need it, or a metric if slots is missing; else a hardware event. */
+static const struct pcat_request *choose_leader(const struct pcat_requests *members)
+{
+	const struct pcat_request *hardware = NULL;
+	const struct pcat_request *metric = NULL;
+	const struct pcat_request *slots = NULL;
+
+	for (size_t i = members->count; i--;) {
+		const struct pcat_request *member = members->items[i];
+
+		hardware = member->is_software ? hardware : member;
+		metric = pcat_is_metric(&member->demand) ? member : metric;
+		slots = pcat_is_slots(&member->demand) ? member : slots;
+	}
+	if (metric)
+		return slots ? slots : metric;
+	return hardware ? hardware : members->items[0];
+}
+
+/* It counts where the metric does, and in the same modes. */
+static const struct pmucat_config *make_slots(struct pcat_arena *arena,
+					      const struct pcat_supply *supply,
+					      const struct pmucat_config *metric)
+{
+	static const struct pcat_definition definition = {
+		.name = "slots",
+		.target = "",
+		.terms = "event=0x0,umask=0x4",
+		.description = "Issue slots, of which the top-down events are shares",
+		.counters = "fixed",
+	};
+	struct pmucat_config *slots = pcat_new(arena, struct pmucat_config);
+	struct pmucat_event *event = pcat_new(arena, struct pmucat_event);
+
+	if (!slots || !event)
+		return NULL;
+	*event = (struct pmucat_event){
+		.entry = { .definition = &definition,
+			   .source = PCAT_SOURCE_BUILTIN,
+			   .generic_type = PCAT_OWN_TYPE },
+		.pmu = metric->pmu,
+		.spec = definition.name,
+	};
+	*slots = *metric;
+	slots->event = event;
+	slots->spec = definition.name;
+	slots->has_own_terms = false;
+	slots->settings = (struct pcat_settings){
+		.type = metric->settings.type,
+		.words = { supply->model->design->slots_code },
+		.modifiers = metric->settings.modifiers,
+	};
+	return slots;
+}
+
+static int add_member(struct pcat_arena *arena, struct pmucat_group *group,
+		      const struct pcat_request *request)
+{
+	struct pcat_plan_member member = { .config = request->config,
+					   .position = request->position,
+					   .needs_leader =
+						   pcat_is_metric(&request->demand) };
+
+	return pcat_append(arena, &group->members, member);
+}
+
+static int add_members(struct pcat_arena *arena, const struct pcat_supply *supply,
+		       const struct pcat_requests *members, struct pmucat_group *group)
+{
+	const struct pcat_request *leader = choose_leader(members);
+	struct pcat_request added = { .position = PCAT_ADDED_LEADER };
+
+	if (pcat_is_metric(&leader->demand)) {
+		added.config = make_slots(arena, supply, leader->config);
+		leader = &added;
+	}
+	if (!leader->config || add_member(arena, group, leader))
+		return -ENOMEM;
+	pcat_for_each(member, members) {
+		if (*member != leader && add_member(arena, group, *member))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int warn_of_supply(struct pmucat_plan *plan, const struct pcat_supply *supply,
+			  const struct pmucat_config *member)
+{
+	struct pcat_arena *arena = &plan->arena;
+	const char *label = pcat_pmu_label(supply->pmu);
+	int err = 0;
+
+	if (supply->basis == PCAT_ASSUMED)
+		err = pcat_strings_add(
+			arena, &plan->warnings,
+			"assumed that %s has %d general counters; %s", label,
+			supply->general,
+			supply->model->flags & PCAT_MODEL_DOUBLES_WITHOUT_SMT
+				? "it has twice as many if the firmware turned SMT off"
+				: "no imported table tells");
+	if (!err && supply->watchdog == PCAT_WATCHDOG_LIKELY)
+		err = pcat_strings_add(
+			arena, &plan->warnings,
+			"assumed that the NMI watchdog holds a counter of %s; this machine does not tell",
+			label);
+	if (!err && supply->watchdog && member->settings.modifiers.exclusive)
+		err = pcat_strings_add(
+			arena, &plan->warnings,
+			"%s is exclusive, so it never counts beside the NMI watchdog; 'sysctl kernel.nmi_watchdog=0' stops that",
+			member->spec);
+	return err;
+}
+
+int pcat_add_group(struct pcat_planner *planner, const struct pcat_home *home,
+		   const struct pcat_requests *members, const struct pcat_set *cpus)
+{
+	static const char *const bases[] = { [PCAT_FROM_TABLE] = "table",
+					     [PCAT_BUILT_IN] = "built-in",
+					     [PCAT_ASSUMED] = "assumed" };
+	struct pcat_arena *arena = &planner->plan->arena;
+	const struct pcat_supply *supply = &home->supply;
+	struct pmucat_group group = {
+		.pmu_position = supply->pmu->position,
+		.cpus_text = pcat_set_text(arena, cpus),
+		.first_position = members->items[0]->position,
+		.counters = supply->general,
+		.counters_source = bases[supply->basis],
+	};
+
+	if (!group.cpus_text || pcat_set_copy(arena, &group.cpus, cpus) ||
+	    add_members(arena, supply, members, &group) ||
+	    warn_of_supply(planner->plan, supply, members->items[0]->config))
+		return -ENOMEM;
+	return pcat_append(arena, &planner->plan->groups, group);
+}
+
+/* Returns false, and sets the shortage, if they do not all fit. */
+static bool seat_members(struct pcat_bin *bin, const struct pcat_requests *members,
+			 struct pcat_shortage *shortage)
+{
+	pcat_for_each(member, members) {
+		if (!pcat_bin_add(bin, &(*member)->demand, (*member)->position, shortage))
+			return false;
+	}
+	return true;
+}
+
+static void print_counters(struct pcat_buffer *text, uint64_t counters)
+{
+	uint64_t general = counters & PCAT_GENERAL;
+	uint64_t fixed = (counters & (PCAT_METRIC(0) - 1)) >> PCAT_FIRST_FIXED;
+
+	if (general) {
+		pcat_buffer_add(text, general & (general - 1) ? "counters " : "counter ");
+		pcat_set_print(text, &(struct pcat_set){ &general, 1 });
+	}
+	if (fixed) {
+		pcat_buffer_printf(text, "%sfixed counter%s ", general ? " and " : "",
+				   fixed & (fixed - 1) ? "s" : "");
+		pcat_set_print(text, &(struct pcat_set){ &fixed, 1 });
+	}
+}
+
+static void print_shortage(struct pcat_buffer *text, const struct pcat_requests *members,
+			   const struct pcat_bin *residents,
+			   const struct pcat_shortage *shortage)
+{
+	size_t held = pcat_bin_count_confined(residents, shortage->counters);
+	size_t wanted = 0;
+
+	if (shortage->registers) {
+		pcat_buffer_add(text, shortage->registers->shortage);
+		return;
+	}
+	if (!shortage->counters) {
+		pcat_buffer_printf(text, "a group has at most %d events",
+				   PCAT_MAX_GROUP_MEMBERS);
+		return;
+	}
+	if (shortage->counters >= PCAT_METRIC(0)) {
+		pcat_buffer_add(text, "a top-down event can be on the PMU only once");
+		return;
+	}
+	pcat_for_each(member, members) {
+		if (!((*member)->demand.counters & ~shortage->counters))
+			wanted += (*member)->demand.width;
+	}
+	pcat_buffer_printf(text, "it needs %zu counter%s, but can use only ", wanted,
+			   wanted == 1 ? "" : "s");
+	print_counters(text, shortage->counters);
+	if (held)
+		pcat_buffer_printf(text, ", with %zu held by pinned events", held);
+}
+
+struct misfit {
+	struct pcat_buffer reason; /* empty if they fit */
+	bool is_certain;
+};
+
+static void find_misfit(const struct pcat_home *home, const struct pcat_requests *members,
+			const struct pcat_set *cpus, struct misfit *misfit)
+{
+	struct pcat_home unwatched = *home;
+	struct pcat_shortage shortage;
+	struct pcat_bin residents;
+	struct pcat_bin bin;
+
+	pcat_seat_residents(home, cpus, members, &bin);
+	if (seat_members(&bin, members, &shortage))
+		return;
+	misfit->is_certain = home->supply.basis != PCAT_ASSUMED;
+	unwatched.supply.watchdog = PCAT_NO_WATCHDOG;
+	pcat_seat_residents(&unwatched, cpus, members, &residents);
+	bin = residents;
+	if (seat_members(&bin, members, &shortage)) {
+		misfit->is_certain &= home->supply.watchdog == PCAT_WATCHDOG_ON;
+		pcat_buffer_add(
+			&misfit->reason,
+			"it needs the counter that the NMI watchdog holds ('sysctl kernel.nmi_watchdog=0' frees it)");
+		return;
+	}
+	/* Only the number of general counters is ever in doubt. */
+	misfit->is_certain |= !(shortage.counters & PCAT_GENERAL);
+	print_shortage(&misfit->reason, members, &residents, &shortage);
+}
+
+/* What the kernel refuses however many counters it has, or NULL. */
+static const char *find_conflict(const struct pcat_requests *members)
+{
+	const struct pcat_request *leader = choose_leader(members);
+
+	pcat_for_each(member, members) {
+		if (!pcat_set_equal(&(*member)->config->cpus, &leader->config->cpus))
+			return "its events are on different CPUs; give them all the same cpu= terms";
+		if ((modifiers_of(*member)->pinned && !modifiers_of(leader)->pinned) ||
+		    (modifiers_of(*member)->exclusive &&
+		     !modifiers_of(leader)->exclusive))
+			return "only a whole group can be pinned or exclusive; put the modifier after the closing brace";
+	}
+	return NULL;
+}
+
+int pcat_add_given_group(struct pcat_planner *planner, const struct pcat_home *home,
+			 const struct pcat_requests *members, const struct pcat_set *cpus)
+{
+	const struct pcat_request *first = members->items[0];
+	const char *conflict = first->config->group ? find_conflict(members) : NULL;
+	const char *names = pcat_describe_requests(planner->scratch, members);
+	const char *label = pcat_pmu_label(home->supply.pmu);
+	struct pmucat_plan *plan = planner->plan;
+	struct misfit misfit = { 0 };
+	const char *reason;
+	int err;
+
+	find_misfit(home, members, cpus, &misfit);
+	reason = pcat_buffer_copy(&misfit.reason, planner->scratch);
+	pcat_buffer_release(&misfit.reason);
+	if (!names || !reason)
+		return -ENOMEM;
+	if (conflict)
+		return pcat_refuse(planner->diag, PCAT_IMPOSSIBLE_GROUP,
+				   "%s cannot be one group: %s", names, conflict);
+	if (misfit.is_certain && first->config->group)
+		return pcat_refuse(
+			planner->diag, PCAT_IMPOSSIBLE_GROUP,
+			"%s cannot be one group on %s: %s; split it, or leave out the braces",
+			names, label, reason);
+	if (misfit.is_certain && modifiers_of(first)->pinned)
+		return pcat_refuse(planner->diag, PCAT_IMPOSSIBLE_GROUP,
+				   "%s cannot be pinned on %s: %s; pin fewer events",
+				   names, label, reason);
+	err = pcat_add_group(planner, home, members, cpus);
+	if (err || !*reason)
+		return err;
+	return pcat_strings_add(&plan->arena, &plan->warnings,
+				"%s %s never count on %s: %s", names,
+				misfit.is_certain ? "will" : "may", label, reason);
+}

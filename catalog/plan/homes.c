@@ -1,0 +1,204 @@
+#include "base/limits.h"
+#include "catalog/plan/planner.h"
+
+#define MOST_NAMES_IN_MESSAGE 12
+
+struct housing {
+	struct pcat_planner *planner;
+	struct pcat_home **by_pmu;
+	struct pcat_constraints constraints;
+};
+
+const char *pcat_describe_requests(struct pcat_arena *arena,
+				   const struct pcat_requests *requests)
+{
+	PCAT_SCOPED_BUFFER struct pcat_buffer text = { 0 };
+	const struct pmucat_config *previous = NULL;
+	size_t names = 0;
+
+	pcat_for_each(request, requests) {
+		const struct pmucat_config *config = (*request)->config;
+
+		if (previous && previous->spec_position == config->spec_position)
+			continue;
+		previous = config;
+		if (names++ < MOST_NAMES_IN_MESSAGE)
+			pcat_buffer_printf(&text, "%s%s", names > 1 ? "," : "{",
+					   config->spec);
+	}
+	pcat_buffer_add(&text, names > MOST_NAMES_IN_MESSAGE ? ",...}" : "}");
+	return pcat_buffer_copy(&text, arena);
+}
+
+static int find_home(struct housing *housing, int pmu, struct pcat_home **home)
+{
+	struct pcat_planner *planner = housing->planner;
+
+	*home = housing->by_pmu[pmu];
+	if (*home)
+		return 0;
+	*home = housing->by_pmu[pmu] = pcat_new(planner->scratch, struct pcat_home);
+	if (!*home || pcat_append(planner->scratch, &planner->homes, *home))
+		return -ENOMEM;
+	return pcat_find_supply(planner->view, &planner->view->machine.pmus.items[pmu],
+				&(*home)->supply);
+}
+
+static int move_in(struct housing *housing, struct pcat_request *request, int pmu)
+{
+	struct pcat_planner *planner = housing->planner;
+	struct pcat_home *home = housing->by_pmu[pmu];
+
+	if (home->requests.count == PCAT_MAX_PLANNED_EVENTS)
+		return pcat_fail(
+			planner->diag, -E2BIG,
+			"more than %d events are for %s; ask for fewer at a time",
+			PCAT_MAX_PLANNED_EVENTS, home->supply.pmu->name);
+	if (pcat_append(planner->scratch, &home->requests, request) ||
+	    (request->config->settings.modifiers.pinned &&
+	     pcat_append(planner->scratch, &home->pinned, request)))
+		return -ENOMEM;
+	return pcat_find_demand(&housing->constraints, &home->supply, request->config,
+				&request->demand);
+}
+
+/* Sets *pmus to the PMUs of the event that starts at *at, and moves *at past it. */
+static int take_event(struct pcat_arena *arena, const struct pcat_requests *group,
+		      size_t *at, struct pcat_set *pmus)
+{
+	size_t event = group->items[*at]->config->spec_position;
+
+	*pmus = (struct pcat_set){ 0 };
+	for (; *at < group->count && group->items[*at]->config->spec_position == event;
+	     ++*at) {
+		if (pcat_set_add(arena, pmus, group->items[*at]->config->pmu_position))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+/* Boxes of one family share a label, which would not tell them apart. */
+static int refuse_mixed_pmus(struct pcat_planner *planner,
+			     const struct pcat_requests *group,
+			     const struct pcat_set *earlier,
+			     const struct pmucat_config *stranger)
+{
+	const char *names = pcat_describe_requests(planner->scratch, group);
+	const struct pcat_pmu *pmu =
+		&planner->view->machine.pmus.items[pcat_set_next(earlier, -1)];
+
+	if (!names)
+		return -ENOMEM;
+	return pcat_refuse(
+		planner->diag, PCAT_IMPOSSIBLE_GROUP,
+		"%s cannot be one group: %s counts on %s and the events before it on %s, but a group has one hardware PMU; give each PMU its own braces",
+		names, stranger->spec, stranger->pmu, pmu->name);
+}
+
+/*
+ * A group repeats on each box or kind of core that its events are on, but one of those
+ * must have them all. Sets *all to those PMUs.
+ */
+static int check_pmus(struct pcat_planner *planner, const struct pcat_requests *group,
+		      struct pcat_set *all)
+{
+	struct pcat_set common = { 0 };
+
+	for (size_t at = 0; at < group->count;) {
+		const struct pcat_request *first = group->items[at];
+		struct pcat_set pmus;
+
+		if (take_event(planner->scratch, group, &at, &pmus))
+			return -ENOMEM;
+		if (first->is_software)
+			continue;
+		if (pcat_set_is_empty(all))
+			common = pmus;
+		if (!pcat_set_intersects(&common, &pmus))
+			return refuse_mixed_pmus(planner, group, &common, first->config);
+		if (pcat_set_add_all(planner->scratch, all, &pmus))
+			return -ENOMEM;
+		pcat_set_keep(&common, &pmus);
+	}
+	return 0;
+}
+
+/* The member whose PMU takes in the group's software events, or NULL if none can. */
+static const struct pmucat_config *find_host(const struct pcat_requests *group,
+					     const struct pcat_set *hardware)
+{
+	if (pcat_set_count(hardware) > 1)
+		return NULL;
+	pcat_for_each(request, group) {
+		const struct pmucat_config *config = (*request)->config;
+
+		if (!(*request)->is_software)
+			return config->pmu_kind == PCAT_PMU_CORE ? config : NULL;
+	}
+	return group->items[0]->config;
+}
+
+static int house_group(struct housing *housing, const struct pcat_requests *group)
+{
+	struct pcat_planner *planner = housing->planner;
+	struct pcat_set hardware = { 0 };
+	int err = check_pmus(planner, group, &hardware);
+	const struct pmucat_config *host = find_host(group, &hardware);
+
+	for (size_t i = 0; !err && i < group->count; i++) {
+		struct pcat_request *request = group->items[i];
+		const struct pmucat_config *config = request->config;
+		bool joins = request->is_software && host &&
+			     pcat_set_equal(&host->cpus, &config->cpus);
+
+		if (request->is_software && !joins &&
+		    pcat_strings_add(
+			    &planner->plan->arena, &planner->plan->warnings,
+			    "%s counts apart from the other events in its braces, which are not on one core PMU with the same CPUs",
+			    config->spec))
+			return -ENOMEM;
+		err = move_in(housing, request,
+			      joins ? host->pmu_position : config->pmu_position);
+	}
+	return err;
+}
+
+int pcat_find_homes(struct pcat_planner *planner)
+{
+	struct pcat_arena *scratch = planner->scratch;
+	const struct pmucat_config *configs = planner->plan->configs->list.items;
+	size_t count = planner->plan->configs->list.count;
+	struct pcat_request *requests = pcat_alloc(scratch, count, sizeof(*requests));
+	struct pcat_requests group = { 0 };
+	struct housing housing = {
+		.planner = planner,
+		.by_pmu = pcat_alloc(scratch, planner->view->machine.pmus.count,
+				     sizeof(struct pcat_home *)),
+		.constraints = { .view = planner->view, .arena = scratch },
+	};
+	int err = requests && housing.by_pmu ? 0 : -ENOMEM;
+
+	for (size_t i = 0; !err && i < count; i++) {
+		struct pcat_home *home;
+
+		err = find_home(&housing, configs[i].pmu_position, &home);
+		if (err)
+			return err;
+		requests[i] = (struct pcat_request){
+			.config = &configs[i],
+			.position = i,
+			.is_software = home->supply.model->flags & PCAT_MODEL_IS_SOFTWARE,
+		};
+		if (!configs[i].group) {
+			err = move_in(&housing, &requests[i], configs[i].pmu_position);
+			continue;
+		}
+		err = pcat_append(scratch, &group, &requests[i]);
+		if (!err &&
+		    (i + 1 == count || configs[i + 1].group != configs[i].group)) {
+			err = house_group(&housing, &group);
+			group.count = 0;
+		}
+	}
+	return err;
+}

@@ -1,0 +1,75 @@
+/*
+ * Planning, in steps: homes.c gives each config the PMU whose groups it goes in, split.c
+ * divides a PMU's configs, and group.c checks each group and puts its leader first.
+ */
+#pragma once
+
+#include "catalog/plan.h"
+#include "catalog/plan/demands.h"
+#include "catalog/plan/pack.h"
+
+/* A config, as it is being planned. */
+struct pcat_request {
+	const struct pmucat_config *config;
+	size_t position;
+	bool is_software;
+	struct pcat_demand demand;
+};
+
+/* In the order of the configs. */
+struct pcat_requests {
+	struct pcat_request **items;
+	size_t count;
+	size_t capacity;
+};
+
+/* One PMU, and all that goes in its groups. */
+struct pcat_home {
+	struct pcat_supply supply;
+	struct pcat_requests requests;
+	struct pcat_requests pinned; /* some of those */
+};
+
+/* The boxes of a family pose one problem after another, and get the same answer. */
+struct pcat_last_packing {
+	struct pcat_bin base;
+	const struct pcat_demand *demands;
+	size_t count;
+	struct pcat_packing packing;
+};
+
+struct pcat_planner {
+	struct pcat_view *view;
+	struct pcat_diag *diag;
+	struct pcat_arena *scratch;
+	struct pmucat_plan *plan;
+	unsigned int flags;
+	PCAT_VECTOR(struct pcat_home *) homes; /* in order of first use */
+	struct pcat_last_packing last;
+	size_t steps; /* left for searching */
+};
+
+/* homes.c */
+
+/* Refuses a user's group that no one PMU can have. */
+int pcat_find_homes(struct pcat_planner *planner);
+/* "{a,b}" for a message, with a long list cut short; NULL without memory. */
+const char *pcat_describe_requests(struct pcat_arena *arena,
+				   const struct pcat_requests *requests);
+
+/* split.c */
+
+int pcat_split_home(struct pcat_planner *planner, const struct pcat_home *home);
+
+/* group.c */
+
+/* Fills a bin with what never leaves the PMU on those CPUs, but for the members. */
+void pcat_seat_residents(const struct pcat_home *home, const struct pcat_set *cpus,
+			 const struct pcat_requests *members, struct pcat_bin *bin);
+/* Adds the members to the plan as its last group. */
+int pcat_add_group(struct pcat_planner *planner, const struct pcat_home *home,
+		   const struct pcat_requests *members, const struct pcat_set *cpus);
+/* The same for members that must stay together: refuses or warns if they do not fit. */
+int pcat_add_given_group(struct pcat_planner *planner, const struct pcat_home *home,
+			 const struct pcat_requests *members,
+			 const struct pcat_set *cpus);

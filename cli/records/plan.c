@@ -1,0 +1,63 @@
+#include "cli/records/plan.h"
+
+#include "cli/records/records.h"
+
+static json_t *group_record(const struct pmucat_group *group)
+{
+	const char *cpus = pmucat_group_get_cpus(group);
+	size_t counters = pmucat_group_get_counters(group);
+	json_t *record = new_object();
+	json_t *events = new_array();
+	json_t *opens = new_array();
+
+	for (size_t i = 0; i < pmucat_group_get_count(group); i++) {
+		const struct pmucat_config *config = pmucat_group_get(group, i);
+		json_t *open = config_record(config);
+
+		/* The event's other CPUs are in other groups. */
+		put_string(open, "cpus", cpus);
+		append(events, new_string(pmucat_config_get_spec(config)));
+		append(opens, open);
+	}
+	put_string(record, "pmu", pmucat_group_get_pmu(group));
+	put_string(record, "cpus", cpus);
+	put(record, "events", events);
+	put_integer(record, "descriptors", (int64_t)pmucat_group_get_descriptors(group));
+	put_integer_if_set(record, "counters", (int64_t)counters);
+	if (counters)
+		put_string(record, "counters_source",
+			   pmucat_group_get_counters_source(group));
+	put_bool(record, "fewest", pmucat_group_is_fewest(group));
+	put_integer_if_set(record, "group",
+			   pmucat_config_get_group(pmucat_group_get(group, 0)));
+	put_bool_if_set(record, "added_leader", pmucat_group_has_added_leader(group));
+	put(record, "opens", opens);
+	return record;
+}
+
+static void put_warnings(json_t *record, const struct pmucat_plan *plan)
+{
+	json_t *warnings = new_array();
+	const char *warning;
+
+	for (size_t i = 0; (warning = pmucat_plan_get_warning(plan, i)); i++)
+		append(warnings, new_string(warning));
+	put(record, "warnings", warnings);
+}
+
+json_t *plan_records(struct pmucat *cat, const char *const *specs,
+		     const struct pmucat_placement *placement)
+{
+	struct pmucat_plan *plan;
+	json_t *records;
+
+	if (pmucat_plan_groups(cat, specs, placement, &plan))
+		return NULL;
+	records = new_array();
+	for (size_t i = 0; i < pmucat_plan_get_count(plan); i++)
+		append(records, group_record(pmucat_plan_get(plan, i)));
+	if (pmucat_plan_get_warning(plan, 0))
+		put_warnings(json_array_get(records, 0), plan);
+	pmucat_plan_free(plan);
+	return records;
+}
