@@ -4,6 +4,7 @@ project(pmucat VERSION 1.0.0 LANGUAGES C
 
 option(PMUCAT_TESTS "Build the tests, if cmocka is found" ON)
 option(PMUCAT_WERROR "Treat warnings as errors" OFF)
+option(PMUCAT_LINK_ARCHIVES "Link the command with static libraries where there are any" ON)
 set(PMUCAT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

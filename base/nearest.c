@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #define LONGEST_WORD 160
+#define MOST_EDITS 10
 
 static bool is_separator(char c)
 {
@@ -28,8 +29,11 @@ static size_t edit_distance(const char *word, const char *name, size_t limit)
 {
 	size_t rows[3][LONGEST_WORD + 1];
 	size_t length = strlen(word);
+	size_t name_length = strlen(name);
 	size_t i;
 
+	if (name_length > length + limit || length > name_length + limit)
+		return limit + 1;
 	for (size_t j = 0; j <= length; j++)
 		rows[0][j] = j;
 	for (i = 1; name[i - 1]; i++) {
@@ -75,7 +79,7 @@ static void keep(struct pcat_nearest *nearest, const char *name, size_t distance
 void pcat_nearest_offer(struct pcat_nearest *nearest, const char *name)
 {
 	size_t length = strlen(nearest->word);
-	size_t farthest = length / 3 + 1;
+	size_t farthest = least(length / 3 + 1, MOST_EDITS);
 	size_t limit = nearest->count ? nearest->distance : farthest;
 	size_t distance;
 

@@ -8,7 +8,7 @@
 
 int pcat_compare_nocase(const char *left, const char *right)
 {
-	while (*left && pcat_lower(*left) == pcat_lower(*right)) {
+	while (*left && (*left == *right || pcat_lower(*left) == pcat_lower(*right))) {
 		left++;
 		right++;
 	}

@@ -10,6 +10,19 @@ target_link_libraries(pmucat_records PUBLIC pmucat_static PkgConfig::JANSSON)
 file(GLOB command_sources CONFIGURE_DEPENDS *.c)
 add_executable(pmucat ${command_sources})
 target_link_libraries(pmucat PRIVATE pmucat_records PkgConfig::SMARTCOLS)
+
+# Loading shared libraries would be a third of a short run. With the archives first, the
+# linker needs none of their shared twins that follow.
+if(PMUCAT_LINK_ARCHIVES AND NOT PMUCAT_SANITIZE)
+	foreach(name ${LIBRARIES_LIBRARIES})
+		find_library(ARCHIVE_${name} lib${name}.a HINTS ${LIBRARIES_LIBRARY_DIRS})
+		if(ARCHIVE_${name})
+			list(APPEND archives ${ARCHIVE_${name}})
+		endif()
+	endforeach()
+	target_link_libraries(pmucat PRIVATE pmucat_static ${archives} m)
+	target_link_options(pmucat PRIVATE LINKER:--as-needed)
+endif()
 install(TARGETS pmucat)
 install(FILES completion.bash RENAME pmucat
 	DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

@@ -65,7 +65,8 @@ static int sort_parts(struct request *request, const struct pcat_words *parts)
 	struct pcat_arena *arena = request->resolver->arena;
 	struct pcat_words modifiers = { 0 };
 	size_t next = 1;
-	int err = pcat_libpfm_list_umasks(arena, request->event, &request->all_umasks);
+	int err = pcat_libpfm_find_umasks(request->resolver->view->libpfm, request->event,
+					  &request->all_umasks);
 
 	if (!err)
 		err = join_dotted(request, parts, &next);

@@ -1,6 +1,7 @@
 #include "catalog/libpfm/source.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -147,6 +148,28 @@ int pcat_libpfm_find_event(struct pcat_libpfm_source *source,
 	return err;
 }
 
+/* libpfm4 goes through all of an event's umasks to give each one, so they are kept. */
+int pcat_libpfm_find_umasks(struct pcat_libpfm_source *source,
+			    const struct pcat_libpfm_item *event,
+			    struct pcat_libpfm_items *umasks)
+{
+	char id[sizeof("ffffffff")];
+	struct pcat_libpfm_items *kept;
+	const char *key = id;
+
+	snprintf(id, sizeof(id), "%x", (unsigned int)event->id);
+	kept = pcat_map_get(&source->umasks, id);
+	if (!kept) {
+		kept = pcat_new(source->arena, struct pcat_libpfm_items);
+		if (!kept || pcat_libpfm_list_umasks(source->arena, event, kept) ||
+		    pcat_adopt(source->arena, &key) ||
+		    pcat_map_put(source->arena, &source->umasks, key, kept))
+			return -ENOMEM;
+	}
+	*umasks = *kept;
+	return 0;
+}
+
 int pcat_libpfm_event_pmus(struct pcat_libpfm_source *source, struct pcat_arena *arena,
 			   const struct pcat_libpfm_unit *unit, const char *event,
 			   const struct pcat_set **pmus)
@@ -282,14 +305,13 @@ static int list_unit(struct pcat_libpfm_source *source, struct pcat_libpfm_unit 
 	int err = need_events(source, unit);
 
 	for (size_t i = 0; !err && i < unit->events.count; i++) {
-		PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 		const struct pcat_libpfm_item *event = &unit->events.items[i];
 		struct pcat_libpfm_items umasks;
 		const struct pcat_set *pmus;
 
 		if (pcat_libpfm_event_pmus(source, source->arena, unit, event->name,
 					   &pmus) ||
-		    pcat_libpfm_list_umasks(&scratch, event, &umasks))
+		    pcat_libpfm_find_umasks(source, event, &umasks))
 			return -ENOMEM;
 		if (!umasks.count)
 			err = list_one(source, unit, event, NULL, pmus, entries);

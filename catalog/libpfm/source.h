@@ -26,6 +26,7 @@ struct pcat_libpfm_source {
 	PCAT_VECTOR(struct pcat_libpfm_unit) units; /* cores first */
 	bool is_installed;
 	struct pcat_entries listed;
+	struct pcat_map umasks; /* of the events that were asked for */
 };
 
 /* It loads libpfm4 only for a CPU that some build of it has tables for. */
@@ -37,6 +38,9 @@ int pcat_view_libpfm(struct pcat_view *view, struct pcat_libpfm_source **source)
 int pcat_libpfm_find_event(struct pcat_libpfm_source *source,
 			   struct pcat_libpfm_unit *unit, const char *name,
 			   const struct pcat_libpfm_item **event);
+int pcat_libpfm_find_umasks(struct pcat_libpfm_source *source,
+			    const struct pcat_libpfm_item *event,
+			    struct pcat_libpfm_items *umasks);
 /* The PMUs of a first unit's family whose own model has the event too. */
 int pcat_libpfm_event_pmus(struct pcat_libpfm_source *source, struct pcat_arena *arena,
 			   const struct pcat_libpfm_unit *unit, const char *event,

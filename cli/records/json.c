@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 void *must(void *pointer)
 {
@@ -36,9 +37,25 @@ json_t *new_array(void)
 	return must(json_array());
 }
 
+/* Whether it is printable ASCII that JSON takes as it stands. */
+static bool is_plain(const char *text, size_t length)
+{
+	unsigned char special = 0;
+
+	/* Without an early return, the compiler can test many bytes at once. */
+	for (size_t i = 0; i < length; i++) {
+		unsigned char byte = text[i];
+
+		special |= (byte < ' ') | (byte > '~') | (byte == '"') | (byte == '\\');
+	}
+	return !special;
+}
+
 json_t *new_string(const char *text)
 {
-	json_t *value = json_string(text);
+	size_t length = strlen(text);
+	json_t *value = is_plain(text, length) ? json_stringn_nocheck(text, length)
+					       : json_stringn(text, length);
 	char *plain;
 
 	if (value)
@@ -120,30 +137,80 @@ static bool survives_digits(double number, int digits)
 }
 
 /* The fewest digits that keep every real exact: 1e-6, not 9.9999999999999995e-7. */
-static int count_digits(json_t *value, int digits)
+static int count_digits(const json_t *value)
 {
-	size_t position;
-	const char *key;
-	json_t *member;
+	int digits = DBL_DIG;
 
 	while (json_is_real(value) && digits < DBL_DECIMAL_DIG &&
 	       !survives_digits(json_real_value(value), digits))
 		digits++;
-	json_array_foreach(value, position, member)
-		digits = count_digits(member, digits);
-	json_object_foreach(value, key, member)
-		digits = count_digits(member, digits);
 	return digits;
 }
 
-void write_json(FILE *file, const json_t *value)
+static void dump(FILE *file, const json_t *value)
 {
-	int digits = count_digits((json_t *)value, DBL_DIG);
-
 	/* A failed write shows in the stream's error flag. */
-	if (json_dumpf(value, file, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits)) &&
+	if (json_dumpf(value, file,
+		       JSON_ENCODE_ANY | JSON_REAL_PRECISION(count_digits(value))) &&
 	    !ferror(file))
 		must(NULL);
+}
+
+static void write_string(FILE *file, const char *text)
+{
+	size_t length = strlen(text);
+	json_t *value;
+
+	if (is_plain(text, length)) {
+		putc_unlocked('"', file);
+		fwrite_unlocked(text, 1, length, file);
+		putc_unlocked('"', file);
+		return;
+	}
+	value = new_string(text);
+	dump(file, value);
+	json_decref(value);
+}
+
+static void write_object(FILE *file, json_t *object)
+{
+	const char *separator = "";
+	const char *key;
+	json_t *member;
+
+	putc_unlocked('{', file);
+	json_object_foreach(object, key, member) {
+		fputs_unlocked(separator, file);
+		write_string(file, key);
+		fputs_unlocked(": ", file);
+		write_json(file, member);
+		separator = ", ";
+	}
+	putc_unlocked('}', file);
+}
+
+static void write_array(FILE *file, const json_t *array)
+{
+	putc_unlocked('[', file);
+	for (size_t i = 0; i < json_array_size(array); i++) {
+		fputs_unlocked(i ? ", " : "", file);
+		write_json(file, json_array_get(array, i));
+	}
+	putc_unlocked(']', file);
+}
+
+/* Jansson decodes each character that it writes, which was a third of a long list's time.
+ */
+void write_json(FILE *file, const json_t *value)
+{
+	if (json_is_string(value))
+		write_string(file, json_string_value(value));
+	else if (json_is_object(value))
+		write_object(file, (json_t *)value);
+	else if (json_is_array(value))
+		write_array(file, value);
+	else
+		dump(file, value);
 }
 
 void write_record(struct record_writer *writer, json_t *record)
