@@ -116,7 +116,9 @@ static void a_probe_opens_each_event_where_it_can_count(void **state)
 	const struct pcat_system *system = &bench->kernel->system;
 	struct pmucat *cat = bench_handle(bench);
 
-	assert_int_equal(pcat_probe(system, cat, "cycles,imc/cas_count_read/"), 0);
+	assert_int_equal(
+		pcat_probe(system, cat, "cycles,topdown-retiring,imc/cas_count_read/"),
+		0);
 	assert_int_equal(pcat_probe(system, cat, "cycles,msr/tsc/u"), -EINVAL);
 	assert_contains(pmucat_get_error(cat), "no modifiers");
 	bench->kernel->paranoid = 2;

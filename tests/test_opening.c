@@ -76,6 +76,47 @@ static void a_group_that_never_runs_on_one_cpu_is_split(void **state)
 				 PMUCAT_COUNTED);
 }
 
+static void room_is_left_for_our_own_pinned_event(void **state)
+{
+	struct bench *bench = use_server(state, 1, 1);
+
+	bench->kernel->pmus[0].counters = 3;
+	bench_open(bench, "r0,r1,r2,r3:D");
+	assert_rates(bench, 4);
+
+	bench_open(bench, "{r0,r1}:D");
+	assert_int_equal(kernel_count_groups(bench->kernel), 1);
+	assert_true(kernel_find(bench->kernel, 0)->attr.pinned);
+}
+
+static void top_down_events_are_led_by_slots(void **state)
+{
+	struct bench *bench = use_server(state, 1, 1);
+	const struct kernel_file *metric;
+
+	bench_open(bench, "topdown-retiring");
+	assert_int_equal(pmucat_counters_get_count(bench->counters), 1);
+	metric = kernel_find(bench->kernel, 0x8000);
+	assert_int_equal(bench->kernel->files[metric->leader].attr.config, 0x400);
+	assert_rates(bench, 1);
+
+	bench->kernel->pmus[0].counters = 1;
+	bench->kernel->paranoid = 2;
+	bench_open(bench, "topdown-retiring,r1,r2,topdown-bad-spec");
+	assert_rates(bench, 3);
+	assert_int_equal(estimate_of(bench->counters, 3), 6000);
+}
+
+static void a_group_that_cannot_work_is_refused_before_any_open(void **state)
+{
+	struct bench *bench = use_server(state, 1, 1);
+
+	bench->options.target = PMUCAT_TARGET_CPUS;
+	assert_int_not_equal(bench_try(bench, "{cycles,imc_0/cas_count_read/}"), 0);
+	assert_contains(pmucat_get_error(bench->cat), "uncore_imc_0");
+	assert_int_equal(bench->kernel->opens, 0);
+}
+
 static void a_software_event_in_a_hybrid_group_counts_once(void **state)
 {
 	struct bench *bench = use_hybrid(state);
@@ -399,6 +440,9 @@ int main(void)
 		BENCH_TEST(a_group_that_the_kernel_refuses_is_split),
 		BENCH_TEST(a_group_that_never_runs_is_split),
 		BENCH_TEST(a_group_that_never_runs_on_one_cpu_is_split),
+		BENCH_TEST(room_is_left_for_our_own_pinned_event),
+		BENCH_TEST(top_down_events_are_led_by_slots),
+		BENCH_TEST(a_group_that_cannot_work_is_refused_before_any_open),
 		BENCH_TEST(a_software_event_in_a_hybrid_group_counts_once),
 		BENCH_TEST(an_uncore_event_for_one_process_is_refused),
 		BENCH_TEST(nothing_is_excluded_unless_the_kernel_insists),
