@@ -12,7 +12,7 @@
 #include "sysfs/names.h"
 
 #define FROM_CODE "added by the program"
-#define LONGEST_MODIFIER 32
+#define LONGEST_PART 64
 
 #define fail_at(view, name, err, format, ...) \
 	pcat_fail((view)->diag, (err), "%s: " format, (name)->entry.origin, ##__VA_ARGS__)
@@ -73,36 +73,44 @@ static int check_event(struct pcat_view *view, const struct pcat_user_name *even
 }
 
 /*
- * Whether the spec is that name, with at most modifiers. Before a slash the word may be a
- * PMU on some machine, as in "power: power/energy-pkg/", and before a colon a category.
+ * Whether the spec is that name with at most terms and modifiers. The same word may be a
+ * tracepoint's category, or a PMU on some machine, as in "power: power/energy-pkg/".
  */
-static bool is_named_in(const char *spec, const char *name)
+static bool is_named_in(const struct pcat_view *view, const char *spec, const char *name)
 {
+	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
 	const char *rest = pcat_after_prefix_nocase(spec, name);
-	char part[LONGEST_MODIFIER];
+	char part[LONGEST_PART];
+	struct pcat_set pmus;
 
-	if (!rest || *rest != ':')
+	if (!rest || (*rest != ':' && *rest != '/'))
 		return rest && !*rest;
-	snprintf(part, sizeof(part), "%.*s", (int)strcspn(rest + 1, ":/"), rest + 1);
-	return pcat_looks_like_modifier(part);
+	snprintf(part, sizeof(part), "%.*s", (int)strcspn(rest + 1, ":/,"), rest + 1);
+	if (*rest == ':')
+		return pcat_looks_like_modifier(part);
+	return strchr(part, '=') && !pcat_after_prefix(part, "event=") &&
+	       !pcat_select_pmus(&arena, &view->machine, name, &pmus) &&
+	       pcat_set_is_empty(&pmus);
 }
 
 /* Whether following the aliases from this one leads to the name. */
-static bool leads_to(const struct pcat_user_names *names,
-		     const struct pcat_user_name *alias, const char *name, bool *visited,
-		     int depth)
+static bool leads_to(const struct pcat_view *view, const struct pcat_user_name *alias,
+		     const char *name, bool *visited, int depth)
 {
+	const struct pcat_user_names *names = &view->user_names;
+
 	pcat_for_each(target, &alias->targets) {
-		if (is_named_in(*target, name))
+		if (is_named_in(view, *target, name))
 			return true;
 		for (size_t i = 0; depth < PCAT_MAX_ALIAS_DEPTH && i < names->count;
 		     i++) {
 			const struct pcat_user_name *next = &names->items[i];
 
-			if (visited[i] || !is_named_in(*target, next->definition.name))
+			if (visited[i] ||
+			    !is_named_in(view, *target, next->definition.name))
 				continue;
 			visited[i] = true;
-			if (leads_to(names, next, name, visited, depth + 1))
+			if (leads_to(view, next, name, visited, depth + 1))
 				return true;
 		}
 	}
@@ -127,15 +135,19 @@ static int check_alias(struct pcat_view *view, const struct pcat_user_name *alia
 		if (err == -ENOMEM)
 			return err;
 		if (err)
-			return fail_at(view, alias, -EINVAL, "in '%s', %s", *target,
-				       pcat_diag_message(view->diag));
+			return fail_at(
+				view, alias, -EINVAL, "in '%s', %s%s", *target,
+				pcat_diag_message(view->diag),
+				alias->targets.count > 1 && strchr(*target, '/')
+					? "; in a list, a spec with commas needs quotes"
+					: "");
 		if (spec.count > 1 || spec.items[0].group)
 			return fail_at(
 				view, alias, -EINVAL,
 				"'%s' is a list or a group, but an alias stands for one event; write [a, b] for the first that resolves",
 				*target);
 	}
-	if (leads_to(&view->user_names, alias, name, visited, 0))
+	if (leads_to(view, alias, name, visited, 0))
 		return fail_at(view, alias, -EINVAL,
 			       "the alias '%s' is in a loop: it leads back to itself",
 			       name);

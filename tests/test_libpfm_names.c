@@ -1,0 +1,145 @@
+/* Names from libpfm4, on a machine that is not the host. */
+#include <dlfcn.h>
+#include <perfmon/pfmlib.h>
+#include <stdlib.h>
+
+#include "tests/support/answers.h"
+
+#define SKYLAKE_SERVER 0x55
+
+static struct pmucat *open_skylake(void)
+{
+	void *library = dlopen("libpfm.so.4", RTLD_LAZY);
+
+	if (!library) {
+		print_message("libpfm4 is not installed\n");
+		skip();
+	} else {
+		dlclose(library);
+	}
+	write_intel_cpuinfo("tree", SKYLAKE_SERVER);
+	return open_server("");
+}
+
+/* How many models the program's own copy has active or can encode for. */
+static int count_own_models(void *library)
+{
+	__typeof__(pfm_get_pmu_info) *get_model = dlsym(library, "pfm_get_pmu_info");
+	int count = 0;
+
+	for (int id = 0; id < PFM_PMU_MAX; id++) {
+		pfm_pmu_info_t info = { .size = sizeof(info) };
+
+		count += get_model(id, &info) == PFM_SUCCESS && info.is_present;
+	}
+	return count;
+}
+
+static void a_name_has_several_spellings(void **state)
+{
+	struct pmucat *cat = open_skylake();
+
+	(void)state;
+	assert_opens(cat, "MEM_LOAD_RETIRED.L3_MISS", "cpu 4 0x20d1 @0-7");
+	assert_opens(cat, "mem-load-retired:l3-miss", "cpu 4 0x20d1 @0-7");
+	assert_opens(cat, "skx::MEM_LOAD_RETIRED:L3_MISS:u",
+		     "cpu 4 0x20d1 -kernel -hv @0-7");
+	assert_opens(cat, "FP_ARITH:SCALAR_DOUBLE:SCALAR_SINGLE", "cpu 4 0x3c7 @0-7");
+}
+
+static void an_uncore_name_opens_on_every_box_unless_a_model_is_named(void **state)
+{
+	struct pmucat *cat = open_skylake();
+
+	(void)state;
+	assert_opens(cat, "UNC_M_CAS_COUNT.RD",
+		     "uncore_imc_0 20 0x304 @0,4; uncore_imc_1 21 0x304 @0,4");
+	assert_opens(cat, "skx_unc_imc1::UNC_M_CAS_COUNT:RD",
+		     "uncore_imc_1 21 0x304 @0,4");
+	assert_refused(cat, "UNC_C_CLOCKTICKS", "unavailable", "uncore_cha");
+}
+
+static void a_lone_e_h_or_g_is_ambiguous(void **state)
+{
+	struct pmucat *cat = open_skylake();
+
+	(void)state;
+	assert_refused(cat, "MEM_LOAD_RETIRED.L3_MISS:e", "syntax", "':e=1' for edge");
+	assert_refused(cat, "MEM_LOAD_RETIRED.L3_MISS:h", "syntax", "':H' for the host");
+	assert_refused(cat, "MEM_LOAD_RETIRED.L3_MISS:g", "syntax", "':G' for guests");
+}
+
+static void the_spellings_that_are_not_ambiguous_work(void **state)
+{
+	struct pmucat *cat = open_skylake();
+
+	(void)state;
+	assert_opens(cat, "MEM_LOAD_RETIRED.L3_MISS:c=1:e", "cpu 4 0x10420d1 @0-7");
+	assert_opens(cat, "skx::MEM_LOAD_RETIRED:L3_MISS:c=1:e", "cpu 4 0x10420d1 @0-7");
+	assert_opens(cat, "MEM_LOAD_RETIRED.L3_MISS//e", "cpu 4 0x20d1 exclusive @0-7");
+	assert_opens(cat, "MEM_LOAD_RETIRED.L3_MISS//h",
+		     "cpu 4 0x20d1 -user -kernel @0-7");
+}
+
+static void a_wrong_umask_or_model_says_what_would_work(void **state)
+{
+	struct pmucat *cat = open_skylake();
+
+	(void)state;
+	assert_refused(cat, "MEM_LOAD_RETIRED", "unknown-event", "needs a umask");
+	assert_refused(cat, "MEM_LOAD_RETIRED.L3_MIS", "unknown-event", "'L3_MISS'");
+	assert_refused(cat, "icx::MEM_LOAD_RETIRED:L3_MISS", "unknown-pmu",
+		       "which has skx");
+}
+
+static void a_cpu_that_it_does_not_know_has_the_other_names(void **state)
+{
+	struct pmucat *cat;
+
+	(void)state;
+	write_intel_cpuinfo("tree", 0xf1);
+	cat = open_server("");
+	assert_string_equal(handle_warnings(cat), "");
+	assert_refused(cat, "MEM_LOAD_RETIRED.L3_MISS", "unknown-event", "pmucat import");
+	assert_opens(cat, "instructions", "cpu 4 0xc0 @0-7");
+}
+
+static void a_program_keeps_its_own_libpfm_as_it_was(void **state)
+{
+	struct pmucat *cat = open_skylake();
+	void *library = dlopen("libpfm.so.4", RTLD_LAZY);
+	__typeof__(pfm_initialize) *initialize = dlsym(library, "pfm_initialize");
+	__typeof__(pfm_terminate) *terminate = dlsym(library, "pfm_terminate");
+	__typeof__(pfm_find_event) *find_event = dlsym(library, "pfm_find_event");
+	int models;
+
+	(void)state;
+	assert_opens(cat, "MEM_LOAD_RETIRED.L3_MISS", "cpu 4 0x20d1 @0-7");
+	assert_int_equal(find_event("perf::cycles"), PFM_ERR_NOINIT);
+	assert_int_equal(initialize(), PFM_SUCCESS);
+	models = count_own_models(library);
+	assert_opens(cat, "MEM_LOAD_RETIRED.L2_MISS", "cpu 4 0x10d1 @0-7");
+	assert_int_equal(count_own_models(library), models);
+	/* No machine is both. */
+	assert_true(find_event("skx::INST_RETIRED") < 0 ||
+		    find_event("amd64_fam10h_barcelona::RETIRED_UOPS") < 0);
+	assert_null(getenv("LIBPFM_ENCODE_INACTIVE"));
+	terminate();
+	assert_opens(cat, "MEM_LOAD_RETIRED.L1_MISS", "cpu 4 0x8d1 @0-7");
+	dlclose(library);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		HANDLE_TEST(a_name_has_several_spellings),
+		HANDLE_TEST(an_uncore_name_opens_on_every_box_unless_a_model_is_named),
+		HANDLE_TEST(a_lone_e_h_or_g_is_ambiguous),
+		HANDLE_TEST(the_spellings_that_are_not_ambiguous_work),
+		HANDLE_TEST(a_wrong_umask_or_model_says_what_would_work),
+		HANDLE_TEST(a_cpu_that_it_does_not_know_has_the_other_names),
+		HANDLE_TEST(a_program_keeps_its_own_libpfm_as_it_was),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
