@@ -1,0 +1,172 @@
+/* Configs as strings for perf, and as C. */
+#include <stdlib.h>
+
+#include "tests/support/answers.h"
+
+static const char *for_perf(struct pmucat *cat, const char *spec, const char *cpus)
+{
+	const char *copy;
+	char *text;
+
+	assert_int_equal(
+		pmucat_configs_format_perf(cat, configs_of(cat, spec, cpus, NULL), &text),
+		0);
+	copy = text_of("%s", text);
+	free(text);
+	return copy;
+}
+
+static void assert_reads_back(struct pmucat *cat, const char *spec)
+{
+	assert_string_equal(placed_opens(cat, for_perf(cat, spec, NULL), NULL, NULL),
+			    placed_opens(cat, spec, NULL, NULL));
+	assert_string_equal(placed_opens(cat, for_perf(cat, spec, "1-2,4"), NULL, NULL),
+			    placed_opens(cat, spec, "1-2,4", NULL));
+}
+
+static void need(const char *command)
+{
+	if (run("%s", command).status) {
+		print_message("`%s` does not work here\n", command);
+		skip();
+	}
+}
+
+static void a_second_word_is_never_written_as_raw(void **state)
+{
+	struct pmucat *cat = open_server("");
+
+	(void)state;
+	assert_string_equal(for_perf(cat, "r1cd/ldlat=3/u", NULL),
+			    "cpu/event=0xcd,umask=0x1,ldlat=0x3/u");
+}
+
+static void an_event_with_a_unit_keeps_its_name(void **state)
+{
+	struct pmucat *cat = open_server("PMU/uncore_imc_0/events/reads.unit: MiB");
+
+	(void)state;
+	assert_string_equal(for_perf(cat, "reads", NULL),
+			    "uncore_imc_0/reads/,uncore_imc_1/event=0x4,umask=0x3/");
+}
+
+static void a_generic_name_gets_the_case_that_perf_knows(void **state)
+{
+	(void)state;
+	assert_string_equal(for_perf(open_server(""), "llc_LOADS:k,Task-Clock", NULL),
+			    "LLC-loads:k,task-clock");
+}
+
+static void a_group_is_split_by_pmu(void **state)
+{
+	(void)state;
+	assert_string_equal(
+		for_perf(open_hybrid(""), "{cycles,cs,slots}", NULL),
+		"{cpu_atom/cycles/,cs},{cpu_core/cycles/,cpu_core/umask=0x4/}");
+}
+
+static void every_form_encodes_back_to_the_same_attr(void **state)
+{
+	static const char *const specs[] = {
+		"cycles:uppp",
+		"instructions:kGIDe",
+		"instructions:c=2:e:i",
+		"r1a8:hH",
+		"LLC-load-misses",
+		"cs/period=7/",
+		"cycles/freq=99,name='a,b'/",
+		"sched:sched_switch:k",
+		"mem:0x10/8:w:u",
+		"default_core/config=0xffffffffffffffff,config4=1/",
+		"default_core//",
+		"{cs,faults:p}:pD"
+	};
+	struct pmucat *cat = open_server("");
+
+	(void)state;
+	for (size_t i = 0; i < PCAT_COUNT(specs); i++)
+		assert_reads_back(cat, specs[i]);
+	assert_reads_back(cat, "reads");
+	run_ok("rm -r tree");
+	cat = open_hybrid("");
+	for (size_t i = 0; i < PCAT_COUNT(specs); i++)
+		assert_reads_back(cat, specs[i]);
+}
+
+static void names_that_could_be_mistaken_encode_back_too(void **state)
+{
+	struct pmucat *cat =
+		open_server("PMU/cpu/type: 8\nPMU/cpu/events/read: event=1\n"
+			    "PMU/cpu/events/inv: event=2\nPMU/cpu/events/inv.unit: J\n"
+			    "PMU/cpu/format/period: config2:0-7");
+
+	(void)state;
+	assert_reads_back(cat, "r0ead");
+	assert_reads_back(cat, "inv");
+	assert_reads_back(cat, "cpu/config2=5/");
+}
+
+static void any_words_encode_back_through_overlapping_fields(void **state)
+{
+	struct pmucat *cat = open_server(
+		"PMU/cpu/format/offcore_rsp: config1:0-63\nPMU/cpu/format/split: config2:0-3,40-43");
+	uint64_t seed = 8;
+
+	(void)state;
+	for (int round = 0; round < 200; round++) {
+		unsigned long long words[3];
+
+		for (size_t i = 0; i < PCAT_COUNT(words); i++)
+			words[i] =
+				next_random(&seed) &
+				(round % 2 ? 0xf00ffa4ffff : 0xa4ff0f) >> round % 3 * 8;
+		assert_reads_back(cat,
+				  text_of("cpu/config=%llu,config1=%llu,config2=%llu/",
+					  words[0], words[1], words[2]));
+	}
+}
+
+static void perf_itself_takes_the_string(void **state)
+{
+	(void)state;
+	need("perf stat -e task-clock:u true");
+	assert_contains(
+		run_ok("perf stat -x, -e \"$(pmucat encode --format perf '{Task_Clock,page_fault}:uD,software/config=3,name=mine/u')\" true 2>&1"),
+		",mine");
+}
+
+static void the_c_compiles_to_the_same_attr(void **state)
+{
+	(void)state;
+	need("cc --version");
+	write_server();
+	write_tree("tree", "PMU/cpu/events/x*: event=1");
+	write_file(
+		"check.c",
+		"#include <linux/perf_event.h>\n"
+		"static const struct perf_event_attr all[] = {\n#include \"attrs.h\"\n};\n"
+		"int main(void) {\n"
+		"return !(sizeof(all) == 3 * all->size && all[0].type == 4 && all[0].config == 0x1cd\n"
+		"&& all[0].config1 == 3 && all[0].freq && all[0].sample_freq == 9\n"
+		"&& all[0].exclude_kernel && !all[0].exclude_user && all[0].precise_ip == 2\n"
+		"&& all[1].bp_type == 2 && all[1].bp_addr == -1ULL && all[1].bp_len == 8\n"
+		"&& all[2].sample_period == -1ULL); }\n");
+	run_ok("pmucat --sysroot tree encode --format c mem-loads/freq=9/upp mem:0xffffffffffffffff/8:w 'c*/x*,period=0xffffffffffffffff/' >attrs.h && cc -Wall -Werror check.c && ./a.out");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		HANDLE_TEST(a_second_word_is_never_written_as_raw),
+		HANDLE_TEST(an_event_with_a_unit_keeps_its_name),
+		HANDLE_TEST(a_generic_name_gets_the_case_that_perf_knows),
+		HANDLE_TEST(a_group_is_split_by_pmu),
+		HANDLE_TEST(every_form_encodes_back_to_the_same_attr),
+		HANDLE_TEST(names_that_could_be_mistaken_encode_back_too),
+		HANDLE_TEST(any_words_encode_back_through_overlapping_fields),
+		HANDLE_TEST(perf_itself_takes_the_string),
+		HANDLE_TEST(the_c_compiles_to_the_same_attr),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
