@@ -99,6 +99,9 @@ int gather_specs(const struct invocation *call, char *const *arguments,
 	for (size_t i = 0; !err && paths[i]; i++) {
 		err = pmucat_read_specs(reader, paths[i], &list->files[i]);
 		add_specs(list, list->files[i]);
+		if (!err && !*list->files[i])
+			complain("warning: %s holds no spec",
+				 strcmp(paths[i], "-") ? paths[i] : "standard input");
 	}
 	free(paths);
 	return err ? report_failure(reader) : STATUS_YES;

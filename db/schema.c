@@ -76,11 +76,13 @@ static const char views_1[] =
 	" FROM machine JOIN pmu USING (kind_id);"
 
 	"CREATE VIEW events AS"
-	" SELECT machine, name, pmu, source, terms, description, scale, unit, topic,"
+	" SELECT DISTINCT machine, name, pmu, source, terms, description, scale, unit, topic,"
 	" deprecated FROM ("
 	" SELECT m.name AS machine, d.name AS name, b.pmu AS pmu, source, terms,"
-	" description, scale, unit, topic, deprecated, problem, row_number() OVER ("
-	" PARTITION BY m.name, b.pmu, lower(d.name) ORDER BY rank, t.name) AS place"
+	" description, scale, unit, topic, deprecated, problem, rank() OVER ("
+	" PARTITION BY m.name, b.pmu, lower(d.name)"
+	/* Boxes of one family can define a name differently, and then each one wins. */
+	" ORDER BY rank, CASE WHEN t.kind_id IS NULL THEN t.name END) AS place"
 	" FROM machine m JOIN binding b USING (kind_id)"
 	" JOIN event_table t ON t.id = b.table_id"
 	" JOIN definition d ON d.table_id = b.table_id AND d.target = b.target"

@@ -84,6 +84,7 @@ static void a_list_of_specs_skips_blanks_and_comments(void **state)
 	write_file("specs", "\xef\xbb\xbf# mine\r\ncs\r\n\r\n  faults  \r\n  # done");
 	assert_string_equal(run_ok(PMUCAT "encode --format perf -f specs"),
 			    "cs\nfaults\n");
+	assert_contains(run(PMUCAT "encode -f -").err, "standard input holds no spec");
 	assert_string_equal(run_ok(PMUCAT "encode --format perf -f - <specs"),
 			    "cs\nfaults\n");
 }
