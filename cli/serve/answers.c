@@ -1,6 +1,5 @@
 #include "cli/serve/answers.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 #include "cli/records/records.h"
@@ -53,7 +52,22 @@ void answer_machines(struct request *request, struct pmucat *cat)
 	pmucat_machines_free(machines);
 }
 
-/* With the warnings that the command would print. */
+static json_t *socket_records(const struct pmucat *cat)
+{
+	json_t *records = new_array();
+
+	for (size_t i = 0; pmucat_get_socket_cpus(cat, i); i++) {
+		json_t *record = new_object();
+
+		put_integer(record, "socket", (int64_t)i);
+		put_integer(record, "package_id", pmucat_get_socket_package_id(cat, i));
+		put_string(record, "cpus", pmucat_get_socket_cpus(cat, i));
+		append(records, record);
+	}
+	return records;
+}
+
+/* With the sockets and the warnings, which the command prints as text. */
 void answer_machine(struct request *request, struct pmucat *cat)
 {
 	json_t *record = machine_record(pmucat_get_machine(cat));
@@ -61,6 +75,7 @@ void answer_machine(struct request *request, struct pmucat *cat)
 
 	for (size_t i = 0; pmucat_get_warning(cat, i); i++)
 		append(warnings, new_string(pmucat_get_warning(cat, i)));
+	put(record, "topology", socket_records(cat));
 	put(record, "warnings", warnings);
 	reply_with_record(request, record);
 }

@@ -1,0 +1,40 @@
+// Building elements. Strings only ever become text nodes, so no input can be markup.
+
+export const byId = (id) => document.getElementById(id);
+
+// Children may be nested arrays; those that are false, empty or missing are left out.
+export function fill(parent, ...children) {
+	parent.replaceChildren(...children.flat(Infinity).filter(Boolean));
+	return parent;
+}
+
+export function element(tag, properties = {}, ...children) {
+	return fill(Object.assign(document.createElement(tag), properties), children);
+}
+
+export const code = (text) => element("code", {}, text);
+export const tag = (text) => element("span", { className: "tag" }, text);
+export const warning = (text) => element("p", { className: "warning" }, text);
+export const problem = (text) => element("p", { className: "problem", role: "alert" }, text);
+
+export function counted(number, noun) {
+	return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+// From pairs of a name and a value, less those without a value.
+export function facts(pairs) {
+	const known = pairs.filter(([, value]) => value);
+
+	return element("dl", {}, known.map(([name, value]) =>
+		element("div", {}, element("dt", {}, name), element("dd", {}, value))));
+}
+
+// It scrolls by itself in a narrow window.
+export function table(headings, rows) {
+	const row = (cell, values) => element("tr", {}, values.map((value) => element(cell, {}, value)));
+
+	return element("div", { className: "table" },
+		element("table", {},
+			element("thead", {}, row("th", headings)),
+			element("tbody", {}, rows.map((values) => row("td", values)))));
+}
