@@ -19,6 +19,7 @@ function showControls(state) {
 	if (typingTimer === null && query.value !== state.q)
 		query.value = state.q;
 	byId("home").href = linkTo({ q: "", pmu: "", event: "" });
+	byId("close")?.setAttribute("href", linkTo({ event: "" }));
 	document.title = [state.event, state.machine, "pmucat"].filter(Boolean).join(" · ");
 }
 
