@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "cli/records/records.h"
+#include "cli/records/inspection.h"
+#include "cli/records/plan.h"
 
 /* Takes over the record. */
 static void reply_with_record(struct request *request, json_t *record)
@@ -106,15 +107,14 @@ static bool find_events(struct request *request, struct pmucat *cat,
 		.pmu = parameter_value(request, "pmu"),
 		.source = parameter_value(request, "source"),
 	};
+	const char *query = parameter_value(request, "q");
 	bool wants_all = false;
 	int err;
 
 	if (!read_flag(request, "all", &wants_all))
 		return false;
 	filter.flags = wants_all ? PMUCAT_LIST_ALL : 0;
-	if (!filter.pattern)
-		filter.pattern = parameter_value(request, "q");
-	err = pmucat_list_events(cat, &filter, events);
+	err = query ? pmucat_search_events(cat, query, &filter, events) : pmucat_list_events(cat, &filter, events);
 	if (err)
 		refuse_for(request, cat, err);
 	return !err;
@@ -124,7 +124,7 @@ void answer_events(struct request *request, struct pmucat *cat)
 {
 	struct pmucat_events *events;
 	struct record_writer writer;
-	size_t limit = SIZE_MAX;
+	size_t limit = 0;
 	size_t offset = 0;
 	size_t total;
 
@@ -134,7 +134,7 @@ void answer_events(struct request *request, struct pmucat *cat)
 		return;
 	total = pmucat_events_get_count(events);
 	writer = begin_records(request);
-	for (size_t i = offset; i < total && i - offset < limit; i++)
+	for (size_t i = offset; i < total && (!limit || i - offset < limit); i++)
 		write_record(&writer, event_record(pmucat_events_get(events, i)));
 	finish_records(&writer);
 	request->reply.is_paged = true;
@@ -194,4 +194,46 @@ void answer_encode(struct request *request, struct pmucat *cat)
 		       format);
 	else
 		answer_each_spec(request, cat, encode_spec);
+}
+
+static int explain_spec(const struct request *request, struct pmucat *cat, const char *spec, json_t **record)
+{
+	const struct pmucat_placement placement = placement_of(request);
+
+	return explanation_record(cat, spec, &placement, record);
+}
+
+void answer_explain(struct request *request, struct pmucat *cat)
+{
+	answer_each_spec(request, cat, explain_spec);
+}
+
+static int decode_spec(const struct request *request, struct pmucat *cat, const char *spec, json_t **record)
+{
+	(void)request;
+	return decoding_record(cat, spec, record);
+}
+
+void answer_decode(struct request *request, struct pmucat *cat)
+{
+	answer_each_spec(request, cat, decode_spec);
+}
+
+void answer_plan(struct request *request, struct pmucat *cat)
+{
+	const struct pmucat_placement placement = placement_of(request);
+	const char **specs = parameter_values(request, "spec");
+	json_t *records;
+	int err = plan_records(cat, specs, &placement, &records);
+
+	if (err && !pmucat_get_error_code(cat)) {
+		refuse_for(request, cat, err);
+	} else {
+		FILE *stream = begin_reply(request);
+
+		write_records(stream, records);
+		end_reply(stream);
+	}
+	json_decref(records);
+	free(specs);
 }

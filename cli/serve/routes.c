@@ -36,6 +36,9 @@ static const struct route machine_routes[] = {
 	  answer_encode,
 	  PMUCAT_SHORT_LIVED,
 	  { "spec", "cpus", "scope", "format" } },
+	{ "explain", answer_explain, PMUCAT_SHORT_LIVED, { "spec", "cpus", "scope" } },
+	{ "decode", answer_decode, 0, { "spec" } },
+	{ "plan", answer_plan, PMUCAT_SHORT_LIVED, { "spec", "cpus", "scope" } },
 };
 
 static bool takes(const struct route *route, const char *name)
