@@ -1,7 +1,7 @@
 // One event: what it counts, how it is encoded, where it opens and where it comes from.
 
 import { drawFields, narrowWindow } from "./bits.js";
-import { byId, code, element, facts, fill, problem, table, tag, warning } from "./dom.js";
+import { byId, code, element, facts, fill, problem, table, warning } from "./dom.js";
 import { askAbout, Loader } from "./service.js";
 import { currentState, linkTo } from "./state.js";
 
@@ -47,7 +47,7 @@ function describe(event) {
 
 function sourceRow(source) {
 	return [
-		[source.source, " ", source.table && tag(source.table)],
+		[source.source, element("small", {}, ` ${source.table}`)],
 		[source.status, source.detail && element("small", {}, ` ${source.detail}`)],
 		code(source.terms),
 	];
@@ -62,6 +62,7 @@ function encodingSection(encoding, isOneOfSeveral) {
 		event.deprecated && warning("This name is deprecated."),
 		facts([
 			["PMU", encoding.pmu],
+			["CPUs", encoding.cpus && code(encoding.cpus)],
 			["Source", event.source],
 			["Counters", event.counters],
 			["Precise", event.precise],
@@ -93,7 +94,7 @@ function explanation(record, machine) {
 		snippet("perf", "perf string", record.perf),
 		snippet("initialiser", "C initialiser", record.c),
 		element("h3", {}, "CPUs"),
-		table(["PMU", "Type", "Each counts one", "Opens on"], record.opens.map(openRow)),
+		table(["PMU", "Type", "Domain", "Opens on"], record.opens.map(openRow)),
 		record.left_out.map(({ pmus, reason }) => warning(`Left out on ${pmus}: ${reason}`)),
 		machine.origin === "modelled" && element("p", {}, element("small", {},
 			"This machine is modelled: a real one may give its PMUs other type numbers.")),

@@ -12,7 +12,11 @@ export function element(tag, properties = {}, ...children) {
 	return fill(Object.assign(document.createElement(tag), properties), children);
 }
 
-export const code = (text) => element("code", {}, text);
+// Lists of CPUs and terms wrap after a comma, not within a range.
+export function code(text) {
+	return element("code", {}, text.split(/(?<=,)/).map((part) => element("span", {}, part)));
+}
+
 export const tag = (text) => element("span", { className: "tag" }, text);
 export const warning = (text) => element("p", { className: "warning" }, text);
 export const problem = (text) => element("p", { className: "problem", role: "alert" }, text);

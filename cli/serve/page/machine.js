@@ -1,6 +1,6 @@
 // Choosing a machine, and its PMUs by socket.
 
-import { byId, code, counted, element, facts, fill, problem, table, warning } from "./dom.js";
+import { byId, code, counted, element, facts, fill, problem, table, tag, warning } from "./dom.js";
 import { ask, askAbout, Loader } from "./service.js";
 import { currentState, linkTo } from "./state.js";
 
@@ -73,9 +73,12 @@ function familyRow([family, pmus], isShown) {
 	const cpus = pmus.flatMap((pmu) => parseCpus(pmu.cpus)).filter(isShown);
 
 	return [
-		element("a", { href: linkTo({ pmu: family, q: "", event: "" }) }, family),
-		String(pmus.length),
-		pmus.every((pmu) => pmu.unavailable) ? "unavailable" : pmus[0].kind,
+		[
+			element("a", { href: linkTo({ pmu: family, q: "", event: "" }) }, family),
+			pmus.length > 1 && element("small", {}, ` ×${pmus.length}`),
+			["core", "gpu"].includes(pmus[0].kind) && [" ", tag(pmus[0].kind)],
+			pmus.some((pmu) => pmu.unavailable) && [" ", tag(pmus.length > 1 ? "some unusable" : "unusable")],
+		],
 		code(formatCpus(cpus)),
 	];
 }
@@ -85,7 +88,7 @@ function card(title, subtitle, pmus, isShown) {
 
 	return element("section", { className: "card" },
 		element("h3", {}, title, " ", element("small", {}, subtitle)),
-		rows.length ? table(["PMU", "Boxes", "Kind", "Opens on"], rows)
+		rows.length ? table(["PMU", "Opens on CPUs"], rows)
 			: element("p", {}, "No PMUs of its own."));
 }
 
@@ -104,7 +107,7 @@ function socketCard({ socket, package_id: id, cpus }, pmus) {
 	const members = pmus.filter((pmu) =>
 		pmu.socket === null ? parseCpus(pmu.cpus).some(isOwn) : pmu.socket === socket);
 
-	return card(`Socket ${socket}`, `package ${id}, CPUs ${cpus}`, members, isOwn);
+	return card(`Socket ${socket}`, `package ${id}`, members, isOwn);
 }
 
 function showOverview([{ json: machine }, { json: pmus }]) {
