@@ -76,6 +76,15 @@ static void print_plan(const json_t *groups)
 		complain("warning: %s", json_string_value(item));
 }
 
+static void print_refusals(const json_t *records)
+{
+	size_t position;
+	json_t *record;
+
+	json_array_foreach(records, position, record)
+		complain("%s", string_at(json_object_get(record, "error"), "message"));
+}
+
 static int plan(const struct invocation *call, const char *const *specs, json_t **groups)
 {
 	SCOPED_HANDLE struct pmucat *cat = NULL;
@@ -84,8 +93,10 @@ static int plan(const struct invocation *call, const char *const *specs, json_t 
 
 	if (status)
 		return status;
-	*groups = plan_records(cat, specs, &placement);
-	return *groups ? STATUS_YES : report_failure(cat);
+	if (plan_records(cat, specs, &placement, groups))
+		return report_failure(cat);
+	return json_object_get(json_array_get(*groups, 0), "error") ? STATUS_NO
+								    : STATUS_YES;
 }
 
 static int run(const struct invocation *call)
@@ -99,8 +110,10 @@ static int run(const struct invocation *call)
 	status = gather_specs(call, call->arguments, &specs);
 	if (!status)
 		status = plan(call, specs.specs, &groups);
-	if (!status && call->json)
+	if (status != STATUS_TROUBLE && call->json)
 		write_records(stdout, groups);
+	else if (status == STATUS_NO)
+		print_refusals(groups);
 	else if (!status)
 		print_plan(groups);
 	json_decref(groups);

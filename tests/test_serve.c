@@ -11,10 +11,9 @@
 
 static void import_event(const char *name, const char *code)
 {
-	write_quoted("table.json",
-		     text_of("[{'EventName': '%s', 'EventCode': '%s',"
-			     " 'BriefDescription': 'Quokkas seen'}]",
-			     name, code));
+	write_quoted("table.json", text_of("[{'EventName': '%s', 'EventCode': '%s',"
+					   " 'BriefDescription': 'Quokkas seen'}]",
+					   name, code));
 	run_ok("pmucat import --cpu GenuineIntel-6-8F table.json");
 }
 
@@ -34,7 +33,8 @@ static void each_route_answers_as_the_command(void **state)
 		{ SPR "events", "-m spr-2s list" },
 		{ SPR "events?q=&pmu=&limit=&offset=", "-m spr-2s list" },
 		{ SPR "events?pattern=cas*&pmu=imc", "-m spr-2s list 'cas*' --pmu imc" },
-		{ SPR "events?source=sysfs&all=true", "-m spr-2s list --source sysfs --all" },
+		{ SPR "events?source=sysfs&all=true",
+		  "-m spr-2s list --source sysfs --all" },
 		{ SPR "events?q=quokka", "-m spr-2s search quokka" },
 		{ SPR "events?q=cache+miss&pmu=cpu&limit=3",
 		  "-m spr-2s search cache miss --pmu cpu -n 3" },
@@ -44,11 +44,14 @@ static void each_route_answers_as_the_command(void **state)
 		  "-m spr-2s encode imc/cas_count_read/ -C 57,58" },
 		{ SPR "encode?spec=cpu/event=0xd1,umask=0x20/k&scope=socket:1&format=c",
 		  "-m spr-2s encode cpu/event=0xd1,umask=0x20/k --scope socket:1 --format c" },
-		{ SPR "encode?spec=cycles&format=perf", "-m spr-2s encode cycles --format perf" },
+		{ SPR "encode?spec=cycles&format=perf",
+		  "-m spr-2s encode cycles --format perf" },
 		{ SPR "explain?spec=QUOKKA&spec=cylces&cpus=3",
 		  "-m spr-2s explain QUOKKA cylces -C 3" },
-		{ SPR "decode?spec=r11&spec=cpu/config=x/", "-m spr-2s decode r11 cpu/config=x/" },
-		{ SPR "plan?spec=QUOKKA&spec=topdown-retiring&spec=imc/cas_count_read/&scope=socket:0",
+		{ SPR "decode?spec=r11&spec=cpu/config=x/",
+		  "-m spr-2s decode r11 cpu/config=x/" },
+		{ SPR
+		  "plan?spec=QUOKKA&spec=topdown-retiring&spec=imc/cas_count_read/&scope=socket:0",
 		  "-m spr-2s plan QUOKKA topdown-retiring imc/cas_count_read/ --scope socket:0" },
 		{ SPR "plan?spec=cycles&spec=cylces", "-m spr-2s plan cycles cylces" },
 	};
@@ -73,7 +76,8 @@ static void a_refused_spec_is_a_record(void **state)
 	start_service("");
 	for (size_t i = 0; i < PCAT_COUNT(routes); i++)
 		assert_string_equal(
-			fetch_part(text_of(SPR "%s?spec=r11&spec=cpu/event=0x100/", routes[i]),
+			fetch_part(text_of(SPR "%s?spec=r11&spec=cpu/event=0x100/",
+					   routes[i]),
 				   ".[-1] | [.spec, .error.code]"),
 			"[\"cpu/event=0x100/\",\"value-range\"]");
 	assert_string_equal(fetch_part(SPR "events?pattern=nothing-like-it", "."), "[]");
@@ -90,7 +94,8 @@ static void events_come_in_pages(void **state)
 	start_service("--sysroot m");
 	assert_string_equal(fetch_part(HOST "events?pmu=box&limit=2", names), "a b");
 	assert_string_equal(fetch_part(HOST "events?pmu=box&limit=0", names), "a b c");
-	assert_string_equal(fetch_part(HOST "events?pmu=box&limit=2&offset=2", names), "c");
+	assert_string_equal(fetch_part(HOST "events?pmu=box&limit=2&offset=2", names),
+			    "c");
 	assert_string_equal(fetch_part(HOST "events?pmu=box&offset=9", names), "");
 	assert_contains(fetch_with("", HOST "events?pmu=box&limit=1&offset=1").headers,
 			"X-Total-Count: 3\r\n");
@@ -164,8 +169,10 @@ static void a_locked_catalog_holds_up_only_what_needs_it(void **state)
 
 	(void)state;
 	assert_int_equal(sqlite3_open("catalog.db", &writer), SQLITE_OK);
-	assert_int_equal(sqlite3_exec(writer, "BEGIN EXCLUSIVE", NULL, NULL, NULL), SQLITE_OK);
-	assert_int_equal(run("curl -q --noproxy '*' -m 1 %sv1/machines", address).status, CURL_TIMED_OUT);
+	assert_int_equal(sqlite3_exec(writer, "BEGIN EXCLUSIVE", NULL, NULL, NULL),
+			 SQLITE_OK);
+	assert_int_equal(run("curl -q --noproxy '*' -m 1 %sv1/machines", address).status,
+			 CURL_TIMED_OUT);
 	fetch_ok("/healthz");
 	fetch_ok("/");
 	assert_int_equal(stop_service(SIGTERM), 0);

@@ -45,19 +45,42 @@ static void put_warnings(json_t *record, const struct pmucat_plan *plan)
 	put(record, "warnings", warnings);
 }
 
-json_t *plan_records(struct pmucat *cat, const char *const *specs,
-		     const struct pmucat_placement *placement)
+/* The fault may lie in no one spec; the first then stands for them all. */
+static void add_refusals(json_t *records, struct pmucat *cat, const char *const *specs,
+			 const struct pmucat_placement *placement)
+{
+	json_t *of_all = refusal_record(cat, *specs ? *specs : "");
+
+	for (; *specs; specs++) {
+		const char *const alone[] = { *specs, NULL };
+		struct pmucat_plan *plan = NULL;
+
+		if (pmucat_plan_groups(cat, alone, placement, &plan))
+			append(records, refusal_record(cat, *specs));
+		pmucat_plan_free(plan);
+	}
+	if (!json_array_size(records))
+		append(records, json_incref(of_all));
+	json_decref(of_all);
+}
+
+int plan_records(struct pmucat *cat, const char *const *specs,
+		 const struct pmucat_placement *placement, json_t **records)
 {
 	struct pmucat_plan *plan;
-	json_t *records;
+	int err = pmucat_plan_groups(cat, specs, placement, &plan);
 
-	if (pmucat_plan_groups(cat, specs, placement, &plan))
-		return NULL;
-	records = new_array();
+	*records = new_array();
+	if (err && !pmucat_get_error_code(cat))
+		return err;
+	if (err) {
+		add_refusals(*records, cat, specs, placement);
+		return 0;
+	}
 	for (size_t i = 0; i < pmucat_plan_get_count(plan); i++)
-		append(records, group_record(pmucat_plan_get(plan, i)));
+		append(*records, group_record(pmucat_plan_get(plan, i)));
 	if (pmucat_plan_get_warning(plan, 0))
-		put_warnings(json_array_get(records, 0), plan);
+		put_warnings(json_array_get(*records, 0), plan);
 	pmucat_plan_free(plan);
-	return records;
+	return 0;
 }

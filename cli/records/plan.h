@@ -5,8 +5,9 @@
 #include "pmucat.h"
 
 /*
- * A new array with a record for each group; the first has the plan's warnings. NULL if
- * there is no plan, and the handle then has the reason. The specs end in NULL.
+ * Sets *records to a new array with a record for each group, the first with the plan's
+ * warnings; or else with a refusal for each spec that stands in the plan's way. After any
+ * other failure it is empty, and the handle has the reason. The specs end in NULL.
  */
-json_t *plan_records(struct pmucat *cat, const char *const *specs,
-		     const struct pmucat_placement *placement);
+int plan_records(struct pmucat *cat, const char *const *specs,
+		 const struct pmucat_placement *placement, json_t **records);

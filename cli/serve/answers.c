@@ -114,7 +114,8 @@ static bool find_events(struct request *request, struct pmucat *cat,
 	if (!read_flag(request, "all", &wants_all))
 		return false;
 	filter.flags = wants_all ? PMUCAT_LIST_ALL : 0;
-	err = query ? pmucat_search_events(cat, query, &filter, events) : pmucat_list_events(cat, &filter, events);
+	err = query ? pmucat_search_events(cat, query, &filter, events)
+		    : pmucat_list_events(cat, &filter, events);
 	if (err)
 		refuse_for(request, cat, err);
 	return !err;
@@ -196,7 +197,8 @@ void answer_encode(struct request *request, struct pmucat *cat)
 		answer_each_spec(request, cat, encode_spec);
 }
 
-static int explain_spec(const struct request *request, struct pmucat *cat, const char *spec, json_t **record)
+static int explain_spec(const struct request *request, struct pmucat *cat,
+			const char *spec, json_t **record)
 {
 	const struct pmucat_placement placement = placement_of(request);
 
@@ -208,7 +210,8 @@ void answer_explain(struct request *request, struct pmucat *cat)
 	answer_each_spec(request, cat, explain_spec);
 }
 
-static int decode_spec(const struct request *request, struct pmucat *cat, const char *spec, json_t **record)
+static int decode_spec(const struct request *request, struct pmucat *cat,
+		       const char *spec, json_t **record)
 {
 	(void)request;
 	return decoding_record(cat, spec, record);
@@ -226,7 +229,7 @@ void answer_plan(struct request *request, struct pmucat *cat)
 	json_t *records;
 	int err = plan_records(cat, specs, &placement, &records);
 
-	if (err && !pmucat_get_error_code(cat)) {
+	if (err) {
 		refuse_for(request, cat, err);
 	} else {
 		FILE *stream = begin_reply(request);
