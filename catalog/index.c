@@ -218,3 +218,19 @@ int pcat_index_list(struct pcat_view *view, struct pcat_arena *arena,
 		err = append_all(arena, entries, map->slots[i].value);
 	return err ? err : pcat_generic_list(arena, &view->machine, entries);
 }
+
+bool pcat_index_covers(const struct pcat_index *index, const char *name,
+		       const struct pcat_set *pmus)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	const char *key = pcat_name_key(&scratch, name);
+	const struct pcat_entries *entries =
+		key ? pcat_map_get(&index->by_key, key) : NULL;
+
+	for (size_t i = 0; entries && i < entries->count; i++) {
+		if (pcat_equal_nocase(entries->items[i].definition->name, name) &&
+		    pcat_set_is_within(pmus, entries->items[i].pmus))
+			return !pcat_set_is_empty(pmus);
+	}
+	return false;
+}

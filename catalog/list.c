@@ -17,6 +17,17 @@ struct lister {
 	size_t run_start; /* the first event of the name in hand */
 };
 
+struct sorted_entry {
+	const char *lower_name;
+	const struct pcat_entry *entry;
+};
+
+struct sorted_entries {
+	struct sorted_entry *items;
+	size_t count;
+	size_t capacity;
+};
+
 static int add_names(struct pcat_arena *arena, const struct pcat_user_name *names,
 		     size_t count, struct pcat_entries *entries)
 {
@@ -225,7 +236,7 @@ static int name_event(struct lister *lister, struct pmucat_event *event)
 }
 
 /* Adds the events of one name, from its entries in order of precedence. */
-static int add_name(struct lister *lister, const struct pcat_entry *const *entries,
+static int add_name(struct lister *lister, const struct sorted_entry *sorted,
 		    size_t count)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
@@ -236,10 +247,10 @@ static int add_name(struct lister *lister, const struct pcat_entry *const *entri
 
 	lister->run_start = kept;
 	for (size_t i = 0; !err && i < count; i++) {
-		if (entries[i]->pmus) {
-			err = add_entry(lister, &scratch, entries[i], &claimed);
+		if (sorted[i].entry->pmus) {
+			err = add_entry(lister, &scratch, sorted[i].entry, &claimed);
 		} else if (pcat_set_is_empty(&claimed)) {
-			err = add_alias(lister, entries[i]);
+			err = add_alias(lister, sorted[i].entry);
 			break;
 		}
 	}
@@ -255,60 +266,93 @@ static int add_name(struct lister *lister, const struct pcat_entry *const *entri
 
 static int compare_entries(const void *left, const void *right)
 {
-	const struct pcat_entry *first = *(const struct pcat_entry *const *)left;
-	const struct pcat_entry *second = *(const struct pcat_entry *const *)right;
-	int order =
-		pcat_compare_nocase(first->definition->name, second->definition->name);
+	const struct sorted_entry *first = left;
+	const struct sorted_entry *second = right;
+	int order = strcmp(first->lower_name, second->lower_name);
 
-	return order ? order : (first > second) - (first < second);
+	return order ? order
+		     : (first->entry > second->entry) - (first->entry < second->entry);
+}
+
+static int add_to_sort(struct pcat_arena *arena, struct sorted_entries *sorted,
+		       const struct pcat_entry *entry)
+{
+	char *name = pcat_copy(arena, entry->definition->name);
+	struct sorted_entry added = { name, entry };
+
+	if (!name)
+		return -ENOMEM;
+	for (; *name; name++)
+		*name = pcat_lower(*name);
+	return pcat_append(arena, sorted, added);
 }
 
 static int add_all_names(struct lister *lister)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
-	PCAT_VECTOR(const struct pcat_entry *) sorted = { 0 };
+	struct sorted_entries sorted = { 0 };
 	struct pcat_entries entries = { 0 };
-	/* Tracepoints' definitions are made in the arena, and must last as the list does.
-	 */
+	/* Tracepoints are defined in the arena, and must last as the list does. */
 	int err = pcat_list_entries(lister->resolver.view, &lister->events->arena, true,
 				    &entries);
 	size_t end;
 
 	for (size_t i = 0; !err && i < entries.count; i++) {
 		if (pcat_filter_wants_name(&lister->filter,
-				 entries.items[i].definition->name))
-			err = pcat_append(&scratch, &sorted, &entries.items[i]);
+					   entries.items[i].definition->name))
+			err = add_to_sort(&scratch, &sorted, &entries.items[i]);
 	}
 	pcat_sort(&sorted, compare_entries);
 	for (size_t start = 0; !err && start < sorted.count; start = end) {
-		const char *name = sorted.items[start]->definition->name;
+		const char *name = sorted.items[start].lower_name;
 
 		end = start + 1;
-		while (end < sorted.count &&
-		       pcat_equal_nocase(sorted.items[end]->definition->name, name))
+		while (end < sorted.count && !strcmp(sorted.items[end].lower_name, name))
 			end++;
 		err = add_name(lister, sorted.items + start, end - start);
 	}
 	return err;
 }
 
-/* Core PMUs first, then the others by name. */
-static int compare_events(const void *left, const void *right, void *machine)
-{
-	const struct pcat_set *cores = &((const struct pcat_machine *)machine)->cores;
-	const struct pmucat_event *first = left;
-	const struct pmucat_event *second = right;
-	int order = pcat_set_intersects(second->entry.pmus, cores) -
-		    pcat_set_intersects(first->entry.pmus, cores);
+struct sorted_event {
+	bool is_on_core;
+	const struct pmucat_event *event;
+};
 
-	if (!order && first->pmu != second->pmu)
-		order = strverscmp(first->pmu, second->pmu);
-	if (!order)
-		order = pcat_compare_nocase(first->entry.definition->name,
-					    second->entry.definition->name);
+/* Core PMUs first, then the others by name. Each PMU's events are in order already. */
+static int compare_events(const void *left, const void *right)
+{
+	const struct sorted_event *first = left;
+	const struct sorted_event *second = right;
+	int order = second->is_on_core - first->is_on_core;
+
+	if (!order && first->event->pmu != second->event->pmu)
+		order = strverscmp(first->event->pmu, second->event->pmu);
 	return order ? order
-		     : strcmp(first->entry.definition->terms,
-			      second->entry.definition->terms);
+		     : (first->event > second->event) - (first->event < second->event);
+}
+
+static int sort_by_pmu(const struct pcat_machine *machine, struct pmucat_events *events)
+{
+	size_t count = events->list.count;
+	struct sorted_event *sorted = pcat_alloc(&events->arena, count, sizeof(*sorted));
+	struct pmucat_event *items = pcat_alloc(&events->arena, count, sizeof(*items));
+
+	if (!sorted || !items)
+		return -ENOMEM;
+	for (size_t i = 0; i < count; i++) {
+		const struct pmucat_event *event = &events->list.items[i];
+
+		sorted[i] = (struct sorted_event){
+			pcat_set_intersects(event->entry.pmus, &machine->cores), event
+		};
+	}
+	pcat_sort_items(sorted, count, sizeof(*sorted), compare_events);
+	for (size_t i = 0; i < count; i++)
+		items[i] = *sorted[i].event;
+	events->list.items = items;
+	events->list.capacity = count;
+	return 0;
 }
 
 static int add_hints(struct lister *lister)
@@ -341,9 +385,8 @@ static int list_events(struct pmucat *cat, const struct pmucat_filter *filter,
 	lister.resolver = pcat_resolver_for(cat->view, &events->arena);
 	lister.resolver.is_quiet = true;
 	err = add_all_names(&lister);
-	if (!err && events->list.count)
-		qsort_r(events->list.items, events->list.count,
-			sizeof(*events->list.items), compare_events, &cat->view->machine);
+	if (!err)
+		err = sort_by_pmu(&cat->view->machine, events);
 	if (!err && (lister.filter.given.flags & PMUCAT_LIST_GROUPED))
 		err = pcat_group_events(events);
 	return err ? err : add_hints(&lister);

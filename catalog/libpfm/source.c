@@ -117,6 +117,8 @@ int pcat_view_libpfm(struct pcat_view *view, struct pcat_libpfm_source **source)
 			       : pcat_libpfm_source_new(&view->arena, &view->machine,
 							&view->libpfm);
 
+	if (!err)
+		view->libpfm->outranking = &view->index;
 	*source = view->libpfm;
 	return err;
 }
@@ -281,8 +283,12 @@ static int list_one(struct pcat_libpfm_source *source,
 	pcat_buffer_printf(&name, "%s::%s%s%s", unit->model.name, event->name,
 			   umask ? ":" : "", umask ? umask->name : "");
 	if (name.failed ||
-	    pcat_libpfm_define(source->arena, unit, event, umask, &definition) ||
-	    pcat_libpfm_encode(name.bytes, &encoding))
+	    pcat_libpfm_define(source->arena, unit, event, umask, &definition))
+		return -ENOMEM;
+	if (source->outranking &&
+	    pcat_index_covers(source->outranking, definition->name, pmus))
+		return 0;
+	if (pcat_libpfm_encode(name.bytes, &encoding))
 		return -ENOMEM;
 	corrected = pcat_libpfm_correction(source->machine->facts->cpu_id, unit->stem,
 					   definition->name);
@@ -328,11 +334,12 @@ int pcat_libpfm_list(struct pcat_libpfm_source *source, struct pcat_arena *arena
 	struct pcat_entries listed = source->listed;
 
 	pcat_for_each(unit, &source->units) {
-		if (!source->listed.count && unit->is_first &&
+		if (!source->is_listed && unit->is_first &&
 		    list_unit(source, unit, &listed))
 			return -ENOMEM;
 	}
 	source->listed = listed;
+	source->is_listed = true;
 	pcat_for_each(entry, &listed) {
 		if (pcat_append(arena, entries, *entry))
 			return -ENOMEM;
