@@ -13,6 +13,7 @@ struct loader {
 	struct pcat_diag *diag;
 	struct pcat_arena *arena;
 	const char *path;
+	const char *text;
 	yaml_parser_t parser;
 	yaml_event_t event;
 	struct pcat_map anchors;
@@ -28,22 +29,38 @@ struct anchor {
 
 static int load_node(struct loader *loader, struct pcat_yaml *node, int depth);
 
+/* These look like spaces, so libyaml's message alone would puzzle. */
+static const char *invisible_cause(const char *text, size_t line)
+{
+	const char *start = text;
+
+	for (; line && strchr(start, '\n'); line--)
+		start = strchr(start, '\n') + 1;
+	if (start[strspn(start, " ")] == '\t')
+		return "; indent with spaces, not tabs";
+	return strstr(text, "\xc2\xa0")
+		       ? "; the file has a no-break space, which YAML takes for a letter"
+		       : "";
+}
+
 static int next_event(struct loader *loader)
 {
 	const yaml_parser_t *parser = &loader->parser;
+	const char *cause;
 
 	yaml_event_delete(&loader->event);
 	if (yaml_parser_parse(&loader->parser, &loader->event))
 		return 0;
 	if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
 		return -ENOMEM;
+	cause = invisible_cause(loader->text, parser->problem_mark.line);
 	if (parser->context)
 		return pcat_fail(loader->diag, -EINVAL,
-				 "%s:%zu: bad YAML: %s %s from line %zu", loader->path,
+				 "%s:%zu: bad YAML: %s %s from line %zu%s", loader->path,
 				 parser->problem_mark.line + 1, parser->problem,
-				 parser->context, parser->context_mark.line + 1);
-	return pcat_fail(loader->diag, -EINVAL, "%s:%zu: bad YAML: %s", loader->path,
-			 parser->problem_mark.line + 1, parser->problem);
+				 parser->context, parser->context_mark.line + 1, cause);
+	return pcat_fail(loader->diag, -EINVAL, "%s:%zu: bad YAML: %s%s", loader->path,
+			 parser->problem_mark.line + 1, parser->problem, cause);
 }
 
 static int load_scalar(struct loader *loader, struct pcat_yaml *node)
@@ -226,7 +243,9 @@ static int load_stream(struct loader *loader, struct pcat_yaml *root)
 int pcat_yaml_parse(struct pcat_diag *diag, struct pcat_arena *arena, const char *path,
 		    const char *text, struct pcat_yaml *root)
 {
-	struct loader loader = { .diag = diag, .arena = arena, .path = path };
+	struct loader loader = {
+		.diag = diag, .arena = arena, .path = path, .text = text
+	};
 	int err;
 
 	if (pcat_adopt(arena, &loader.path) || !yaml_parser_initialize(&loader.parser))

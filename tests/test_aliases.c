@@ -158,7 +158,8 @@ static void a_faulty_file_is_an_error_with_its_line(void **state)
 		{ "aliases:\n  a:\n", "stands for nothing" },
 		{ "aliases:\n  a: cs,faults\n", "one event" },
 		{ "aliases:\n  a: cpu/event\n", "closing '/'" },
-		{ "aliases:\n\ta: cs\n", "" },
+		{ "aliases:\n\ta: cs\n", "not tabs" },
+		{ "aliases:\xc2\xa0\n  a: cs\n", "no-break space" },
 	};
 
 	(void)state;
