@@ -4,10 +4,10 @@
 
 #include "base/nearest.h"
 #include "base/text.h"
-#include "catalog/host_gpus.h"
 #include "catalog/lookup.h"
 #include "catalog/store.h"
 #include "db/machines.h"
+#include "sysfs/kbase/probe.h"
 #include "sysfs/load.h"
 #include "sysfs/pack.h"
 #include "sysfs/scan.h"

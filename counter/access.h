@@ -1,7 +1,7 @@
 /* What this process may count, in the words that a failed open and doctor both use. */
 #pragma once
 
-#include "counter/system.h"
+#include "base/system.h"
 
 /* A cause, and what to do about it; the remedy may be "". Both are NULL without memory.
  */

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/diag.h"
-#include "counter/system.h"
+#include "base/system.h"
 #include "pmucat.h"
 
 /* Laid out as the kernel reads a group. Everything in it only ever grows, but gauges. */

@@ -1,7 +1,7 @@
 /* Why counting works or fails. */
 #pragma once
 
-#include "counter/system.h"
+#include "base/system.h"
 #include "pmucat.h"
 
 /* pmucat_diagnose() on any kernel; with NULL, on the machine's files alone. */

@@ -7,7 +7,7 @@
 #include <linux/perf_event.h>
 #include <stdbool.h>
 
-#include "counter/system.h"
+#include "base/system.h"
 
 #define KERNEL_MAX_FILES 2048
 #define KERNEL_MAX_THREADS 16

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-#include "counter/system.h"
+#include "base/system.h"
 
 enum mali_driver {
 	MALI_LEGACY,
@@ -39,7 +39,7 @@ struct mali_model {
 
 struct mali_faults {
 	int open_error;
-	int refuse_call;     /* the nth ioctl or mmap, from 1, gives EIO */
+	int refuse_call;      /* the nth ioctl or mmap, from 1, gives EIO */
 	int legacy_status_at; /* that legacy function returns 0 but fails */
 	int reader_version;
 	int extra_buffer_bytes;

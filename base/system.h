@@ -1,5 +1,5 @@
 /*
- * The one seam between counting and the kernel. Tests pass a simulated kernel instead.
+ * The one seam to perf_event and GPU drivers. Tests pass a simulated kernel instead.
  * Every call returns a negative errno on failure, and none reads or relies on errno.
  */
 #pragma once

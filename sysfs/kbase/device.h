@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/diag.h"
-#include "counter/system.h"
+#include "base/system.h"
 #include "sysfs/gpu.h"
 
 #define PCAT_MALI_MAX_GROUPS 16

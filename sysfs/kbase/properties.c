@@ -1,4 +1,4 @@
-#include "counter/mali/properties.h"
+#include "sysfs/kbase/properties.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -65,7 +65,8 @@ static int read_legacy(struct pcat_diag *diag, const struct pcat_mali_device *de
 }
 
 /* Unaligned pairs of a key, whose low bits give the size of the value, and a value. */
-static bool parse_blob(const unsigned char *at, const unsigned char *end, uint64_t *values)
+static bool parse_blob(const unsigned char *at, const unsigned char *end,
+		       uint64_t *values)
 {
 	while (end - at >= 4) {
 		uint64_t key = little_endian(at, 4);
@@ -97,9 +98,10 @@ static int read_current(struct pcat_diag *diag, const struct pcat_mali_device *d
 	if (size < 0)
 		return size;
 	if (size > MAX_BLOB_SIZE)
-		return pcat_mali_fail(diag, device,
-				      "the GPU's properties take %d bytes, above the limit of %d",
-				      size, MAX_BLOB_SIZE);
+		return pcat_mali_fail(
+			diag, device,
+			"the GPU's properties take %d bytes, above the limit of %d", size,
+			MAX_BLOB_SIZE);
 	blob = pcat_alloc(&scratch, size, 1);
 	if (!blob)
 		return -ENOMEM;
@@ -117,12 +119,14 @@ static int read_current(struct pcat_diag *diag, const struct pcat_mali_device *d
 int pcat_mali_read_properties(struct pcat_diag *diag, struct pcat_mali_device *device)
 {
 	uint64_t values[PROPERTY_COUNT] = { 0 };
-	int err = device->dialect == PCAT_MALI_LEGACY ? read_legacy(diag, device, values)
-						      : read_current(diag, device, values);
+	int err = device->dialect == PCAT_MALI_LEGACY
+			  ? read_legacy(diag, device, values)
+			  : read_current(diag, device, values);
 
 	if (err)
 		return err;
-	for (size_t i = 0; i < PCAT_MALI_MAX_GROUPS && values[FIRST_GROUP_MASK + i]; i++) {
+	for (size_t i = 0; i < PCAT_MALI_MAX_GROUPS && values[FIRST_GROUP_MASK + i];
+	     i++) {
 		device->group_masks[device->group_count++] = values[FIRST_GROUP_MASK + i];
 		device->core_mask |= values[FIRST_GROUP_MASK + i];
 	}

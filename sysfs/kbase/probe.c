@@ -1,10 +1,9 @@
-/* Asks the host's devices about the GPUs that its sysfs does not describe. */
-#include "catalog/host_gpus.h"
+#include "sysfs/kbase/probe.h"
 
 #include <string.h>
 
 #include "base/text.h"
-#include "counter/mali/device.h"
+#include "sysfs/kbase/device.h"
 #include "sysfs/tree.h"
 
 struct prober {
@@ -17,12 +16,14 @@ struct prober {
 static int ask(struct prober *prober, struct pcat_pmu_facts *gpu)
 {
 	struct pcat_mali_device device;
-	int err = pcat_mali_device_open(prober->diag, pcat_real_system(), gpu->name, &device);
+	int err = pcat_mali_device_open(prober->diag, pcat_real_system(), gpu->name,
+					&device);
 
 	if (pcat_is_resource_error(err))
 		return err;
 	if (err) {
-		/* The host's stamp covers whether the device exists and who may open it. */
+		/* The host's stamp covers whether the device exists and who may open it.
+		 */
 		prober->is_lasting &= err == -ENOENT || err == -EACCES;
 		pcat_diag_clear(prober->diag);
 		return err != -ENOENT;

@@ -1,10 +1,10 @@
-#include "counter/mali/device.h"
+#include "sysfs/kbase/device.h"
 
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "counter/mali/properties.h"
+#include "sysfs/kbase/properties.h"
 
 #define CHECK_JOB_MANAGER 0xc0048000
 #define CHECK_COMMAND_STREAM 0xc0048034
@@ -85,7 +85,8 @@ static int ask_version(const struct pcat_mali_device *device, struct version *ve
 					 dialects[device->dialect].check,
 					 (uintptr_t)version);
 	err = pcat_system_ioctl(device->system, device->fd,
-				legacy_request(LEGACY_CHECK, sizeof(call)), (uintptr_t)&call);
+				legacy_request(LEGACY_CHECK, sizeof(call)),
+				(uintptr_t)&call);
 	*version = call.version;
 	return err >= 0 && call.header.code ? -EIO : err;
 }
@@ -150,8 +151,8 @@ static int explain_open(struct pcat_diag *diag, const char *path, int err)
 	if (err == -EACCES || err == -EPERM)
 		return pcat_fail(
 			diag, err,
-			"%s: %s; join the group that owns the device, or run as root", path,
-			strerror(-err));
+			"%s: %s; join the group that owns the device, or run as root",
+			path, strerror(-err));
 	if (err == -ENOENT)
 		return pcat_fail(
 			diag, err,

@@ -1,4 +1,4 @@
-#include "counter/system.h"
+#include "base/system.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -25,7 +25,8 @@ static int real_perf_event_open(void *context, struct perf_event_attr *attr, pid
 				int cpu, int group_fd, unsigned long flags)
 {
 	(void)context;
-	return (int)or_errno(syscall(SYS_perf_event_open, attr, pid, cpu, group_fd, flags));
+	return (int)or_errno(
+		syscall(SYS_perf_event_open, attr, pid, cpu, group_fd, flags));
 }
 
 static int real_open(void *context, const char *path, int flags)
@@ -178,7 +179,8 @@ int pcat_system_ioctl(const struct pcat_system *system, int fd, unsigned long re
 int pcat_system_poll(const struct pcat_system *system, struct pollfd *fds, size_t count,
 		     int timeout_ms)
 {
-	uint64_t deadline = system->now(system->context) + (uint64_t)timeout_ms * NS_PER_MS;
+	uint64_t deadline =
+		system->now(system->context) + (uint64_t)timeout_ms * NS_PER_MS;
 
 	for (;;) {
 		int ready = system->poll(system->context, fds, count, timeout_ms);

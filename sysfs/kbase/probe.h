@@ -1,4 +1,4 @@
-/* What the catalog needs of a driver. counter/, which talks to drivers, provides it. */
+/* Asks the host's devices about the GPUs that its sysfs does not describe. */
 #pragma once
 
 #include "base/diag.h"
