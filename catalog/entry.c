@@ -74,3 +74,13 @@ int pcat_only_pmu(struct pcat_arena *arena, const struct pcat_machine *machine,
 	*pmus = set;
 	return 0;
 }
+
+int pcat_entries_add_all(struct pcat_arena *arena, struct pcat_entries *entries,
+			 const struct pcat_entries *more)
+{
+	for (size_t i = 0; more && i < more->count; i++) {
+		if (pcat_append(arena, entries, more->items[i]))
+			return -ENOMEM;
+	}
+	return 0;
+}

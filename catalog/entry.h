@@ -41,3 +41,6 @@ const char *pcat_describe_missing_pmu(struct pcat_arena *arena,
 /* The set of the one PMU with that name, which is empty if there is none. */
 int pcat_only_pmu(struct pcat_arena *arena, const struct pcat_machine *machine,
 		  const char *name, const struct pcat_set **pmus);
+/* more may be NULL. */
+int pcat_entries_add_all(struct pcat_arena *arena, struct pcat_entries *entries,
+			 const struct pcat_entries *more);

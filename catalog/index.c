@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "catalog/bind.h"
+#include "catalog/libpfm/stored.h"
 #include "catalog/sources/generic.h"
 #include "catalog/sources/tracepoints.h"
 #include "catalog/view.h"
@@ -167,6 +168,8 @@ int pcat_index_load_all(struct pcat_view *view)
 	err = read_tables(view, NULL);
 	if (!err)
 		err = pcat_load_stored_tracepoints(view);
+	if (!err)
+		err = pcat_libpfm_read_stored(view);
 	if (err)
 		return err;
 	view->index.is_complete = true;
@@ -187,16 +190,6 @@ static int read_key(struct pcat_view *view, const char *key)
 	return err ? err : pcat_map_put(&view->arena, &view->index.asked, key, view);
 }
 
-static int append_all(struct pcat_arena *arena, struct pcat_entries *entries,
-		      const struct pcat_entries *more)
-{
-	for (size_t i = 0; more && i < more->count; i++) {
-		if (pcat_append(arena, entries, more->items[i]))
-			return -ENOMEM;
-	}
-	return 0;
-}
-
 int pcat_index_find(struct pcat_view *view, struct pcat_arena *arena, const char *name,
 		    struct pcat_entries *entries)
 {
@@ -204,7 +197,8 @@ int pcat_index_find(struct pcat_view *view, struct pcat_arena *arena, const char
 	int err = key ? read_key(view, key) : -ENOMEM;
 
 	if (!err)
-		err = append_all(arena, entries, pcat_map_get(&view->index.by_key, key));
+		err = pcat_entries_add_all(arena, entries,
+					   pcat_map_get(&view->index.by_key, key));
 	return err ? err : pcat_generic_find(arena, &view->machine, name, entries);
 }
 
@@ -215,22 +209,6 @@ int pcat_index_list(struct pcat_view *view, struct pcat_arena *arena,
 	int err = pcat_index_load_all(view);
 
 	for (size_t i = 0; !err && i < map->capacity; i++)
-		err = append_all(arena, entries, map->slots[i].value);
+		err = pcat_entries_add_all(arena, entries, map->slots[i].value);
 	return err ? err : pcat_generic_list(arena, &view->machine, entries);
-}
-
-bool pcat_index_covers(const struct pcat_index *index, const char *name,
-		       const struct pcat_set *pmus)
-{
-	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
-	const char *key = pcat_name_key(&scratch, name);
-	const struct pcat_entries *entries =
-		key ? pcat_map_get(&index->by_key, key) : NULL;
-
-	for (size_t i = 0; entries && i < entries->count; i++) {
-		if (pcat_equal_nocase(entries->items[i].definition->name, name) &&
-		    pcat_set_is_within(pmus, entries->items[i].pmus))
-			return !pcat_set_is_empty(pmus);
-	}
-	return false;
 }

@@ -32,10 +32,6 @@ int pcat_index_find(struct pcat_view *view, struct pcat_arena *arena, const char
 int pcat_index_list(struct pcat_view *view, struct pcat_arena *arena,
 		    struct pcat_entries *entries);
 
-/* Whether what has been read gives just that name to all of the PMUs, which are some. */
-bool pcat_index_covers(const struct pcat_index *index, const char *name,
-		       const struct pcat_set *pmus);
-
 /* Appends the events of the machine's sysfs. */
 int pcat_list_sysfs_entries(struct pcat_arena *arena, const struct pcat_machine *machine,
 			    struct pcat_entries *entries);

@@ -7,6 +7,7 @@
 #include "catalog/builtin_aliases.h"
 #include "catalog/filter.h"
 #include "catalog/libpfm/source.h"
+#include "catalog/libpfm/stored.h"
 #include "catalog/resolve/names.h"
 #include "catalog/sources/tracepoints.h"
 
@@ -41,7 +42,6 @@ static int add_names(struct pcat_arena *arena, const struct pcat_user_name *name
 int pcat_list_entries(struct pcat_view *view, struct pcat_arena *arena,
 		      bool with_tracepoints, struct pcat_entries *entries)
 {
-	struct pcat_libpfm_source *libpfm;
 	int err =
 		add_names(arena, view->user_names.items, view->user_names.count, entries);
 
@@ -52,9 +52,7 @@ int pcat_list_entries(struct pcat_view *view, struct pcat_arena *arena,
 				entries);
 	if (!err && with_tracepoints)
 		err = pcat_tracepoints_find(view, arena, NULL, NULL, entries);
-	if (!err)
-		err = pcat_view_libpfm(view, &libpfm);
-	return err ? err : pcat_libpfm_list(libpfm, arena, entries);
+	return err ? err : pcat_libpfm_list_for_view(view, arena, entries);
 }
 
 /* Boxes with other caps or formats have a definition each, but are one event to a reader.
@@ -366,7 +364,7 @@ static int add_hints(struct lister *lister)
 	    (pcat_view_is_host(view) || tracepoints->state == PCAT_TRACEFS_UNREADABLE) &&
 	    pcat_append(&events->arena, &events->hints, hint))
 		return -ENOMEM;
-	if (!view->libpfm->is_installed &&
+	if (view->libpfm && !view->libpfm->is_installed &&
 	    pcat_append(
 		    &events->arena, &events->hints,
 		    "libpfm4 (libpfm.so.4) is not installed, so its names for this CPU are missing"))

@@ -5,6 +5,7 @@
 #include "base/nearest.h"
 #include "base/text.h"
 #include "catalog/lookup.h"
+#include "catalog/merge.h"
 #include "catalog/store.h"
 #include "db/machines.h"
 #include "sysfs/kbase/probe.h"
@@ -37,6 +38,7 @@ int pcat_unpack_stored(struct pcat_db *db, struct pcat_arena *arena,
 static int use_stored(struct pcat_view *view, const struct pcat_db_machine *stored)
 {
 	view->kind_id = stored->kind.rules == PCAT_RULES_VERSION ? stored->kind.id : 0;
+	view->libpfm_stamp = stored->kind.libpfm;
 	view->stored_tracepoint_names = stored->tracepoint_names;
 	view->stored_tracepoint_ids = stored->tracepoint_ids;
 	return pcat_unpack_stored(view->db, &view->arena, stored, &view->facts);
@@ -140,7 +142,7 @@ static int locate_host(struct pmucat *cat, struct pcat_view *view)
 
 	view->summary.location = PCAT_AT_HOST;
 	view->live_root = cat->host_root;
-	if (!err && stored.stamp && stored.kind.rules == PCAT_RULES_VERSION)
+	if (!err && stored.stamp && pcat_kind_is_current(&stored.kind))
 		err = pcat_scan_stamp(&cat->diag, &view->arena, cat->host_root, &stamp);
 	if (err)
 		return err;

@@ -1,6 +1,7 @@
 #include "catalog/merge.h"
 
 #include <jansson.h>
+#include <string.h>
 
 #include "base/digest.h"
 #include "catalog/bind.h"
@@ -93,10 +94,16 @@ static int add_binding(const struct merger *merger, const struct pcat_binding *b
 static void describe_definition(struct pcat_buffer *text,
 				const struct pcat_definition *event)
 {
-	pcat_buffer_printf(text, "%s\n%s\n%s\n%s\n%s\n%a %d %d\n", event->name,
-			   event->terms, event->description ? event->description : "",
-			   event->unit ? event->unit : "",
-			   event->problem ? event->problem : "", event->scale,
+	const char *const texts[] = {
+		event->name,	    event->target,	     event->terms,
+		event->description, event->long_description, event->unit,
+		event->problem
+	};
+
+	for (size_t i = 0; i < PCAT_COUNT(texts); i++)
+		pcat_buffer_add_bytes(text, texts[i] ? texts[i] : "",
+				      texts[i] ? strlen(texts[i]) + 1 : 1);
+	pcat_buffer_printf(text, "%a %d %d %d", event->scale, event->precise,
 			   event->per_pkg, event->snapshot);
 }
 
@@ -105,7 +112,8 @@ static int add_shared_table(const struct merger *merger, const struct pcat_entry
 			    size_t count)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer text = { 0 };
-	struct pcat_binding binding = { .target.name = "", .pmus = *entries->pmus };
+	struct pcat_binding binding = { .target.name = entries->definition->target,
+					.pmus = *entries->pmus };
 	struct pcat_db_table *table = &binding.table;
 	struct pcat_digest digest;
 	int err;
@@ -123,14 +131,18 @@ static int add_shared_table(const struct merger *merger, const struct pcat_entry
 	err = pcat_db_find_shared_table(merger->db, table);
 	if (!err && !table->id) {
 		err = pcat_db_add_table(merger->db, table);
-		for (size_t i = 0; !err && i < count; i++) {
-			struct pcat_definition definition = *entries[i].definition;
-
-			definition.target = "";
-			err = pcat_db_add_definition(merger->db, table->id, &definition);
-		}
+		for (size_t i = 0; !err && i < count; i++)
+			err = pcat_db_add_definition(merger->db, table->id,
+						     entries[i].definition);
 	}
 	return err ? err : add_binding(merger, &binding);
+}
+
+static bool go_together(const struct pcat_entry *left, const struct pcat_entry *right)
+{
+	return left->source == right->source && left->origin == right->origin &&
+	       !strcmp(left->definition->target, right->definition->target) &&
+	       pcat_set_equal(left->pmus, right->pmus);
 }
 
 /* Each source lists the events of one set of PMUs together. */
@@ -140,34 +152,36 @@ static int add_entries(const struct merger *merger, const struct pcat_entries *e
 
 	for (size_t start = 0; start < entries->count; start = end) {
 		const struct pcat_entry *first = &entries->items[start];
-		int err = 0;
+		int err;
 
-		for (end = start + 1; end < entries->count; end++) {
-			if (entries->items[end].source != first->source ||
-			    !pcat_set_equal(entries->items[end].pmus, first->pmus))
-				break;
-		}
-		if (!pcat_set_is_empty(first->pmus))
-			err = add_shared_table(merger, first, end - start);
+		end = start + 1;
+		while (end < entries->count && go_together(first, &entries->items[end]))
+			end++;
+		err = add_shared_table(merger, first, end - start);
 		if (err)
 			return err;
 	}
 	return 0;
 }
 
-static int merge_own_sources(const struct merger *merger)
+static int list_own_sources(const struct merger *merger, struct pcat_entries *entries,
+			    const char **libpfm_stamp)
 {
-	struct pcat_entries entries = { 0 };
 	struct pcat_libpfm_source *libpfm;
-	int err = pcat_list_sysfs_entries(merger->arena, merger->machine, &entries);
 
-	if (!err)
-		err = pcat_generic_list(merger->arena, merger->machine, &entries);
-	if (!err)
-		err = pcat_libpfm_source_new(merger->arena, merger->machine, &libpfm);
-	if (!err)
-		err = pcat_libpfm_list(libpfm, merger->arena, &entries);
-	return err ? err : add_entries(merger, &entries);
+	if (pcat_list_sysfs_entries(merger->arena, merger->machine, entries) ||
+	    pcat_generic_list(merger->arena, merger->machine, entries) ||
+	    pcat_libpfm_source_new(merger->arena, merger->machine, &libpfm) ||
+	    pcat_libpfm_list(libpfm, merger->arena, entries))
+		return -ENOMEM;
+	*libpfm_stamp = libpfm->stamp;
+	return 0;
+}
+
+bool pcat_kind_is_current(const struct pcat_db_kind *kind)
+{
+	return kind->id && kind->rules == PCAT_RULES_VERSION &&
+	       (!kind->libpfm || pcat_libpfm_stamp_is_current(kind->libpfm));
 }
 
 int pcat_merge_imported(struct pcat_db *db, const struct pcat_db_selectors *selectors,
@@ -192,21 +206,24 @@ int pcat_merge_kind(struct pcat_db *db, const struct pcat_facts *facts,
 	struct pcat_machine machine;
 	struct merger merger = { &arena, db, &machine, 0 };
 	struct pcat_db_selectors selectors;
+	struct pcat_entries entries = { 0 };
 	struct pcat_db_summary summary;
 	struct pcat_parts sockets;
 	int err;
 
 	if (pcat_machine_build(&arena, facts, &machine) ||
 	    pcat_summarise(&arena, &machine, &summary) ||
-	    pcat_list_parts(&arena, &machine, PCAT_LEVEL_SOCKET, &sockets))
+	    pcat_list_parts(&arena, &machine, PCAT_LEVEL_SOCKET, &sockets) ||
+	    list_own_sources(&merger, &entries, &kind->libpfm))
 		return -ENOMEM;
 	kind->rules = PCAT_RULES_VERSION;
 	err = pcat_db_put_kind(db, kind, &summary);
+	kind->libpfm = NULL;
 	merger.kind_id = kind->id;
 	for (size_t i = 0; !err && i < machine.layouts.count; i++)
 		err = add_pmus_of_layout(&merger, &machine.layouts.items[i], &sockets);
 	if (!err)
-		err = merge_own_sources(&merger);
+		err = add_entries(&merger, &entries);
 	if (!err)
 		err = pcat_db_read_selectors(db, &arena, &selectors);
 	return err ? err : pcat_merge_imported(db, &selectors, &machine, kind->id);

@@ -4,6 +4,9 @@
 #include "db/kinds.h"
 #include "sysfs/machine.h"
 
+/* Whether it is stored, and by this release and the libpfm4 that is installed now. */
+bool pcat_kind_is_current(const struct pcat_db_kind *kind);
+
 /* Adds the kind, or renews it if it has an id. Its hardware is the packed facts. */
 int pcat_merge_kind(struct pcat_db *db, const struct pcat_facts *facts,
 		    struct pcat_db_kind *kind);

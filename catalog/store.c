@@ -38,6 +38,7 @@ static int store_tracepoints(struct pcat_db *db,
 int pcat_store_facts(struct pcat_db *db, const struct pcat_facts *facts,
 		     const char *stamp)
 {
+	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
 	PCAT_SCOPED_BUFFER struct pcat_buffer hardware = { 0 };
 	PCAT_SCOPED_BUFFER struct pcat_buffer types = { 0 };
 	struct pcat_db_machine row = {
@@ -53,8 +54,8 @@ int pcat_store_facts(struct pcat_db *db, const struct pcat_facts *facts,
 		return -ENOMEM;
 	row.types = types.bytes;
 	row.kind.hardware = (struct pcat_bytes){ hardware.bytes, hardware.length };
-	err = pcat_db_find_kind(db, &row.kind);
-	if (!err && (!row.kind.id || row.kind.rules != PCAT_RULES_VERSION))
+	err = pcat_db_find_kind(db, &arena, &row.kind);
+	if (!err && !pcat_kind_is_current(&row.kind))
 		err = pcat_merge_kind(db, facts, &row.kind);
 	if (!err)
 		err = store_tracepoints(db, &facts->tracepoints, &row);
@@ -78,7 +79,7 @@ static int rebind_kind(struct pcat_db *db, const struct pcat_db_selectors *selec
 		return err == -EBADMSG
 			       ? pcat_db_fail_damaged(db, "a machine cannot be read")
 			       : err;
-	if (kind.rules != PCAT_RULES_VERSION)
+	if (!pcat_kind_is_current(&kind))
 		return pcat_merge_kind(db, &facts, &kind);
 	err = pcat_machine_build(&arena, &facts, &machine);
 	return err ? err : pcat_merge_imported(db, selectors, &machine, id);

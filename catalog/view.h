@@ -32,7 +32,10 @@ struct pcat_view {
 	struct pcat_index index;
 	struct pcat_user_names user_names;
 	struct pcat_libpfm_source *libpfm; /* NULL until it is needed */
-	struct pcat_inventory *inventory; /* likewise */
+	struct pcat_inventory *inventory;  /* likewise */
+	/* What libpfm4 gave when the kind was stored, if it would still: see stored.h. */
+	const char *libpfm_stamp;
+	struct pcat_entries stored_libpfm;
 	struct pcat_memo memo;
 };
 

@@ -5,18 +5,21 @@
 #include "base/digest.h"
 #include "db/rows.h"
 
-int pcat_db_find_kind(struct pcat_db *db, struct pcat_db_kind *kind)
+int pcat_db_find_kind(struct pcat_db *db, struct pcat_arena *arena,
+		      struct pcat_db_kind *kind)
 {
 	struct pcat_digest digest =
 		pcat_digest_of(kind->hardware.start, kind->hardware.length);
 	PCAT_SCOPED_QUERY struct pcat_query query = pcat_query_start(
-		db, "SELECT id, rules FROM kind WHERE digest = ? AND hardware = ?", "tb",
-		digest.text, &kind->hardware);
+		db,
+		"SELECT id, rules, libpfm FROM kind WHERE digest = ? AND hardware = ?",
+		"tb", digest.text, &kind->hardware);
 
 	kind->id = 0;
 	if (pcat_query_next(&query)) {
 		kind->id = pcat_column_int(&query);
 		kind->rules = pcat_column_int(&query);
+		kind->libpfm = pcat_column_optional_text(&query, arena);
 	}
 	return query.err;
 }
@@ -27,11 +30,6 @@ int pcat_db_empty_kind(struct pcat_db *db, int64_t id)
 
 	if (!err)
 		err = pcat_db_run(db, "DELETE FROM binding WHERE kind_id = ?", "i", id);
-	/* Without its kind, the table of sysfs events counts as unused. */
-	if (!err)
-		err = pcat_db_run(db,
-				  "UPDATE event_table SET kind_id = -1 WHERE kind_id = ?",
-				  "i", id);
 	return err ? err : pcat_db_remove_unused_tables(db);
 }
 
@@ -46,11 +44,11 @@ int pcat_db_put_kind(struct pcat_db *db, struct pcat_db_kind *kind,
 		err = pcat_db_run(
 			db,
 			kind->id
-				? "REPLACE INTO kind VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
-				: "INSERT INTO kind VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)",
-			"ititttiib", kind->id, digest.text, kind->rules, summary->arch,
+				? "REPLACE INTO kind VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+				: "INSERT INTO kind VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+			"ititttiitb", kind->id, digest.text, kind->rules, summary->arch,
 			summary->cpu_id, summary->cpus, summary->sockets, summary->pmus,
-			&kind->hardware);
+			kind->libpfm, &kind->hardware);
 	kind->id = sqlite3_last_insert_rowid(db->connection);
 	return err;
 }
@@ -72,9 +70,14 @@ int pcat_db_add_binding(struct pcat_db *db, int64_t kind_id,
 
 	if (!positions)
 		return -ENOMEM;
-	return pcat_db_run(db, "INSERT INTO binding VALUES (?, ?, ?, ?, ?)", "iittt",
-			   kind_id, binding->table.id, binding->target.name, label,
-			   positions);
+	/* Boxes of one family may differ in format or caps, and still share a table. */
+	return pcat_db_run(
+		db,
+		"INSERT INTO binding VALUES (?, ?, ?, ?, ?)"
+		" ON CONFLICT (kind_id, table_id, target, pmu) DO UPDATE"
+		" SET positions = trim(positions || ',' || excluded.positions, ',')",
+		"iittt", kind_id, binding->table.id, binding->target.name, label,
+		positions);
 }
 
 int pcat_db_remove_imported_bindings(struct pcat_db *db, int64_t kind_id)
@@ -103,7 +106,7 @@ int pcat_db_read_kind(struct pcat_db *db, struct pcat_arena *arena,
 {
 	PCAT_SCOPED_QUERY struct pcat_query query = pcat_query_start(
 		db,
-		"SELECT rules, hardware, types FROM kind JOIN machine ON kind_id = id"
+		"SELECT rules, libpfm, hardware, types FROM kind JOIN machine ON kind_id = id"
 		" WHERE id = ? LIMIT 1",
 		"i", kind->id);
 
@@ -111,6 +114,7 @@ int pcat_db_read_kind(struct pcat_db *db, struct pcat_arena *arena,
 		return query.err ? query.err
 				 : pcat_db_fail_damaged(db, "a kind has no machine");
 	kind->rules = pcat_column_int(&query);
+	kind->libpfm = pcat_column_optional_text(&query, arena);
 	kind->hardware = pcat_column_bytes(&query, arena);
 	*types = pcat_column_text(&query, arena);
 	return query.err;
@@ -131,17 +135,11 @@ static int add_row(struct pcat_arena *arena, struct pcat_bindings *bindings,
 			      positions);
 }
 
-int pcat_db_read_imported_bindings(struct pcat_db *db, struct pcat_arena *arena,
-				   int64_t kind_id, struct pcat_bindings *bindings)
+static int read_bindings(struct pcat_db *db, struct pcat_arena *arena, const char *sql,
+			 int64_t kind_id, struct pcat_bindings *bindings)
 {
-	PCAT_SCOPED_QUERY struct pcat_query query = pcat_query_start(
-		db,
-		"SELECT " PCAT_TABLE_COLUMNS
-		", b.target, general_counters, fixed_counters,"
-		" positions FROM binding b CROSS JOIN target USING (table_id, target)"
-		" CROSS JOIN event_table t ON t.id = b.table_id WHERE b.kind_id = ?"
-		" ORDER BY b.table_id, b.target",
-		"i", kind_id);
+	PCAT_SCOPED_QUERY struct pcat_query query =
+		pcat_query_start(db, sql, "i", kind_id);
 
 	*bindings = (struct pcat_bindings){ 0 };
 	while (pcat_query_next(&query)) {
@@ -158,4 +156,28 @@ int pcat_db_read_imported_bindings(struct pcat_db *db, struct pcat_arena *arena,
 		pcat_query_note(&query, err);
 	}
 	return query.err;
+}
+
+int pcat_db_read_imported_bindings(struct pcat_db *db, struct pcat_arena *arena,
+				   int64_t kind_id, struct pcat_bindings *bindings)
+{
+	return read_bindings(
+		db, arena,
+		"SELECT " PCAT_TABLE_COLUMNS
+		", b.target, general_counters, fixed_counters,"
+		" positions FROM binding b CROSS JOIN target USING (table_id, target)"
+		" CROSS JOIN event_table t ON t.id = b.table_id WHERE b.kind_id = ?"
+		" ORDER BY b.table_id, b.target",
+		kind_id, bindings);
+}
+
+int pcat_db_read_libpfm_bindings(struct pcat_db *db, struct pcat_arena *arena,
+				 int64_t kind_id, struct pcat_bindings *bindings)
+{
+	return read_bindings(
+		db, arena,
+		"SELECT " PCAT_TABLE_COLUMNS ", target, 0, 0, positions FROM binding"
+		" CROSS JOIN event_table t ON t.id = table_id"
+		" WHERE kind_id = ? AND source = 'libpfm4' ORDER BY table_id, target",
+		kind_id, bindings);
 }

@@ -15,7 +15,8 @@ struct pcat_db_summary {
 
 struct pcat_db_kind {
 	int64_t id;
-	int64_t rules; /* the version of the rules that made its PMUs and bindings */
+	int64_t rules;	    /* the version of the rules that made its PMUs and bindings */
+	const char *libpfm; /* the stamp of the libpfm4 that they needed, or NULL */
 	struct pcat_bytes hardware;
 };
 
@@ -54,8 +55,9 @@ struct pcat_db_ids {
 	size_t capacity;
 };
 
-/* Sets the id and rules of the kind with that hardware, or sets the id to 0. */
-int pcat_db_find_kind(struct pcat_db *db, struct pcat_db_kind *kind);
+/* Sets the id, rules and libpfm of the kind with that hardware, or sets the id to 0. */
+int pcat_db_find_kind(struct pcat_db *db, struct pcat_arena *arena,
+		      struct pcat_db_kind *kind);
 /* Adds a kind if its id is 0, and sets that; else empties it of PMUs and bindings. */
 int pcat_db_put_kind(struct pcat_db *db, struct pcat_db_kind *kind,
 		     const struct pcat_db_summary *summary);
@@ -74,3 +76,5 @@ int pcat_db_read_kind(struct pcat_db *db, struct pcat_arena *arena,
 		      struct pcat_db_kind *kind, const char **types);
 int pcat_db_read_imported_bindings(struct pcat_db *db, struct pcat_arena *arena,
 				   int64_t kind_id, struct pcat_bindings *bindings);
+int pcat_db_read_libpfm_bindings(struct pcat_db *db, struct pcat_arena *arena,
+				 int64_t kind_id, struct pcat_bindings *bindings);

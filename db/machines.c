@@ -109,7 +109,7 @@ int pcat_db_read_machine(struct pcat_db *db, struct pcat_arena *arena, const cha
 	PCAT_SCOPED_QUERY struct pcat_query query = pcat_query_start(
 		db,
 		"SELECT name, origin, types, stamp, tracepoint_names, tracepoint_ids, id, rules,"
-		" hardware FROM machine LEFT JOIN kind ON id = kind_id WHERE name = ?",
+		" libpfm, hardware FROM machine LEFT JOIN kind ON id = kind_id WHERE name = ?",
 		"t", name);
 
 	*machine = (struct pcat_db_machine){ 0 };
@@ -123,6 +123,7 @@ int pcat_db_read_machine(struct pcat_db *db, struct pcat_arena *arena, const cha
 	machine->tracepoint_ids = pcat_column_int(&query);
 	machine->kind.id = pcat_column_int(&query);
 	machine->kind.rules = pcat_column_int(&query);
+	machine->kind.libpfm = pcat_column_optional_text(&query, arena);
 	machine->kind.hardware = pcat_column_bytes(&query, arena);
 	return query.err;
 }

@@ -12,11 +12,11 @@ static const char tables_1[] =
 	" version TEXT, path TEXT);"
 
 	/*
-	 * Definitions that go together: one CPU model's from an import, one kind's from
-	 * sysfs, or, with neither id, the generic ones or one libpfm4 model's.
+	 * Definitions that go together: one CPU model's from an import, or some PMUs' from
+	 * sysfs, libpfm4 or the generic names, which all kinds that have them share.
 	 */
 	"CREATE TABLE event_table ("
-	" id INTEGER PRIMARY KEY, import_id INTEGER, kind_id INTEGER,"
+	" id INTEGER PRIMARY KEY, import_id INTEGER,"
 	" source TEXT NOT NULL, rank INTEGER NOT NULL, name TEXT NOT NULL, version TEXT);"
 
 	"CREATE TABLE definition ("
@@ -41,7 +41,7 @@ static const char tables_1[] =
 	"CREATE TABLE kind ("
 	" id INTEGER PRIMARY KEY, digest TEXT NOT NULL UNIQUE, rules INTEGER NOT NULL,"
 	" arch TEXT, cpu_id TEXT, cpus TEXT, sockets INTEGER, pmus INTEGER,"
-	" hardware BLOB NOT NULL);"
+	" libpfm TEXT, hardware BLOB NOT NULL);"
 
 	"CREATE TABLE pmu ("
 	" kind_id INTEGER NOT NULL, position INTEGER NOT NULL, name TEXT NOT NULL,"
@@ -82,7 +82,7 @@ static const char views_1[] =
 	" description, scale, unit, topic, deprecated, problem, rank() OVER ("
 	" PARTITION BY m.name, b.pmu, lower(d.name)"
 	/* Boxes of one family can define a name differently, and then each one wins. */
-	" ORDER BY rank, CASE WHEN t.kind_id IS NULL THEN t.name END) AS place"
+	" ORDER BY rank, t.name) AS place"
 	" FROM machine m JOIN binding b USING (kind_id)"
 	" JOIN event_table t ON t.id = b.table_id"
 	" JOIN definition d ON d.table_id = b.table_id AND d.target = b.target"

@@ -16,11 +16,10 @@ int pcat_db_add_table(struct pcat_db *db, struct pcat_db_table *table)
 {
 	int err = pcat_db_run(
 		db,
-		"INSERT INTO event_table (import_id, kind_id, source, rank, name, version)"
-		" VALUES (nullif(?, 0), nullif(?, 0), ?, ?, ?, ?)",
-		"iititt", table->import_id, table->kind_id,
-		pcat_source_name(table->source), (int64_t)table->source, table->name,
-		table->version);
+		"INSERT INTO event_table (import_id, source, rank, name, version)"
+		" VALUES (nullif(?, 0), ?, ?, ?, ?)",
+		"ititt", table->import_id, pcat_source_name(table->source),
+		(int64_t)table->source, table->name, table->version);
 
 	table->id = sqlite3_last_insert_rowid(db->connection);
 	return err;
@@ -71,7 +70,6 @@ int pcat_db_remove_unused_tables(struct pcat_db *db)
 		db,
 		"CREATE TEMP VIEW unused AS SELECT id FROM event_table WHERE CASE"
 		" WHEN import_id IS NOT NULL THEN import_id NOT IN (SELECT id FROM import)"
-		" WHEN kind_id IS NOT NULL THEN kind_id NOT IN (SELECT id FROM kind)"
 		" ELSE id NOT IN (SELECT table_id FROM binding) END;"
 		"DELETE FROM definition WHERE table_id IN unused;"
 		"DELETE FROM target WHERE table_id IN unused;"
@@ -84,12 +82,11 @@ int pcat_db_remove_unused_tables(struct pcat_db *db)
 int pcat_db_find_shared_table(struct pcat_db *db, struct pcat_db_table *table)
 {
 	return pcat_query_number(
-		pcat_query_start(
-			db,
-			"SELECT id FROM event_table WHERE import_id IS NULL"
-			" AND kind_id IS NULL AND source = ? AND name = ? AND version IS ?",
-			"ttt", pcat_source_name(table->source), table->name,
-			table->version),
+		pcat_query_start(db,
+				 "SELECT id FROM event_table WHERE import_id IS NULL"
+				 " AND source = ? AND name = ? AND version IS ?",
+				 "ttt", pcat_source_name(table->source), table->name,
+				 table->version),
 		&table->id);
 }
 

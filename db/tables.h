@@ -8,7 +8,7 @@
 struct pcat_db_table {
 	int64_t id;
 	int64_t import_id; /* 0 unless it was imported */
-	int64_t kind_id;   /* 0 unless it holds that kind's sysfs events */
+
 	enum pcat_source source;
 	/* Of two tables of one source, that whose name sorts first wins. */
 	const char *name;
@@ -64,7 +64,7 @@ int pcat_db_add_target(struct pcat_db *db, int64_t table_id,
 		       const struct pcat_db_target *target);
 /* Of the selector's table only the id is used. Selectors keep the order of adding. */
 int pcat_db_add_selector(struct pcat_db *db, const struct pcat_db_selector *selector);
-/* Removes the tables whose import or kind is gone, and shared ones that no kind uses. */
+/* Removes the tables whose import is gone, and shared ones that no kind uses. */
 int pcat_db_remove_unused_tables(struct pcat_db *db);
 
 /* Sets the id of the shared table with that source, name and version, or sets it to 0. */

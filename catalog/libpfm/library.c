@@ -1,9 +1,18 @@
 #include "catalog/libpfm/library.h"
 
 #include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
 #include <locale.h>
 #include <perfmon/pfmlib.h>
 #include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/buffer.h"
+#include "base/digest.h"
 
 /* Newer builds have more models than our header's PFM_PMU_MAX tells. */
 #define MOST_MODELS 2048
@@ -12,6 +21,7 @@
 static struct {
 	pthread_mutex_t lock;
 	bool is_loaded;
+	char stamp[PATH_MAX + sizeof(struct pcat_digest)];
 	__typeof__(uselocale) *use_locale;
 	__typeof__(pfm_strerror) *describe_error;
 	__typeof__(pfm_get_pmu_info) *get_model;
@@ -46,23 +56,58 @@ static bool initialise(void *handle)
 	return start() == PFM_SUCCESS;
 }
 
+/* Of that file, and of what decides which file the loader takes. */
+static bool digest_installation(const char *path, struct pcat_digest *digest)
+{
+	PCAT_SCOPED_BUFFER struct pcat_buffer text = { 0 };
+	const char *const files[] = { path, "/etc/ld.so.cache" };
+	const char *folders = secure_getenv("LD_LIBRARY_PATH");
+
+	pcat_buffer_add(&text, folders ? folders : "");
+	for (size_t i = 0; i < PCAT_COUNT(files); i++) {
+		struct stat status;
+
+		if (!stat(files[i], &status))
+			pcat_buffer_printf(&text, " %jd %jd", (intmax_t)status.st_size,
+					   (intmax_t)status.st_mtime);
+	}
+	*digest = pcat_digest_of(text.bytes, text.length);
+	return !text.failed;
+}
+
+/* It is taken on loading, since the file can be replaced while we still use the old one.
+ */
+static int take_stamp(void *handle)
+{
+	struct link_map *file = NULL;
+	const char *path =
+		handle && !dlinfo(handle, RTLD_DI_LINKMAP, &file) ? file->l_name : "";
+	struct pcat_digest digest;
+
+	if (!digest_installation(path, &digest))
+		return -ENOMEM;
+	snprintf(libpfm.stamp, sizeof(libpfm.stamp), "%s %s", digest.text, path);
+	return 0;
+}
+
 /* Not having libpfm4 is normal; not being able to load it for now is an error. */
 static int load(void)
 {
 	void *handle;
+	int err;
 
 	errno = 0;
 	handle = dlmopen(LM_ID_NEWLM, "libpfm.so.4", RTLD_LAZY | RTLD_LOCAL);
 	if (!handle) {
-		int err = errno == ENOMEM ? -ENOMEM : 0;
-
+		err = errno == ENOMEM ? -ENOMEM : 0;
 		dlerror();
-		return err;
+		return err ? err : take_stamp(NULL);
 	}
-	libpfm.is_loaded = initialise(handle);
+	err = take_stamp(handle);
+	libpfm.is_loaded = !err && initialise(handle);
 	if (!libpfm.is_loaded)
 		dlclose(handle);
-	return 0;
+	return err;
 }
 
 /* Its libc knows nothing of our threads: it takes no locks, and has no locale in them. */
@@ -98,6 +143,25 @@ int pcat_libpfm_list_models(struct pcat_arena *arena, struct pcat_libpfm_models 
 		err = pcat_append(arena, models, model);
 	}
 	return leave(err);
+}
+
+const char *pcat_libpfm_stamp(struct pcat_arena *arena)
+{
+	const char *stamp;
+
+	enter();
+	stamp = pcat_copy(arena, libpfm.stamp);
+	leave(0);
+	return stamp;
+}
+
+bool pcat_libpfm_stamp_is_current(const char *stamp)
+{
+	const char *path = strchr(stamp, ' ');
+	struct pcat_digest digest;
+
+	return path && digest_installation(path + 1, &digest) &&
+	       !strncmp(stamp, digest.text, strlen(digest.text));
 }
 
 int pcat_libpfm_list_events(struct pcat_arena *arena,

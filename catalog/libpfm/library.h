@@ -62,3 +62,9 @@ int pcat_libpfm_list_umasks(struct pcat_arena *arena,
 			    struct pcat_libpfm_items *umasks);
 /* The name must start with "model::". */
 int pcat_libpfm_encode(const char *name, struct pcat_libpfm_encoding *encoding);
+
+/* Tells the libpfm4 that the last listing of models found, or its absence, from others.
+ */
+const char *pcat_libpfm_stamp(struct pcat_arena *arena);
+/* Whether loading libpfm4 now would give the same. It does not load it. */
+bool pcat_libpfm_stamp_is_current(const char *stamp);

@@ -84,6 +84,10 @@ static int add_units(struct pcat_libpfm_source *source)
 			NULL;
 	if (is_wanted)
 		err = pcat_libpfm_list_models(&scratch, &known);
+	if (!err && is_wanted) {
+		source->stamp = pcat_libpfm_stamp(source->arena);
+		err = source->stamp ? 0 : -ENOMEM;
+	}
 	source->is_installed = !is_wanted || known.count;
 	if (!err && pcat_set_is_empty(&machine->cores))
 		err = add_core(source, &known, NULL);
@@ -117,8 +121,6 @@ int pcat_view_libpfm(struct pcat_view *view, struct pcat_libpfm_source **source)
 			       : pcat_libpfm_source_new(&view->arena, &view->machine,
 							&view->libpfm);
 
-	if (!err)
-		view->libpfm->outranking = &view->index;
 	*source = view->libpfm;
 	return err;
 }
@@ -283,12 +285,8 @@ static int list_one(struct pcat_libpfm_source *source,
 	pcat_buffer_printf(&name, "%s::%s%s%s", unit->model.name, event->name,
 			   umask ? ":" : "", umask ? umask->name : "");
 	if (name.failed ||
-	    pcat_libpfm_define(source->arena, unit, event, umask, &definition))
-		return -ENOMEM;
-	if (source->outranking &&
-	    pcat_index_covers(source->outranking, definition->name, pmus))
-		return 0;
-	if (pcat_libpfm_encode(name.bytes, &encoding))
+	    pcat_libpfm_define(source->arena, unit, event, umask, &definition) ||
+	    pcat_libpfm_encode(name.bytes, &encoding))
 		return -ENOMEM;
 	corrected = pcat_libpfm_correction(source->machine->facts->cpu_id, unit->stem,
 					   definition->name);
@@ -340,9 +338,5 @@ int pcat_libpfm_list(struct pcat_libpfm_source *source, struct pcat_arena *arena
 	}
 	source->listed = listed;
 	source->is_listed = true;
-	pcat_for_each(entry, &listed) {
-		if (pcat_append(arena, entries, *entry))
-			return -ENOMEM;
-	}
-	return 0;
+	return pcat_entries_add_all(arena, entries, &listed);
 }

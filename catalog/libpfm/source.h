@@ -5,7 +5,6 @@
 #include "catalog/entry.h"
 #include "catalog/libpfm/library.h"
 
-struct pcat_index;
 struct pcat_view;
 
 /* One model: a core's, or one uncore box's. */
@@ -26,8 +25,7 @@ struct pcat_libpfm_source {
 	const struct pcat_machine *machine;
 	PCAT_VECTOR(struct pcat_libpfm_unit) units; /* cores first */
 	bool is_installed;
-	const struct pcat_index
-		*outranking; /* lists leave out what it hides; may be NULL */
+	const char *stamp; /* NULL if no build of libpfm4 has the CPU */
 	struct pcat_entries listed;
 	bool is_listed;
 	struct pcat_map umasks; /* of the events that were asked for */
