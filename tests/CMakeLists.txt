@@ -32,6 +32,10 @@ if(LIBPFM_LIBRARY)
 	target_link_libraries(compare_libpfm PRIVATE test_support ${LIBPFM_LIBRARY})
 endif()
 
+add_executable(round_trip checks/round_trip.c)
+target_link_libraries(round_trip PRIVATE test_support)
+add_dependencies(test_inspect round_trip)
+
 add_subdirectory(fuzz)
 
 add_subdirectory(mali)
