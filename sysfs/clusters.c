@@ -20,6 +20,7 @@ static const struct clustered_family {
 	{ "GenuineIntel-6-AE", "uncore_imc", "110022" },
 };
 
+/* For that PMU, or for any if it is NULL. */
 static const struct clustered_family *rule_for(const char *cpu_id,
 					       const struct pcat_pmu *pmu)
 {
@@ -28,7 +29,7 @@ static const struct clustered_family *rule_for(const char *cpu_id,
 		const char *rest = pcat_after_prefix(cpu_id, rule->cpu_id);
 
 		if (rest && (!*rest || *rest == '-') &&
-		    !strcmp(rule->family, pmu->family->name))
+		    (!pmu || !strcmp(rule->family, pmu->family->name)))
 			return rule;
 	}
 	return NULL;
@@ -93,9 +94,10 @@ int pcat_move_masks_to_clusters(struct pcat_arena *arena, struct pcat_machine *m
 	bool counted = false;
 	size_t count = 0;
 
+	if (!cpu_id || !rule_for(cpu_id, NULL))
+		return 0;
 	pcat_for_each(pmu, &machine->pmus) {
-		const struct clustered_family *rule =
-			cpu_id ? rule_for(cpu_id, pmu) : NULL;
+		const struct clustered_family *rule = rule_for(cpu_id, pmu);
 		size_t cluster;
 
 		if (!rule || pmu->problem || pmu->kind != PCAT_PMU_UNCORE)

@@ -83,6 +83,15 @@ static int read_name(struct pcat_arena *arena, struct pcat_machine *machine,
 	return 0;
 }
 
+/* Boxes come in long runs with one mask, which they can share. */
+static bool has_mask_of_previous(const struct pcat_pmu *pmu)
+{
+	const char *text = pmu->facts->files[PCAT_FILE_CPUMASK];
+
+	return text && pmu->position && !pmu[-1].problem &&
+	       pcat_equal(text, pmu[-1].facts->files[PCAT_FILE_CPUMASK]);
+}
+
 static int read_files(struct pcat_arena *arena, struct pcat_machine *machine,
 		      struct pcat_pmu *pmu)
 {
@@ -97,7 +106,9 @@ static int read_files(struct pcat_arena *arena, struct pcat_machine *machine,
 		err = note_damage(arena, machine, pmu, PCAT_FILE_TYPE, "a type number");
 	if (err)
 		return err;
-	if (files[PCAT_FILE_CPUMASK])
+	if (has_mask_of_previous(pmu))
+		pmu->mask = pmu[-1].mask;
+	else if (files[PCAT_FILE_CPUMASK])
 		err = read_cpu_list(arena, machine, pmu, PCAT_FILE_CPUMASK, &pmu->mask);
 	else if (files[PCAT_FILE_CPUS])
 		err = read_cpu_list(arena, machine, pmu, PCAT_FILE_CPUS, &pmu->mask);

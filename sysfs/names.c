@@ -66,7 +66,14 @@ static int join_family(struct namer *namer, struct pcat_pmu *pmu, const char *na
 static const char *name_up_to(struct namer *namer, const struct pcat_pmu *pmu,
 			      const char *end)
 {
-	return pcat_copy_bytes(namer->arena, pmu->name, end - pmu->name);
+	const char *previous =
+		pmu->position && pmu[-1].family ? pmu[-1].family->name : "";
+	size_t length = end - pmu->name;
+
+	/* Members of a family are neighbours, so most need no copy of its name. */
+	if (!strncmp(previous, pmu->name, length) && !previous[length])
+		return previous;
+	return pcat_copy_bytes(namer->arena, pmu->name, length);
 }
 
 static int set_group_names(struct namer *namer, struct pcat_pmu *pmu,
