@@ -39,6 +39,7 @@ int pcat_definition_adopt(struct pcat_arena *arena, struct pcat_definition *defi
 		&definition->errata,
 		&definition->counters,
 		&definition->problem,
+		&definition->filter,
 	};
 
 	for (size_t i = 0; i < PCAT_COUNT(strings); i++) {

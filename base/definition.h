@@ -44,6 +44,7 @@ struct pcat_definition {
 	const char *errata;
 	const char *counters; /* a list such as "0-3", or "fixed" */
 	const char *problem;  /* why it cannot be used on any machine */
+	const char *filter;   /* a register that the table leaves to the user */
 	double scale;	      /* 0 stands for 1 */
 	uint64_t period;      /* the suggested one, or 0 */
 	enum pcat_precise precise;

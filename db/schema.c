@@ -24,7 +24,7 @@ static const char tables_1[] =
 	" target TEXT NOT NULL, terms TEXT NOT NULL, description TEXT,"
 	" long_description TEXT, topic TEXT, unit TEXT, errata TEXT, counters TEXT,"
 	" problem TEXT, scale REAL, period INTEGER, precise INTEGER, deprecated INTEGER,"
-	" per_pkg INTEGER, snapshot INTEGER);"
+	" per_pkg INTEGER, snapshot INTEGER, filter TEXT);"
 	"CREATE INDEX definition_by_key ON definition (table_id, key);"
 
 	/* The PMUs that an imported table has events for, and their counters if known. */

@@ -7,7 +7,7 @@
 
 #define DEFINITION_COLUMNS                                                         \
 	"name, target, terms, description, long_description, topic, unit, errata," \
-	" counters, problem, scale, period, precise, deprecated, per_pkg, snapshot"
+	" counters, problem, scale, period, precise, deprecated, per_pkg, snapshot, filter"
 
 static const char *const method_names[PCAT_SELECTOR_METHOD_COUNT] = { "cpu", "midr",
 								      "identifier" };
@@ -36,15 +36,15 @@ int pcat_db_add_definition(struct pcat_db *db, int64_t table_id,
 	return pcat_db_run(
 		db,
 		"INSERT INTO definition (table_id, key, " DEFINITION_COLUMNS ")"
-		" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		"itttttttttttriiiii", table_id, key, definition->name, definition->target,
-		definition->terms, definition->description, definition->long_description,
-		definition->topic, definition->unit, definition->errata,
-		definition->counters, definition->problem,
+		" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		"itttttttttttriiiiit", table_id, key, definition->name,
+		definition->target, definition->terms, definition->description,
+		definition->long_description, definition->topic, definition->unit,
+		definition->errata, definition->counters, definition->problem,
 		definition->scale > 0 ? definition->scale : 1.0,
 		(int64_t)definition->period, (int64_t)definition->precise,
 		(int64_t)definition->deprecated, (int64_t)definition->per_pkg,
-		(int64_t)definition->snapshot);
+		(int64_t)definition->snapshot, definition->filter);
 }
 
 int pcat_db_add_target(struct pcat_db *db, int64_t table_id,
@@ -176,6 +176,7 @@ static void read_definition(struct pcat_query *query, struct pcat_arena *arena,
 	definition->deprecated = pcat_column_int(query);
 	definition->per_pkg = pcat_column_int(query);
 	definition->snapshot = pcat_column_int(query);
+	definition->filter = pcat_column_optional_text(query, arena);
 }
 
 int pcat_db_read_definitions(struct pcat_db *db, struct pcat_arena *arena,

@@ -102,6 +102,38 @@ static void uncore_members_become_fields(void **state)
 	assert_contains(details_on("m", "UNSET"), "depends on the filter Box[3:0]");
 }
 
+static const char *warnings_of(const char *spec)
+{
+	struct outcome outcome = run_pmucat(text_of("--sysroot m encode %s", spec));
+
+	assert_int_equal(outcome.status, 0);
+	return outcome.err;
+}
+
+static void a_filter_left_at_zero_gets_a_warning(void **state)
+{
+	(void)state;
+	add_uncore_pmu("m", "uncore_cha_0", 20);
+	add_uncore_pmu("m", "uncore_iio_0", 21);
+	write_tree("m", "PMU/uncore_cha_0/format/filter_state: config1:17-26\n"
+			"PMU/uncore_cha_0/format/filter_opc: config1:41-50\n");
+	import_for_model(
+		0xee,
+		"{'EventName': 'OPC', 'Unit': 'CHA', 'EventCode': '1', 'Filter': 'Box1[9:0]'},"
+		"{'EventName': 'SET', 'Unit': 'CHA', 'EventCode': '2', 'Filter': 'Filter1', 'FILTER_VALUE': '3'},"
+		"{'EventName': 'PORT', 'Unit': 'IIO', 'EventCode': '3', 'Filter': 'fc, chnl'},"
+		"{'EventName': 'X_LLC_LOOKUP.A', 'Unit': 'CHA', 'EventCode': '4', 'Filter': 'na'},"
+		"{'EventName': 'Y_LLC_LOOKUP.A', 'Unit': 'IIO', 'EventCode': '4'}");
+	assert_contains(warnings_of("OPC"),
+			"OPC may count nothing while its filter Box1[9:0] is zero");
+	assert_contains(warnings_of("OPC/filter_opc=0/"), "filter_opc, filter_state");
+	assert_contains(warnings_of("X_LLC_LOOKUP.A/filter_opc=1/"),
+			"while filter_state is zero");
+	assert_lacks(warnings_of("OPC/filter_opc=1/ SET PORT Y_LLC_LOOKUP.A"
+				 " X_LLC_LOOKUP.A/filter_state=1/"),
+		     "count nothing");
+}
+
 static void free_running_counters_get_their_own_pmu(void **state)
 {
 	(void)state;
@@ -270,6 +302,7 @@ int main(void)
 		SCRATCH_TEST(extra_registers_go_to_config1),
 		SCRATCH_TEST(fixed_counters_get_the_kernels_codes),
 		SCRATCH_TEST(uncore_members_become_fields),
+		SCRATCH_TEST(a_filter_left_at_zero_gets_a_warning),
 		SCRATCH_TEST(free_running_counters_get_their_own_pmu),
 		SCRATCH_TEST(the_clock_is_where_each_model_has_it),
 		SCRATCH_TEST(old_power_units_need_no_umask),

@@ -71,6 +71,9 @@ static const struct {
 	{ "_RDCAS_COUNT", 0x20 },	 { "_WRCAS_COUNT", 0x30 },
 };
 
+/* "Filters" that are bits of the event's own register, and so part of its encoding. */
+static const char *const inline_filters[] = { "fc", "chnl", "CtrCtrl" };
+
 struct translation {
 	struct pcat_record *record;
 	const struct pcat_dialect *dialect;
@@ -180,6 +183,23 @@ static void add_filter_terms(struct translation *event, const char *filter)
 	}
 }
 
+static void note_filter_register(struct translation *event, const char *filter)
+{
+	struct pcat_definition *definition = &event->definition;
+	const char *prose = definition->long_description ? definition->long_description
+							 : definition->description;
+
+	definition->long_description = pcat_record_need(
+		event->record, pcat_format(event->record->scratch,
+					   "%s%sThe count depends on the filter %s.",
+					   prose ? prose : "", prose ? " " : "", filter));
+	for (size_t i = 0; i < PCAT_COUNT(inline_filters); i++) {
+		if (pcat_after_prefix_nocase(filter, inline_filters[i]))
+			return;
+	}
+	definition->filter = filter;
+}
+
 /* A filter is terms, a register with its value, or just the register to set. */
 static void add_filter(struct translation *event)
 {
@@ -187,8 +207,6 @@ static void add_filter(struct translation *event)
 	struct pcat_record *record = event->record;
 	const char *filter = pcat_record_name(record, "Filter");
 	uint64_t value = shifted(record, "FILTER_VALUE", FILTER1_SHIFT);
-	const char *prose = definition->long_description ? definition->long_description
-							 : definition->description;
 
 	if (value && pcat_equal(filter, "Filter1"))
 		add_term(event, "config1", value);
@@ -198,11 +216,7 @@ static void add_filter(struct translation *event)
 	else if (filter && strchr(filter, '='))
 		add_filter_terms(event, filter);
 	else if (filter)
-		definition->long_description = pcat_record_need(
-			record,
-			pcat_format(record->scratch,
-				    "%s%sThe count depends on the filter %s.",
-				    prose ? prose : "", prose ? " " : "", filter));
+		note_filter_register(event, filter);
 }
 
 static void add_programmed_terms(struct translation *event)

@@ -6,6 +6,7 @@
 #include "base/nearest.h"
 #include "base/terms.h"
 #include "base/text.h"
+#include "catalog/resolve/filters.h"
 #include "catalog/resolve/gpu.h"
 
 #define PMU_TYPE_SHIFT 32
@@ -214,7 +215,7 @@ int pcat_draft_finish(struct pcat_arena *arena, struct pcat_draft *draft)
 	if (draft->pmu->kind == PCAT_PMU_GPU)
 		return pcat_gpu_draft_finish(arena, draft);
 	if (!draft->missing.count)
-		return 0;
+		return pcat_warn_of_unset_filter(arena, draft);
 	pcat_for_each(name, &draft->missing)
 		pcat_buffer_printf(&names, ",%s=N", *name);
 	if (names.failed)
