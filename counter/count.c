@@ -20,16 +20,6 @@ struct sum {
 	bool overflowed;
 };
 
-/* Sticks at the largest value, and returns whether it had to. */
-static bool add_saturating(uint64_t *total, uint64_t more)
-{
-	bool overflowed = __builtin_add_overflow(*total, more, total);
-
-	if (overflowed)
-		*total = UINT64_MAX;
-	return overflowed;
-}
-
 static struct triple triple_of(const struct pcat_slot *slot, bool is_gauge)
 {
 	const struct pcat_reading *last = slot->batch->last;
@@ -60,8 +50,8 @@ static struct triple take_turn(const struct pmucat_count *count, size_t *positio
 
 		if (slot->batch->loss)
 			sum->loss = slot->batch->loss;
-		sum->overflowed |= add_saturating(&shared.raw, own.raw);
-		add_saturating(&shared.running, own.running);
+		sum->overflowed |= pcat_add_saturating(&shared.raw, own.raw);
+		pcat_add_saturating(&shared.running, own.running);
 		if (own.enabled < shared.enabled)
 			shared.enabled = own.enabled;
 	} while (turn && *position < count->slots.count && slots[*position].turn == turn);
@@ -80,9 +70,9 @@ static void add_estimate(struct sum *sum, struct triple triple, bool extrapolate
 		sum->overflowed |= !pcat_extrapolate(triple.raw, triple.enabled,
 						     triple.running, &estimate);
 	}
-	sum->overflowed |= add_saturating(&sum->estimate, estimate);
+	sum->overflowed |= pcat_add_saturating(&sum->estimate, estimate);
 	sum->magnitude += (double)triple.raw * factor;
-	add_saturating(&sum->estimated, triple.enabled);
+	pcat_add_saturating(&sum->estimated, triple.enabled);
 	if (factor > sum->factor)
 		sum->factor = factor;
 }
@@ -106,9 +96,9 @@ static struct sum sum_of(const struct pmucat_count *count)
 	for (size_t position = 0; position < count->slots.count;) {
 		struct triple triple = take_turn(count, &position, &sum);
 
-		sum.overflowed |= add_saturating(&sum.seen.raw, triple.raw);
-		add_saturating(&sum.seen.enabled, triple.enabled);
-		add_saturating(&sum.seen.running, triple.running);
+		sum.overflowed |= pcat_add_saturating(&sum.seen.raw, triple.raw);
+		pcat_add_saturating(&sum.seen.enabled, triple.enabled);
+		pcat_add_saturating(&sum.seen.running, triple.running);
 		if (triple.running)
 			add_estimate(&sum, triple, extrapolates);
 	}

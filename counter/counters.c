@@ -143,8 +143,7 @@ const char *pmucat_counters_get_error(const struct pmucat_counters *counters)
 const char *pmucat_counters_get_warning(const struct pmucat_counters *counters,
 					size_t position)
 {
-	return position < counters->warnings.count ? counters->warnings.items[position]
-						   : NULL;
+	return pcat_strings_get(&counters->warnings, position);
 }
 
 size_t pmucat_counters_get_count(const struct pmucat_counters *counters)

@@ -25,8 +25,7 @@ static int need_host(struct pmucat *cat)
 		return err;
 	return pcat_fail(
 		&cat->diag, -EINVAL,
-		"events open only on this host, not on %s; 'pmucat plan' works for any machine",
-		cat->view->summary.name);
+		"events open only on this host, not on a tree, a file or a stored machine; 'pmucat plan' works for any");
 }
 
 static int check_options(struct pcat_diag *diag,

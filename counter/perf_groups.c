@@ -19,12 +19,17 @@ static int fail_group(struct pmucat_counters *counters, int err, const char *ver
 			 verb, group->name, group->cpu, reason);
 }
 
-static int warn_of_offline_cpu(struct pmucat_counters *counters, int cpu)
+/* Only once, since each text takes memory and a program may go on reading for months. */
+static int warn_of_offline_cpu(struct pmucat_counters *counters,
+			       struct pcat_open_group *group)
 {
+	if (group->cpu < 0 || group->is_offline)
+		return 0;
+	group->is_offline = true;
 	return pcat_strings_add(
 		&counters->arena, &counters->warnings,
 		"CPU %d went offline, which ended its counts; open the counters again to count it",
-		cpu);
+		group->cpu);
 }
 
 static ssize_t read_batch(const struct pcat_system *system,
@@ -35,8 +40,7 @@ static ssize_t read_batch(const struct pcat_system *system,
 }
 
 /* A CPU that goes offline turns each member into a group of its own. */
-static int read_dissolved(struct pmucat_counters *counters,
-			  const struct pcat_open_group *group)
+static int read_dissolved(struct pmucat_counters *counters, struct pcat_open_group *group)
 {
 	for (size_t i = 1; i < group->count; i++) {
 		uint64_t words[4];
@@ -47,14 +51,13 @@ static int read_dissolved(struct pmucat_counters *counters,
 			return length < 0 ? (int)length : -EIO;
 		group->batch->last->values[i] = words[3];
 	}
-	return group->cpu < 0 ? 0 : warn_of_offline_cpu(counters, group->cpu);
+	return warn_of_offline_cpu(counters, group);
 }
 
 /* Everything but a whole read. It is kept out of line, so that the usual path is short.
  */
-static __attribute__((noinline, cold)) int mend_read(struct pmucat_counters *counters,
-						     const struct pcat_open_group *group,
-						     ssize_t length)
+static __attribute__((noinline, cold)) int
+mend_read(struct pmucat_counters *counters, struct pcat_open_group *group, ssize_t length)
 {
 	struct pcat_batch *batch = group->batch;
 	int err;
@@ -84,16 +87,23 @@ static __attribute__((noinline, cold)) int mend_read(struct pmucat_counters *cou
 static int read_groups(struct pmucat_counters *counters, void *state)
 {
 	const struct pcat_open_groups *groups = state;
+	/* A group of one reads whole after its CPU went offline, but its time stands
+	 * still. */
+	bool must_advance = groups->counts_cpus && counters->is_started;
 	int last_err = 0;
 
 	pcat_for_each(group, groups) {
+		uint64_t enabled = group->batch->last->enabled;
 		ssize_t length = read_batch(counters->system, group);
 		int err = 0;
 
-		if (length == (ssize_t)group->batch->size)
-			group->batch->is_stale = false;
-		else
+		if (length != (ssize_t)group->batch->size) {
 			err = mend_read(counters, group, length);
+		} else {
+			group->batch->is_stale = false;
+			if (must_advance && group->batch->last->enabled == enabled)
+				err = warn_of_offline_cpu(counters, group);
+		}
 		if (err)
 			last_err = err;
 	}
@@ -132,10 +142,7 @@ static int start_groups(struct pmucat_counters *counters, void *state)
 	return err;
 }
 
-/*
- * A group of one reads whole after its CPU went offline. The only sign is that its time
- * stood still while it was started, up to this read.
- */
+/* The last chance to see a time that stands still: once stopped, they all do. */
 static int look_for_offline_cpus(struct pmucat_counters *counters,
 				 const struct pcat_open_groups *groups)
 {
@@ -148,7 +155,7 @@ static int look_for_offline_cpus(struct pmucat_counters *counters,
 				     sizeof(before)) == sizeof(before) &&
 		    pcat_system_read(counters->system, group->fds[0], after,
 				     sizeof(after)) == sizeof(after) &&
-		    before[1] == after[1] && warn_of_offline_cpu(counters, group->cpu))
+		    before[1] == after[1] && warn_of_offline_cpu(counters, group))
 			return -ENOMEM;
 	}
 	return 0;

@@ -9,6 +9,7 @@ struct pcat_open_group {
 	size_t count;
 	const char *name; /* of the leader */
 	int cpu;	  /* or -1 */
+	bool is_offline;
 };
 
 struct pcat_open_groups {

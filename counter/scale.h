@@ -10,3 +10,13 @@
  */
 bool pcat_extrapolate(uint64_t value, uint64_t enabled, uint64_t running,
 		      uint64_t *estimate);
+
+/* Sticks at the largest value, and returns whether it had to. */
+static inline bool pcat_add_saturating(uint64_t *total, uint64_t more)
+{
+	bool overflowed = __builtin_add_overflow(*total, more, total);
+
+	if (overflowed)
+		*total = UINT64_MAX;
+	return overflowed;
+}

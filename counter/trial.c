@@ -118,6 +118,20 @@ static bool fires_only_in_kernel(const struct pcat_member *member)
 		attr->config == PERF_COUNT_SW_CGROUP_SWITCHES);
 }
 
+/* The clocks run on in every mode, whatever is excluded. */
+static int note_clock_modes(struct pcat_opener *opener, const struct pcat_member *member,
+			    bool is_forced)
+{
+	const struct perf_event_attr *attr = &member->attr.attr;
+
+	if (!attr->exclude_user && (is_forced || !attr->exclude_kernel))
+		return 0;
+	return pcat_strings_add(
+		&opener->counters->arena, &opener->counters->warnings,
+		"%s is the time in user and kernel mode together, since the kernel's clocks ignore modes",
+		member->name);
+}
+
 /* Notes what leaving out kernel mode does to the count. */
 static int note_modes(struct pcat_opener *opener, const struct pcat_member *member,
 		      bool is_forced, struct pcat_site site)
@@ -126,8 +140,9 @@ static int note_modes(struct pcat_opener *opener, const struct pcat_member *memb
 	struct pcat_arena *arena = &opener->counters->arena;
 	const char *reason = "drop the modifier";
 
-	/* The clocks run on in kernel mode, whatever is excluded. */
-	if (!member->attr.attr.exclude_kernel || is_clock(&member->attr.attr))
+	if (is_clock(&member->attr.attr))
+		return note_clock_modes(opener, member, is_forced);
+	if (!member->attr.attr.exclude_kernel)
 		return 0;
 	if (is_forced) {
 		struct pcat_member wanted = *member;

@@ -1,5 +1,6 @@
 /* What counters report, on a simulated kernel: statuses, estimates, totals and parts. */
 #include <math.h>
+#include <string.h>
 
 #include "tests/support/simulated.h"
 
@@ -316,6 +317,48 @@ static void an_offline_cpu_keeps_its_counts_and_is_reported(void **state)
 	}
 }
 
+static void an_offline_cpu_is_reported_while_counting_goes_on(void **state)
+{
+	static const char *const specs[] = { "r2", "r2,r4" };
+	struct bench *bench = use_server(state, 1, 2);
+
+	bench->options.target = PMUCAT_TARGET_CPUS;
+	for (size_t i = 0; i < PCAT_COUNT(specs); i++) {
+		struct pcat_arena before;
+
+		bench_open(bench, specs[i]);
+		assert_int_equal(pmucat_counters_start(bench->counters), 0);
+		assert_int_equal(pmucat_counters_read_interval(bench->counters), 0);
+		assert_string_equal(warnings_of(bench->counters), "");
+		kernel_take_offline(bench->kernel, 1);
+		assert_int_equal(pmucat_counters_read_interval(bench->counters), 0);
+		assert_contains(warnings_of(bench->counters), "CPU 1 went offline");
+		assert_lacks(warnings_of(bench->counters), "CPU 0");
+
+		/* Later reads take no more memory. */
+		memcpy(&before, &bench->counters->arena, sizeof(before));
+		for (int read = 0; read < 1000; read++)
+			assert_int_equal(pmucat_counters_read_interval(bench->counters),
+					 0);
+		assert_memory_equal(&before, &bench->counters->arena, sizeof(before));
+	}
+}
+
+static void a_clock_does_not_pass_for_one_mode(void **state)
+{
+	struct bench *bench = use_server(state, 1, 1);
+
+	bench_open(bench, "task-clock:u,cpu-clock:k,cpu-clock:uk");
+	assert_contains(warnings_of(bench->counters),
+			"task-clock:u is the time in user and kernel mode");
+	assert_contains(warnings_of(bench->counters), "cpu-clock:k is");
+	assert_lacks(warnings_of(bench->counters), "cpu-clock:uk");
+	bench->kernel->paranoid = 2;
+	bench->kernel->capabilities = 0;
+	bench_open(bench, "task-clock");
+	assert_string_equal(warnings_of(bench->counters), "");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -338,6 +381,8 @@ int main(void)
 		BENCH_TEST(a_lost_pinned_group_has_no_value_until_it_is_reset),
 		BENCH_TEST(a_failed_read_leaves_no_stale_value),
 		BENCH_TEST(an_offline_cpu_keeps_its_counts_and_is_reported),
+		BENCH_TEST(an_offline_cpu_is_reported_while_counting_goes_on),
+		BENCH_TEST(a_clock_does_not_pass_for_one_mode),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

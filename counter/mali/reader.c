@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 #include "counter/mali/interface.h"
+#include "counter/scale.h"
 
 #define NS_PER_MS 1000000
 #define VINSTR_BLOCK_SIZE 64
@@ -114,11 +115,6 @@ int pcat_mali_await_sample(struct pcat_diag *diag, const struct pcat_mali_reader
 		reader->device.path, PCAT_MALI_TIMEOUT_MS);
 }
 
-static uint64_t add_saturating(uint64_t left, uint64_t right)
-{
-	return left > UINT64_MAX - right ? UINT64_MAX : left + right;
-}
-
 static uint64_t read_delta(const unsigned char *deltas, size_t size, unsigned int index)
 {
 	uint32_t narrow;
@@ -145,7 +141,7 @@ void pcat_mali_add_block(struct pcat_mali_reader *reader, enum pcat_gpu_block bl
 			uint64_t delta =
 				read_delta(deltas, delta_size, tally->counter.index + n);
 
-			*value = add_saturating(*value, delta);
+			pcat_add_saturating(value, delta);
 			/* The hardware has 32 bits, however wide the driver's values. */
 			if (delta == UINT32_MAX || *value == UINT64_MAX)
 				tally->saturated |= UINT64_C(1) << instance;
@@ -158,7 +154,7 @@ uint64_t pcat_mali_total(const struct pcat_mali_tally *tally)
 	uint64_t total = 0;
 
 	for (size_t i = 0; i < PCAT_MALI_MAX_INSTANCES; i++)
-		total = add_saturating(total, tally->values[i]);
+		pcat_add_saturating(&total, tally->values[i]);
 	return total;
 }
 
