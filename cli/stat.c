@@ -74,7 +74,8 @@ static int read_options(struct job *job)
 	if (status)
 		return status;
 	if (per_cpu + per_socket + per_core > 1)
-		return usage_error(call, "give only one of --per-cpu, --per-socket and --per-core");
+		return usage_error(
+			call, "give only one of --per-cpu, --per-socket and --per-core");
 	if ((per_cpu || per_socket) && job->options.target != PMUCAT_TARGET_CPUS)
 		return usage_error(call, "--per-%s needs -a, -C or --scope",
 				   per_cpu ? "cpu" : "socket");
@@ -112,8 +113,10 @@ static int check_per_core(const struct job *job, struct pmucat *cat, const char 
 
 		/* Opening the counters reports why a spec does not resolve. */
 		has_cores |= pmucat_encode(cat, *specs, NULL, &configs) != 0;
-		for (size_t i = 0; configs && i < pmucat_configs_get_count(configs); i++) {
-			const char *block = pmucat_config_get_gpu_block(pmucat_configs_get(configs, i));
+		for (size_t i = 0; configs && i < pmucat_configs_get_count(configs);
+		     i++) {
+			const char *block = pmucat_config_get_gpu_block(
+				pmucat_configs_get(configs, i));
 
 			has_cores |= block && !strcmp(block, "shader");
 		}
@@ -121,7 +124,9 @@ static int check_per_core(const struct job *job, struct pmucat *cat, const char 
 	}
 	if (has_cores)
 		return STATUS_YES;
-	return usage_error(job->call, "--per-core needs an event of a GPU's shader cores; for CPUs there is --per-cpu");
+	return usage_error(
+		job->call,
+		"--per-core needs an event of a GPU's shader cores; for CPUs there is --per-cpu");
 }
 
 /* The handle is closed again, so that the command finds the catalog unlocked. */
@@ -202,7 +207,8 @@ static uint64_t next_deadline(const struct job *job, uint64_t start)
 static bool wait_and_tend(struct job *job, uint64_t deadline)
 {
 	for (;;) {
-		uint64_t period = (uint64_t)pmucat_counters_tend(job->counters) * NS_PER_MS;
+		uint64_t period =
+			(uint64_t)pmucat_counters_tend(job->counters) * NS_PER_MS;
 		uint64_t due = monotonic_ns() + period;
 
 		if (!period || due >= deadline)
@@ -257,6 +263,7 @@ static int run(const struct invocation *call)
 		status = count(&job);
 	if (close_output(&job))
 		status = STATUS_TROUBLE;
+	free(job.report.problems);
 	err = pmucat_counters_close(NULL, job.counters);
 	if (err)
 		status = fail_with("cannot close the counters", -err);

@@ -235,35 +235,46 @@ static void print_rows(const struct report *report, struct rows rows, double sec
 	table_finish(table, report->file);
 }
 
-static const char *problem_at(const struct pmucat_counters *counters, size_t position)
+/* Returns whether it is news. */
+static bool note_problem(struct report *report, const char *problem)
 {
-	return pmucat_count_get_problem(pmucat_counters_get(counters, position));
+	for (size_t i = 0; i < report->problem_count; i++)
+		if (!strcmp(report->problems[i], problem))
+			return false;
+	report->problems = must(reallocarray(report->problems, report->problem_count + 1,
+					     sizeof(*report->problems)));
+	report->problems[report->problem_count++] = problem;
+	return true;
 }
 
-/* Each reason once, after the events that it holds for. */
-static void print_problems(FILE *file, const struct pmucat_counters *counters)
+static void print_problem(FILE *file, struct rows rows, const char *problem)
 {
-	size_t count = pmucat_counters_get_count(counters);
-	bool *is_told = must(calloc(count + 1, sizeof(*is_told)));
+	const char *previous = NULL;
 
-	for (size_t first = 0; first < count; first++) {
-		const char *problem = problem_at(counters, first);
+	for (size_t i = 0; i < rows.count; i++) {
+		const char *name = pmucat_count_get_name(rows.items[i].count);
 
-		if (is_told[first] || !*problem)
+		if (strcmp(pmucat_count_get_problem(rows.items[i].count), problem) ||
+		    (previous && !strcmp(previous, name)))
 			continue;
-		for (size_t i = first; i < count; i++) {
-			if (strcmp(problem_at(counters, i), problem))
-				continue;
-			fputs(i == first ? "\n" : ", ", file);
-			print_safely(file, pmucat_count_get_name(
-						   pmucat_counters_get(counters, i)));
-			is_told[i] = true;
-		}
-		fputs(":\n  ", file);
-		print_safely(file, problem);
-		fputc('\n', file);
+		fputs(previous ? ", " : "\n", file);
+		print_safely(file, name);
+		previous = name;
 	}
-	free(is_told);
+	fputs(":\n  ", file);
+	print_safely(file, problem);
+	fputc('\n', file);
+}
+
+/* Each reason once, when it first arises, after the events that it holds for. */
+static void print_new_problems(struct report *report, struct rows rows)
+{
+	for (size_t i = 0; i < rows.count; i++) {
+		const char *problem = pmucat_count_get_problem(rows.items[i].count);
+
+		if (*problem && note_problem(report, problem))
+			print_problem(report->file, rows, problem);
+	}
 }
 
 static void print_new_warnings(struct report *report,
@@ -290,8 +301,7 @@ void print_report(struct report *report, const struct pmucat_counters *counters,
 		print_rows(report, rows, seconds);
 		if (!report->has_intervals)
 			fprintf(report->file, "\n%.6f seconds elapsed\n", seconds);
-		if (!report->rounds)
-			print_problems(report->file, counters);
+		print_new_problems(report, rows);
 		print_new_warnings(report, counters);
 	}
 	report->rounds++;

@@ -16,6 +16,8 @@ struct report {
 	/* What has been printed. */
 	size_t rounds;
 	size_t warnings;
+	const char **problems; /* borrowed from the counters; free() the array */
+	size_t problem_count;
 };
 
 /* Prints what was last read, at that many seconds since the start. */

@@ -62,9 +62,29 @@ static int fork_child(struct workload *workload, char *const *command,
 	return err;
 }
 
-int workload_prepare(struct workload *workload, char *const *command, pid_t watched)
+static sigset_t set_of(int number)
 {
 	sigset_t signals;
+
+	sigemptyset(&signals);
+	sigaddset(&signals, number);
+	return signals;
+}
+
+static sigset_t awaited_signals(void)
+{
+	sigset_t signals = set_of(SIGCHLD);
+
+	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGTERM);
+	return signals;
+}
+
+/* Ctrl-C still ends the program here, since a locked catalog or a FIFO can hold it up. */
+int workload_prepare(struct workload *workload, char *const *command, pid_t watched)
+{
+	sigset_t signals = awaited_signals();
+	sigset_t on_child = set_of(SIGCHLD);
 	sigset_t mask;
 
 	*workload = (struct workload){
@@ -72,11 +92,7 @@ int workload_prepare(struct workload *workload, char *const *command, pid_t watc
 		.watched_fd = -1,
 		.give_up_at = NO_DEADLINE,
 	};
-	sigemptyset(&signals);
-	sigaddset(&signals, SIGINT);
-	sigaddset(&signals, SIGTERM);
-	sigaddset(&signals, SIGCHLD);
-	sigprocmask(SIG_BLOCK, &signals, &mask);
+	sigprocmask(SIG_BLOCK, &on_child, &mask);
 	workload->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC);
 	if (workload->signal_fd < 0)
 		return -errno;
@@ -97,8 +113,10 @@ static void close_if_open(int *fd)
 
 int workload_release(struct workload *workload)
 {
+	sigset_t signals = awaited_signals();
 	int err = 0;
 
+	sigprocmask(SIG_BLOCK, &signals, NULL);
 	if (workload->gate_fd < 0)
 		return 0;
 	if (send(workload->gate_fd, "", 1, MSG_NOSIGNAL) == 1 &&
@@ -117,6 +135,7 @@ static bool reap(struct workload *workload, int flags)
 	workload->child = 0;
 	workload->status =
 		WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+	workload->was_interrupted = WIFSIGNALED(status) && WTERMSIG(status) == SIGINT;
 	return true;
 }
 
@@ -125,8 +144,9 @@ static void pass_on(const struct workload *workload, const struct signalfd_sigin
 	struct sigaction action;
 	int number = (int)info->ssi_signo;
 
-	/* A terminal has sent its Ctrl-C to the child as well. */
-	if (info->ssi_code == SI_KERNEL)
+	/* A terminal has sent its Ctrl-C to the child as well, unless that left the
+	 * group. */
+	if (info->ssi_code == SI_KERNEL && getpgid(workload->child) == getpgrp())
 		return;
 	/* A shell's background jobs ignore SIGINT, and the child has inherited that. */
 	if (!sigaction(number, NULL, &action) && action.sa_handler == SIG_IGN)
@@ -181,6 +201,15 @@ bool workload_wait(struct workload *workload, uint64_t deadline)
 	return now >= workload->give_up_at;
 }
 
+/* A shell leaves a loop or a script only if its command died of the Ctrl-C. */
+static void end_by_interrupt(void)
+{
+	sigset_t signals = set_of(SIGINT);
+
+	sigprocmask(SIG_UNBLOCK, &signals, NULL);
+	raise(SIGINT);
+}
+
 int workload_finish(struct workload *workload)
 {
 	close_if_open(&workload->gate_fd);
@@ -189,5 +218,7 @@ int workload_finish(struct workload *workload)
 	reap(workload, 0);
 	close_if_open(&workload->signal_fd);
 	close_if_open(&workload->watched_fd);
+	if (workload->was_interrupted)
+		end_by_interrupt();
 	return workload->status;
 }

@@ -15,20 +15,27 @@ struct workload {
 	int gate_fd;   /* holds the child back from its exec */
 	int signal_fd;
 	int watched_fd;
-	int status;	     /* the child's, as a shell gives it */
-	uint64_t give_up_at; /* when to stop counting a child that was told to end */
+	int status;	      /* the child's, as a shell gives it */
+	bool was_interrupted; /* SIGINT ended the child */
+	uint64_t give_up_at;  /* when to stop counting a child that was told to end */
 };
 
 uint64_t monotonic_ns(void);
 
 /*
- * Takes over SIGINT and SIGTERM, and forks a child for the command, which may be NULL.
- * Returns 0 or a negative errno; call workload_finish() either way.
+ * Forks a child for the command, which may be NULL. Returns 0 or a negative errno; call
+ * workload_finish() either way.
  */
 int workload_prepare(struct workload *workload, char *const *command, pid_t watched);
-/* Lets the child go. Returns 0, or the negative errno of its exec. */
+/*
+ * Takes over SIGINT and SIGTERM, and lets the child go. Returns 0, or the negative errno
+ * of its exec.
+ */
 int workload_release(struct workload *workload);
 /* Returns true once counting should end, and false at the deadline. */
 bool workload_wait(struct workload *workload, uint64_t deadline);
-/* Waits for the child, which runs nothing if it was not released. Returns its status. */
+/*
+ * Waits for the child, which runs nothing if it was not released, and returns its status.
+ * If SIGINT ended it, that ends this process too, so call this last.
+ */
 int workload_finish(struct workload *workload);

@@ -1,4 +1,5 @@
 /* The counter API and stat on the running kernel, with events that need no PMU. */
+#include <fcntl.h>
 #include <jansson.h>
 #include <linux/filter.h>
 #include <linux/perf_event.h>
@@ -10,6 +11,7 @@
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -243,6 +245,71 @@ static void stat_prints_when_interrupted(void **state)
 	assert_contains(outcome.err, "page-faults");
 }
 
+/* Returns the pid of a stat that runs the command on a terminal of its own. */
+static pid_t stat_on_terminal(int terminal, const char *command)
+{
+	pid_t child = fork();
+
+	assert_true(child >= 0);
+	if (child)
+		return child;
+	signal(SIGINT, SIG_DFL);
+	setsid();
+	dup2(open(ptsname(terminal), O_RDWR), STDOUT_FILENO);
+	execl(build_path("pmucat"), "pmucat", "stat", "-o", "result", "-e", "page-faults",
+	      self, command, NULL);
+	_exit(127);
+}
+
+static void ctrl_c_reaches_the_command_and_the_shell(void **state)
+{
+	/* The terminal does not signal a command that leaves the group, as timeout does.
+	 */
+	static const char *const commands[] = { "wait", "wait-apart" };
+
+	(void)state;
+	for (size_t i = 0; i < PCAT_COUNT(commands); i++) {
+		int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+		pid_t child;
+		char ready;
+		int status;
+
+		need(terminal >= 0 && !unlockpt(terminal), "a pseudo-terminal");
+		child = stat_on_terminal(terminal, commands[i]);
+		assert_int_equal(read(terminal, &ready, 1), 1);
+		assert_int_equal(write(terminal, "\003", 1), 1);
+		assert_int_equal(waitpid(child, &status, 0), child);
+		close(terminal);
+		assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
+		assert_contains(read_file("result"), "page-faults");
+	}
+}
+
+static void stat_can_be_ended_before_it_counts(void **state)
+{
+	/* Nobody reads the FIFO, so opening it blocks. 137 would mean that it took
+	 * SIGKILL. */
+	(void)state;
+	run_ok("mkfifo fifo");
+	assert_int_equal(
+		run("timeout --foreground -k 20 1 pmucat stat -o fifo touch ran").status,
+		124);
+	assert_int_not_equal(access("ran", F_OK), 0);
+}
+
+static void a_reason_is_given_once_in_whichever_interval_it_arises(void **state)
+{
+	const char *reason = "nothing ran while it was enabled";
+	const char *text =
+		run("pmucat stat -I 20 -e page-faults sh -c '%s touch %d; sleep 0.5'",
+		    self, 5 * PAGES)
+			.err;
+
+	(void)state;
+	assert_contains(text, reason);
+	assert_lacks(strstr(text, reason) + 1, reason);
+}
+
 static void stat_follows_a_process_until_it_ends(void **state)
 {
 	(void)state;
@@ -389,6 +456,15 @@ static int run_filtered(char **command)
 	return 1;
 }
 
+static int wait_for_signal(bool leaves_group)
+{
+	if (leaves_group)
+		setpgid(0, 0);
+	puts("ready");
+	fflush(stdout);
+	return (int)sleep(30);
+}
+
 int main(int argc, char **argv)
 {
 	const struct CMUnitTest tests[] = {
@@ -403,6 +479,9 @@ int main(int argc, char **argv)
 		SCRATCH_TEST(stat_returns_the_status_of_the_command),
 		SCRATCH_TEST(the_command_inherits_nothing_from_stat),
 		SCRATCH_TEST(stat_prints_when_interrupted),
+		SCRATCH_TEST(ctrl_c_reaches_the_command_and_the_shell),
+		SCRATCH_TEST(stat_can_be_ended_before_it_counts),
+		SCRATCH_TEST(a_reason_is_given_once_in_whichever_interval_it_arises),
 		SCRATCH_TEST(stat_follows_a_process_until_it_ends),
 		SCRATCH_TEST(intervals_are_one_object_on_each_line),
 		SCRATCH_TEST(stat_breaks_down_by_cpu_and_socket),
@@ -421,6 +500,8 @@ int main(int argc, char **argv)
 		touch_pages(strtoul(argv[2], NULL, 10));
 		_exit(0);
 	}
+	if (argc == 2 && pcat_after_prefix(argv[1], "wait"))
+		return wait_for_signal(pcat_equal(argv[1], "wait-apart"));
 	if (argc >= 3 && pcat_equal(argv[1], "filter"))
 		return run_filtered(argv + 2);
 
