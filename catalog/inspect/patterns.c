@@ -14,7 +14,8 @@
 
 /* Another value in one of these is another event, even if the first leaves it out. */
 static const char *const selecting_fields[] = { "event", "umask", "eventid", "type" };
-/* An event with another value in one of these is still worth naming, if nothing else is. */
+/* An event with another value in one of these is still worth naming, if nothing else is.
+ */
 static const char *const threshold_fields[] = { "cmask", "thresh", "ldlat" };
 
 enum closeness {
@@ -155,6 +156,15 @@ static int add_draft(struct builder *builder, const struct pmucat_event *event,
 	return pcat_append(builder->arena, builder->patterns, pattern);
 }
 
+/* A GPU's built-in events have terms of their own, and are no aliases. */
+static bool is_alias(const struct pcat_machine *machine, const struct pmucat_event *event)
+{
+	if (event->entry.source != PCAT_SOURCE_BUILTIN)
+		return event->entry.source == PCAT_SOURCE_ALIAS;
+	return machine->pmus.items[pcat_set_next(event->entry.pmus, -1)].kind !=
+	       PCAT_PMU_GPU;
+}
+
 static int add_alias(struct builder *builder, const struct pmucat_event *event)
 {
 	struct pcat_word name = { event->entry.definition->name, 1 };
@@ -232,21 +242,21 @@ static int build(struct pcat_view *view, struct pcat_inventory *inventory)
 	int err;
 
 	builder.patterns = pcat_new(builder.arena, struct pcat_patterns);
-	err = builder.patterns ? pcat_generic_list(builder.arena, &view->machine, &generic)
-			       : -ENOMEM;
+	err = builder.patterns
+		      ? pcat_generic_list(builder.arena, &view->machine, &generic)
+		      : -ENOMEM;
 	pcat_for_each(entry, &generic) {
 		if (!err && entry->generic_type != PCAT_OWN_TYPE)
 			err = add_unlisted_generic(&builder, entry, inventory->events);
 	}
 	pcat_for_each(event, &inventory->events->list) {
 		PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
-		bool is_alias = event->entry.source == PCAT_SOURCE_ALIAS ||
-				event->entry.source == PCAT_SOURCE_BUILTIN;
 
 		builder.resolver = pcat_resolver_for(view, &scratch);
 		if (!err && !event->problem)
-			err = is_alias ? add_alias(&builder, event)
-				       : add_event(&builder, event);
+			err = is_alias(&view->machine, event)
+				      ? add_alias(&builder, event)
+				      : add_event(&builder, event);
 	}
 	if (!err)
 		inventory->patterns = builder.patterns;
@@ -268,13 +278,15 @@ static bool is_related(const struct pattern *pattern, const struct pcat_alike *a
 
 /* Makes words like wanted in those fields, and adds a term for each that it changes. */
 static bool give_fields(const struct pattern *pattern, const struct pcat_set *fields,
-			const uint64_t *wanted, uint64_t *words, struct pcat_buffer *terms)
+			const uint64_t *wanted, uint64_t *words,
+			struct pcat_buffer *terms)
 {
 	bool has_changed = false;
 
 	pcat_set_for_each(position, fields) {
 		const struct pcat_field *field = &pattern->layout->fields.items[position];
-		uint64_t change = (words[field->word] ^ wanted[field->word]) & field->bits;
+		uint64_t change =
+			(words[field->word] ^ wanted[field->word]) & field->bits;
 
 		if (!change && fields != &pattern->parameters)
 			continue;
@@ -301,7 +313,8 @@ static enum closeness approach(const struct pattern *pattern, const uint64_t *wa
 			continue;
 		words[word] = wanted[word];
 		pcat_buffer_separate(terms, ",");
-		pcat_buffer_printf(terms, "%s=0x%" PRIx64, pcat_word_names[word], words[word]);
+		pcat_buffer_printf(terms, "%s=0x%" PRIx64, pcat_word_names[word],
+				   words[word]);
 	}
 	give_fields(pattern, &pattern->parameters, wanted, words, terms);
 	if (!memcmp(words, wanted, sizeof(words)))
@@ -328,10 +341,12 @@ static int add_finding(struct pcat_arena *arena, const struct pattern *pattern,
 		       const uint64_t *wanted, struct findings *findings)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer terms = { 0 };
-	struct finding finding = { pattern->event, approach(pattern, wanted, &terms), NULL };
+	struct finding finding = { pattern->event, approach(pattern, wanted, &terms),
+				   NULL };
 
 	/* The patterns of one event are together. */
-	if (findings->count && findings->items[findings->count - 1].event == pattern->event)
+	if (findings->count &&
+	    findings->items[findings->count - 1].event == pattern->event)
 		return 0;
 	finding.terms = pcat_buffer_copy(&terms, arena);
 	return finding.terms ? pcat_append(arena, findings, finding) : -ENOMEM;
@@ -373,7 +388,8 @@ int pcat_find_matches(struct pcat_view *view, struct pcat_inventory *inventory,
 	}
 	pcat_sort(&findings, compare_findings);
 	pcat_for_each(finding, &findings) {
-		struct pmucat_match match = { *finding->event, finding->closeness == EXACT,
+		struct pmucat_match match = { *finding->event,
+					      finding->closeness == EXACT,
 					      finding->terms };
 
 		if (finding->closeness == WITH_OTHER_THRESHOLD &&
