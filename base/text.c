@@ -31,11 +31,11 @@ const char *pcat_after_prefix_nocase(const char *text, const char *prefix)
 
 bool pcat_contains_nocase(const char *text, const char *part)
 {
-	do {
+	for (; *text; text++) {
 		if (pcat_after_prefix_nocase(text, part))
 			return true;
-	} while (*text++);
-	return false;
+	}
+	return !*part;
 }
 
 bool pcat_equal(const char *left, const char *right)

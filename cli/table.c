@@ -60,7 +60,7 @@ void table_set(struct table *table, size_t column, const char *format, ...)
 	if (vasprintf(&text, format, args) < 0)
 		text = NULL;
 	va_end(args);
-	must(text);
+	text = must(text);
 	/* libsmartcols escapes the other control characters. */
 	for (char *at = text; *at; at++) {
 		if (*at == '\n' || *at == '\t')

@@ -124,15 +124,18 @@ int pcat_db_read_kind(struct pcat_db *db, struct pcat_arena *arena,
 static int add_row(struct pcat_arena *arena, struct pcat_bindings *bindings,
 		   const struct pcat_binding *row, const char *positions)
 {
-	struct pcat_binding *last =
-		bindings->count ? &bindings->items[bindings->count - 1] : NULL;
+	struct pcat_binding added = *row;
+	int err;
 
-	if ((!last || last->table.id != row->table.id ||
-	     strcmp(last->target.name, row->target.name)) &&
-	    pcat_append(arena, bindings, *row))
-		return -ENOMEM;
-	return pcat_set_parse(arena, &bindings->items[bindings->count - 1].pmus,
-			      positions);
+	if (bindings->count) {
+		struct pcat_binding *last = &bindings->items[bindings->count - 1];
+
+		if (last->table.id == row->table.id &&
+		    !strcmp(last->target.name, row->target.name))
+			return pcat_set_parse(arena, &last->pmus, positions);
+	}
+	err = pcat_set_parse(arena, &added.pmus, positions);
+	return err ? err : pcat_append(arena, bindings, added);
 }
 
 static int read_bindings(struct pcat_db *db, struct pcat_arena *arena, const char *sql,
