@@ -6,6 +6,8 @@
 #include "base/text.h"
 
 #define MAX_ID_PARTS 6
+#define LARGEST_X86_MODEL 0xff
+#define LARGEST_X86_STEPPING 0xf
 
 /* Parts that the id lacks are NULL. */
 struct id {
@@ -42,15 +44,23 @@ static bool read_x86_numbers(const struct id *id, uint64_t numbers[3])
 static const char *respell_x86(struct pcat_arena *arena, const char *text,
 			       const struct id *id)
 {
+	static const char *const vendors[] = { "GenuineIntel", "AuthenticAMD" };
+	const char *vendor = id->parts[0];
 	uint64_t numbers[3] = { 0 };
 
 	(void)text;
-	if (!read_x86_numbers(id, numbers))
+	/* A larger number was copied from /proc/cpuinfo, which has them in decimal. */
+	if (!read_x86_numbers(id, numbers) || numbers[1] > LARGEST_X86_MODEL ||
+	    numbers[2] > LARGEST_X86_STEPPING)
 		return "";
+	for (size_t i = 0; i < PCAT_COUNT(vendors); i++) {
+		if (pcat_equal_nocase(vendor, vendors[i]))
+			vendor = vendors[i];
+	}
 	return pcat_format(arena,
 			   id->count == 3 ? "%s-%" PRIu64 "-%" PRIX64
 					  : "%s-%" PRIu64 "-%" PRIX64 "-%" PRIX64,
-			   id->parts[0], numbers[0], numbers[1], numbers[2]);
+			   vendor, numbers[0], numbers[1], numbers[2]);
 }
 
 static void describe_x86_cpu(struct pcat_buffer *cpuinfo, const struct id *id,

@@ -202,7 +202,7 @@ static void spelling_makes_no_difference(void **state)
 	     "pmus:\n- name: a\n  type: 9\n  cpumask: 4\n  format:\n    event: config:0-7\n");
 	plain = written();
 	load("\xef\xbb\xbf"
-	     "Version: '1'\r\nCPU-ID: GenuineIntel-6-8f-8\r\nNMI_Watchdog: \"1\"\r\nCPUs:\r\n"
+	     "Version: '1'\r\nCPU-ID: genuineintel-6-8f-8\r\nNMI_Watchdog: \"1\"\r\nCPUs:\r\n"
 	     "  SOCKETS: '2'\r\nPMUs:\r\n- Name: a\r\n  TYPE: '9'\r\n  CpuMask: \"4\"\r\n"
 	     "  Format:\r\n    event: 'config:0-7'\r\n");
 	assert_string_equal(written(), plain);
@@ -298,6 +298,8 @@ static const char *const mistakes[][2] = {
 	{ "pmus: []\ncpu_id: '0x410fd0c0'\n",
 	  "m.yaml:2: cpu_id '0x410fd0c0' needs an arch" },
 	{ "pmus: []\narch: x86_64\ncpu_id: Intel\n", "m.yaml:3: cpu_id is 'Intel'" },
+	{ "pmus: []\ncpu_id: GenuineIntel-6-143-8\n",
+	  "m.yaml:2: cpu_id is 'GenuineIntel-6-143-8', but on x86" },
 	{ "pmus: []\ncpus: 64\n", "m.yaml:2: '64' is ambiguous; write 0-63" },
 	{ "pmus: []\ncpus: 0-65536\n", "m.yaml:2: '0-65536' is no list of CPUs" },
 	{ "pmus: []\ncpus: {sockets: 65536}\n", "m.yaml:2: more CPUs than the limit" },

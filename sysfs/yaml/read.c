@@ -143,6 +143,12 @@ static int check_cpu_id(struct pcat_reader *reader, const struct pcat_yaml *node
 
 	if (err != -EINVAL)
 		return err;
+	if (strchr(facts->cpu_id, '-') &&
+	    (!facts->arch || pcat_after_prefix(facts->arch, "x86")))
+		return pcat_reader_fail(
+			reader, node,
+			"cpu_id is '%s', but on x86 it looks like GenuineIntel-6-8F-8, with model and stepping in hex",
+			facts->cpu_id);
 	if (example)
 		return pcat_reader_fail(reader, node,
 					"cpu_id is '%s', but on %s it looks like %s",
