@@ -114,7 +114,31 @@ static void a_doubtful_cpu_is_pointed_out(void **state)
 	assert_contains(import_refused("--sysroot nameless one.json"), "--cpu");
 	assert_contains(import_refused("--cpu sapphirerapids one.json"),
 			"GenuineIntel-6-8F");
+	assert_contains(import_refused("--cpu GenuineIntel-6-143 one.json"), "in hex");
 	assert_contains(import_ok("--cpu AuthenticAMD-25-11 one.json"), "no Intel CPU");
+}
+
+static void one_of_linuxs_files_ranks_as_linuxs(void **state)
+{
+	(void)state;
+	write_sources();
+	import_ok("--sysroot m perfmon arch/x86/x/a.json");
+	assert_string_equal(opens_on("m", "E"), "cpu=0x2");
+	assert_contains(run_pmucat("tables").out, "linux-a@GenuineIntel-6-EE");
+	write_quoted(
+		"device.json",
+		"[{'EventName': 'd', 'EventCode': '1', 'Unit': 'box', 'Compat': 'v1'}]");
+	assert_contains(import_refused("--sysroot m device.json"),
+			"device.json:1: Compat");
+}
+
+static void a_part_of_a_repository_points_to_the_whole(void **state)
+{
+	(void)state;
+	write_sources();
+	assert_contains(import_refused("perfmon/X"), "/perfmon, whose mapfile.csv");
+	assert_contains(import_refused("perfmon/mapfile.csv"), "/perfmon, whose");
+	assert_contains(import_refused("arch/x86/x"), "/arch/x86, whose");
 }
 
 static void without_a_table_an_unknown_name_points_to_import(void **state)
@@ -342,6 +366,8 @@ int main(void)
 		SCRATCH_TEST(a_file_serves_its_model_alone),
 		SCRATCH_TEST(steppings_that_are_different_cpus_stay_apart),
 		SCRATCH_TEST(a_doubtful_cpu_is_pointed_out),
+		SCRATCH_TEST(one_of_linuxs_files_ranks_as_linuxs),
+		SCRATCH_TEST(a_part_of_a_repository_points_to_the_whole),
 		SCRATCH_TEST(without_a_table_an_unknown_name_points_to_import),
 		SCRATCH_TEST(windows_files_load_the_same),
 		SCRATCH_TEST(a_broken_file_is_named_and_changes_nothing),

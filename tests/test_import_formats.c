@@ -169,7 +169,7 @@ static void write_arm_data(void)
 {
 	write_quoted(
 		"data/pmu/big.json",
-		"{'cpuid': '0x41d0b', 'counters': 6, 'timestamp': 'Tue Mar  4 10:00:00 2025', 'events': ["
+		"{'_type': 'Events', 'cpuid': '0x41d0b', 'counters': 6, 'timestamp': 'Tue Mar  4 10:00:00 2025', 'events': ["
 		" {'name': 'OWN', 'code': 300, 'description': 'Text', 'component': 'L2'},"
 		" {'code': 1}, {'name': 'WIRE', 'event_lsb': 3}]}");
 	write_quoted("data/pmu/common.json", "{'events': [{'name': 'ANY', 'code': 17}]}");
@@ -240,6 +240,17 @@ static void a_message_in_a_dump_is_skipped(void **state)
 	assert_string_equal(opens_on("m", "a.b,heat"), "cpu=0x424 power=0x2");
 }
 
+static void a_dump_from_another_machine_is_pointed_out(void **state)
+{
+	(void)state;
+	write_dump("");
+	write_x86_machine("other", "AuthenticAMD", 25, 1, 1);
+	assert_string_equal(import_ok("--sysroot m dump.json"), "");
+	assert_string_equal(import_ok("--cpu GenuineIntel-6-EF dump.json"), "");
+	assert_contains(import_ok("--sysroot other dump.json"),
+			"now serves AuthenticAMD-25-1, but has events of power");
+}
+
 static void a_dump_follows_the_cores_and_not_their_numbers(void **state)
 {
 	(void)state;
@@ -270,6 +281,7 @@ int main(void)
 		SCRATCH_TEST(an_arm_file_names_its_core_or_is_told_it),
 		SCRATCH_TEST(a_dump_comes_through_a_pipe),
 		SCRATCH_TEST(a_message_in_a_dump_is_skipped),
+		SCRATCH_TEST(a_dump_from_another_machine_is_pointed_out),
 		SCRATCH_TEST(a_dump_follows_the_cores_and_not_their_numbers),
 	};
 

@@ -9,32 +9,66 @@
 #include "base/text.h"
 #include "catalog/import/files.h"
 #include "catalog/import/json.h"
+#include "catalog/import/mapfile.h"
 
 /* The first that recognises an input loads it. */
 static const struct pcat_import_format *const formats[] = {
-	&pcat_mali_database_format, &pcat_intel_repository_format, &pcat_linux_tree_format,
-	&pcat_arm_repository_format,   &pcat_intel_file_format,
-	&pcat_arm_file_format,	       &pcat_perf_list_format,
+	&pcat_mali_database_format, &pcat_intel_repository_format,
+	&pcat_linux_tree_format,    &pcat_arm_repository_format,
+	&pcat_intel_file_format,    &pcat_arm_file_format,
+	&pcat_perf_list_format,
 };
 
 static const char *const archive_suffixes[] = { ".tar", ".gz",	".tgz", ".xz",
 						".bz2", ".zst", ".zip", ".deb" };
 
+/* How far below its map file a model's folder or file lies, at most. */
+#define MODEL_DEPTH 3
+
+/* Fails if the input is a part of a repository, such as one model's folder. */
+static int refuse_part(struct pcat_import *import, const struct pcat_import_input *input)
+{
+	char *folder = pcat_copy(import->arena, import->path);
+	char *slash;
+
+	if (!folder)
+		return -ENOMEM;
+	for (int depth = 0; depth < MODEL_DEPTH && (slash = strrchr(folder, '/'));
+	     depth++) {
+		const char *map;
+
+		*slash = '\0';
+		map = pcat_import_join(import, folder, PCAT_MAPFILE);
+		if (!map)
+			return -ENOMEM;
+		if (pcat_import_is_present(map))
+			return pcat_fail(
+				import->diag, -EINVAL,
+				"%s: cannot be imported by itself; import %s, whose " PCAT_MAPFILE
+				" names the CPUs",
+				input->path, folder);
+	}
+	return 0;
+}
+
 static int refuse(struct pcat_import *import, struct pcat_import_input *input)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer known = { 0 };
 	const char *start = input->is_folder ? "" : input->text.bytes;
+	int err = 0;
 
 	start += strspn(start, " \t\n");
 	if (!input->is_folder && !*start)
 		return pcat_fail(import->diag, -EINVAL, "%s: is empty", input->path);
 	if (*start == '{' || *start == '[') {
 		PCAT_SCOPED_JSON struct pcat_json file = { 0 };
-		int err = pcat_json_parse(import, input->path, &input->text, &file);
 
-		if (err)
-			return err;
+		err = pcat_json_parse(import, input->path, &input->text, &file);
 	}
+	if (!err)
+		err = refuse_part(import, input);
+	if (err)
+		return err;
 	for (size_t i = 0; i < PCAT_COUNT(formats); i++) {
 		pcat_buffer_separate(&known, "; ");
 		pcat_buffer_add(&known, formats[i]->description);

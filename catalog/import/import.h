@@ -11,7 +11,10 @@ struct pcat_import_cpu {
 	const char *pmu; /* the machine's core PMU with that MIDR, or NULL */
 };
 
+struct pcat_machine;
+
 struct pcat_import_request {
+	const struct pcat_machine *machine; /* that the CPUs are taken from, or NULL */
 	PCAT_VECTOR(struct pcat_import_cpu) cpus;
 	const char *core_pmu;	    /* the user's choice, or NULL */
 	struct pcat_strings hybrid; /* the machine's core PMUs, if they share a CPU id */

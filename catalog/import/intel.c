@@ -38,6 +38,10 @@ static int add_event(const struct pcat_json *file, json_t *events, size_t index,
 			"ArchStdEvent refers to another file; import the whole pmu-events folder");
 	if (!name && pcat_record_text(&record, "MetricExpr"))
 		return 0;
+	if (pcat_record_text(&record, "Compat"))
+		return pcat_record_fail(
+			&record, "Compat",
+			"Compat ties the event to a device and not to a CPU; import the whole pmu-events folder");
 	if (!name)
 		return pcat_record_fail(&record, NULL, "the event has no EventName");
 	/* Only Linux's files, which are bare lists, leave out a code of zero. */
@@ -221,7 +225,10 @@ static int load_file(struct pcat_import *import, struct pcat_import_input *input
 	import->version = header_text(&file, "Version");
 	if (!stem || pcat_adopt(import->arena, &import->version))
 		return -ENOMEM;
-	err = pcat_import_name_for_request(import, PCAT_SOURCE_INTEL, stem);
+	/* A bare list is one of Linux's files, which must not outrank Intel's own. */
+	err = pcat_import_name_for_request(
+		import, json_is_array(file.root) ? PCAT_SOURCE_LINUX : PCAT_SOURCE_INTEL,
+		stem);
 	if (err)
 		return err;
 	cpu = import->request->cpus.items[0].id;
@@ -255,7 +262,7 @@ const struct pcat_import_format pcat_intel_repository_format = {
 };
 
 const struct pcat_import_format pcat_intel_file_format = {
-	.description = "one of Intel's event files",
+	.description = "one of Intel's or Linux's event files",
 	.recognise = is_file,
 	.load = load_file,
 };

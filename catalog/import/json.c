@@ -45,7 +45,8 @@ bool pcat_json_mentions(const struct pcat_buffer *text, const char *key)
 	while (found && (found = strstr(found, key))) {
 		const char *after = found + strlen(key);
 
-		if (found > text->bytes && found[-1] == '"' && *after == '"')
+		if (found > text->bytes && found[-1] == '"' && *after == '"' &&
+		    after[1 + strspn(after + 1, " \t\r\n")] == ':')
 			return true;
 		found = after;
 	}

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "catalog/import/formats.h"
 #include "catalog/import/json.h"
+#include "sysfs/names.h"
 
 /* How perf's own messages start, which land in a dump that was saved with 2>&1. */
 static const char *const message_starts[] = { "error", "warning", "failed", "cannot",
@@ -178,6 +179,34 @@ static int add_event(const struct pcat_json *file, size_t index)
 	return err ? err : pcat_import_add(file->import, table, &definition);
 }
 
+/* perf lists only the PMUs of the machine that it runs on, and does not say which that
+ * is. */
+static int warn_if_from_elsewhere(struct pcat_import *import, const char *path)
+{
+	const struct pcat_import_request *request = import->request;
+
+	if (!request->machine)
+		return 0;
+	pcat_for_each(table, &import->tables) {
+		pcat_for_each(target, &(*table)->targets) {
+			const char *name = (*target)->row.name;
+			struct pcat_set pmus;
+
+			if (!*name)
+				continue;
+			if (pcat_select_pmus(import->arena, request->machine, name,
+					     &pmus))
+				return -ENOMEM;
+			if (pcat_set_is_empty(&pmus))
+				return pcat_import_warn(
+					import,
+					"%s: now serves %s, but has events of %s, which the machine lacks; if it comes from another CPU, remove it and give --cpu",
+					path, request->cpus.items[0].id, name);
+		}
+	}
+	return 0;
+}
+
 static int load_dump(struct pcat_import *import, struct pcat_import_input *input)
 {
 	PCAT_SCOPED_JSON struct pcat_json file = { 0 };
@@ -192,7 +221,7 @@ static int load_dump(struct pcat_import *import, struct pcat_import_input *input
 		err = pcat_import_name_for_request(import, PCAT_SOURCE_PERF_LIST, NULL);
 	for (size_t i = 0; !err && i < json_array_size(file.root); i++)
 		err = add_event(&file, i);
-	return err;
+	return err ? err : warn_if_from_elsewhere(import, input->path);
 }
 
 static int is_dump(struct pcat_import *import, const struct pcat_import_input *input)

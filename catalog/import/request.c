@@ -7,9 +7,10 @@
 #include "catalog/cpu_match.h"
 #include "catalog/import/units.h"
 #include "catalog/locate.h"
+#include "sysfs/identity.h"
 
-#define X86_ID "[a-z]+-[0-9]+-[1-9a-f][0-9a-f]*"
-#define X86_ID_WITH_STEPPING X86_ID "-[0-9a-f]+"
+#define X86_ID "[a-z]+-[0-9]+-[1-9a-f]?[0-9a-f]"
+#define X86_ID_WITH_STEPPING X86_ID "-[0-9a-f]"
 #define RISCV_ID "0x[0-9a-f]+-0x[0-9a-f]+-0x[0-9a-f]+"
 #define S390_ID "IBM(,[0-9a-z.]+)+"
 #define NUMBER_ID "0x0*[0-9a-f]{6,8}"
@@ -33,24 +34,13 @@ static int add_cpu(struct pcat_arena *arena, struct pcat_import_request *request
 /* One spelling for one CPU, since the id becomes part of the import's name. */
 static const char *usual_spelling(struct pcat_arena *arena, const char *id)
 {
-	static const char *const vendors[] = { "GenuineIntel", "AuthenticAMD" };
+	const char *example;
 	uint64_t number;
 
 	if (!pcat_parse_number(id, &number))
 		return pcat_format(arena, "0x%08" PRIx64, number);
-	for (size_t i = 0; i < PCAT_COUNT(vendors); i++) {
-		const char *rest = pcat_after_prefix_nocase(id, vendors[i]);
-		char *spelled =
-			rest ? pcat_format(arena, "%s%s", vendors[i], rest) : NULL;
-
-		if (!rest)
-			continue;
-		for (size_t at = strlen(vendors[i]); spelled && spelled[at]; at++) {
-			if (spelled[at] >= 'a' && spelled[at] <= 'f')
-				spelled[at] += 'A' - 'a';
-		}
-		return spelled;
-	}
+	if (pcat_respell_cpu_id(arena, "x86_64", &id, &example) == -ENOMEM)
+		return NULL;
 	return pcat_copy(arena, id);
 }
 
@@ -69,7 +59,7 @@ static int add_named_cpu(struct pmucat *cat, struct pcat_arena *arena, const cha
 	if (!valid)
 		return pcat_fail(
 			&cat->diag, -EINVAL,
-			"'%s' is no CPU id; give one as `pmucat machines` shows it, such as GenuineIntel-6-8F or 0x410fd4f0",
+			"'%s' is no CPU id; give one as `pmucat machines` shows it, such as GenuineIntel-6-8F, whose model is in hex, or 0x410fd4f0",
 			id);
 	return add_cpu(arena, request, usual_spelling(arena, id), NULL);
 }
@@ -111,6 +101,7 @@ static int add_machine(struct pmucat *cat, struct pcat_arena *arena,
 	bool has_chosen = false;
 	int err = id ? add_model(arena, id, request) : 0;
 
+	request->machine = machine;
 	pcat_set_for_each(position, &machine->cores) {
 		const struct pcat_pmu *core = &machine->pmus.items[position];
 
@@ -136,16 +127,16 @@ static int add_machine(struct pmucat *cat, struct pcat_arena *arena,
 static int add_host(struct pmucat *cat, struct pcat_arena *arena,
 		    struct pcat_import_request *request)
 {
-	struct pcat_machine machine;
-	struct pcat_facts facts;
+	struct pcat_machine *machine = pcat_new(arena, struct pcat_machine);
+	struct pcat_facts *facts = pcat_new(arena, struct pcat_facts);
 	const char *stamp;
-	int err = pcat_scan_host(cat, arena, &facts, &stamp);
+	int err = machine && facts ? pcat_scan_host(cat, arena, facts, &stamp) : -ENOMEM;
 
 	/* Most imports name their CPUs, and work where the host has no sysfs. */
 	if (err)
 		return err == -ENOMEM ? err : 0;
-	err = pcat_machine_build(arena, &facts, &machine);
-	return err ? err : add_machine(cat, arena, &machine, request);
+	err = pcat_machine_build(arena, facts, machine);
+	return err ? err : add_machine(cat, arena, machine, request);
 }
 
 int pcat_import_request_build(struct pmucat *cat, struct pcat_arena *arena,
