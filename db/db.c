@@ -77,6 +77,11 @@ static int check_format(struct pcat_db *db, int64_t application_id, int64_t vers
 	return version < 1 ? pcat_db_fail_damaged(db, "it has no format version") : 0;
 }
 
+static int main_file(struct pcat_db *db, sqlite3_file **file)
+{
+	return sqlite3_file_control(db->connection, "main", SQLITE_FCNTL_FILE_POINTER, file);
+}
+
 /*
  * Refuses a foreign file before SQLite could replay a journal into it. The read goes
  * through SQLite's descriptor: closing one of our own would drop this process's locks.
@@ -86,16 +91,13 @@ static int check_header(struct pcat_db *db)
 	static const char magic[] = "SQLite format 3";
 	unsigned char header[HEADER_SIZE];
 	sqlite3_file *file = NULL;
-	sqlite3_int64 size = 0;
-	int code = sqlite3_file_control(db->connection, "main", SQLITE_FCNTL_FILE_POINTER,
-					&file);
+	int code = main_file(db, &file);
 
 	if (!code)
-		code = file->pMethods->xFileSize(file, &size);
-	if (!code && !size)
-		return 0;
-	if (!code)
 		code = file->pMethods->xRead(file, header, sizeof(header), 0);
+	/* SQLite's own size will not do: it takes a file of one byte for empty. */
+	if (code == SQLITE_IOERR_SHORT_READ && !header[0])
+		return 0;
 	if (code && code != SQLITE_IOERR_SHORT_READ)
 		return pcat_fail_path(db->diag, -EIO, db->path);
 	if (code || memcmp(header, magic, sizeof(magic)))
@@ -152,6 +154,21 @@ static int start(struct pcat_diag *diag, const char *path, int flags, int patien
 	return (*db)->path ? connect(*db, flags, patience_ms) : -ENOMEM;
 }
 
+/* SQLite misses a cut within the last page, and reads zeros in place of the rest. */
+static int check_length(struct pcat_db *db)
+{
+	sqlite3_file *file = NULL;
+	sqlite3_int64 length = 0;
+	int64_t page_size;
+	int err = pcat_query_number(pcat_query_start(db, "PRAGMA page_size", ""), &page_size);
+
+	if (err)
+		return err;
+	if (main_file(db, &file) || file->pMethods->xFileSize(file, &length) || !page_size)
+		return pcat_fail_path(db->diag, -EIO, db->path);
+	return length % page_size ? pcat_db_fail_damaged(db, "it is cut short") : 0;
+}
+
 /* Under the lock, since another process may have just created or upgraded it. */
 static int read_version(struct pcat_db *db, int64_t *version)
 {
@@ -164,7 +181,8 @@ static int read_version(struct pcat_db *db, int64_t *version)
 					&application_id);
 	if (err || (!*version && !application_id))
 		return err;
-	return check_format(db, application_id, *version);
+	err = check_format(db, application_id, *version);
+	return err ? err : check_length(db);
 }
 
 int pcat_db_begin_read(struct pcat_diag *diag, const char *path, struct pcat_db **db)
