@@ -55,20 +55,22 @@ static int compile(const char *pattern, regex_t *regex)
 	return regcomp(regex, whole, REG_EXTENDED | REG_ICASE | REG_NOSUB);
 }
 
-const char *pcat_pattern_problem(const char *pattern)
+int pcat_check_pattern(const char *pattern, const char **problem)
 {
-	const char *problem = limit_problem(pattern);
 	regex_t regex;
 	int code;
 
-	if (problem)
-		return problem;
+	*problem = limit_problem(pattern);
+	if (*problem)
+		return 0;
 	code = compile(pattern, &regex);
+	if (code == REG_ESPACE)
+		return -ENOMEM;
 	if (code)
-		return code == REG_ESPACE ? "out of memory"
-					  : "it is no extended regular expression";
-	regfree(&regex);
-	return NULL;
+		*problem = "it is no extended regular expression";
+	else
+		regfree(&regex);
+	return 0;
 }
 
 /* Most patterns are ruled out by their plain start, without the cost of compiling. */

@@ -9,8 +9,8 @@
 #define PCAT_MAX_PATTERN_LENGTH 256
 #define PCAT_MAX_PATTERN_COST 4096
 
-/* Why the text cannot serve as an extended regular expression, or NULL if it can. */
-const char *pcat_pattern_problem(const char *pattern);
+/* Sets *problem to why the text is no usable extended regular expression, or NULL. */
+int pcat_check_pattern(const char *pattern, const char **problem);
 
 /*
  * These return 1, 0 or -ENOMEM. A pattern must match the whole text, but may leave out

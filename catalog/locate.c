@@ -106,7 +106,7 @@ int pcat_scan_host(struct pmucat *cat, struct pcat_arena *arena, struct pcat_fac
 		err = pcat_scan(&cat->diag, arena, cat->host_root, facts);
 	if (!err && !strcmp(cat->host_root, "/"))
 		err = pcat_probe_host_gpus(&cat->diag, arena, facts, &is_lasting);
-	if (!is_lasting)
+	if (!err && (!is_lasting || facts->met_io_error))
 		*stamp = NULL;
 	facts->name = PCAT_HOST_NAME;
 	facts->origin = PCAT_CAPTURED;

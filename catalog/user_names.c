@@ -49,13 +49,15 @@ static int check_event(struct pcat_view *view, const struct pcat_user_name *even
 {
 	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
 	const struct pcat_definition *definition = &event->definition;
-	const char *problem = event->cpu ? pcat_pattern_problem(event->cpu) : NULL;
+	const char *problem = NULL;
 	struct pcat_terms terms = { 0 };
 	int err;
 
 	if (!definition->terms)
 		return fail_at(view, event, -EINVAL, "the event '%s' has no terms",
 			       definition->name);
+	if (event->cpu && pcat_check_pattern(event->cpu, &problem))
+		return -ENOMEM;
 	if (problem)
 		return fail_at(view, event, -EINVAL, "'%s' is no CPU id or MIDR: %s",
 			       event->cpu, problem);

@@ -111,6 +111,7 @@ struct pcat_facts {
 	struct pcat_tracepoints tracepoints;
 	/* Damaged files that no member above can show, as sorted paths from the root. */
 	struct pcat_strings damaged;
+	bool met_io_error; /* so another scan may find more; it is never stored */
 };
 
 extern const char *const pcat_folder_names[PCAT_FOLDER_COUNT];

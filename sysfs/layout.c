@@ -139,24 +139,33 @@ static const char *expected_of(enum property property)
 	return property == SCALE ? "a positive number" : "0 or 1";
 }
 
-const char *pcat_fault_in_file(enum pcat_folder folder, const struct pcat_file *file)
+int pcat_check_file(enum pcat_folder folder, const struct pcat_file *file, const char **expected)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	struct pcat_definition event;
 	struct pcat_terms terms = { 0 };
 	struct pcat_field field;
+	int err;
 
+	*expected = NULL;
 	if (folder == PCAT_FOLDER_CAPS || !strcmp(file->text, PCAT_DAMAGED))
-		return NULL;
-	if (folder == PCAT_FOLDER_FORMAT)
-		return pcat_field_parse(file->text, &field) ? NULL : EXPECTED_OF_FORMAT;
-	for (enum property property = 0; property < PROPERTY_COUNT; property++) {
-		if (pcat_has_suffix(file->name, suffixes[property]))
-			return set_property(&event, property, file->text)
-				       ? NULL
-				       : expected_of(property);
+		return 0;
+	if (folder == PCAT_FOLDER_FORMAT) {
+		if (!pcat_field_parse(file->text, &field))
+			*expected = EXPECTED_OF_FORMAT;
+		return 0;
 	}
-	return pcat_terms_parse(&scratch, file->text, &terms) ? EXPECTED_OF_EVENT : NULL;
+	for (enum property property = 0; property < PROPERTY_COUNT; property++) {
+		if (!pcat_has_suffix(file->name, suffixes[property]))
+			continue;
+		if (!set_property(&event, property, file->text))
+			*expected = expected_of(property);
+		return 0;
+	}
+	err = pcat_terms_parse(&scratch, file->text, &terms);
+	if (err)
+		*expected = EXPECTED_OF_EVENT;
+	return err == -ENOMEM ? err : 0;
 }
 
 /* An event's properties follow it in the sorted folder, among names that start alike. */

@@ -28,8 +28,8 @@ struct pcat_layout {
 int pcat_layout_build(struct pcat_arena *arena, const struct pcat_folders *folders,
 		      struct pcat_layout *layout);
 
-/* What the text of a file in that folder should be, or NULL if it is that or damaged. */
-const char *pcat_fault_in_file(enum pcat_folder folder, const struct pcat_file *file);
+/* Sets *expected to what the file's text should be, or NULL if it is that or damaged. */
+int pcat_check_file(enum pcat_folder folder, const struct pcat_file *file, const char **expected);
 
 /* By exact name, else ignoring case. */
 const struct pcat_field *pcat_layout_find_field(const struct pcat_layout *layout,

@@ -96,6 +96,7 @@ static int read_files(struct pcat_arena *arena, struct pcat_machine *machine,
 		      struct pcat_pmu *pmu)
 {
 	const char *const *files = pmu->facts->files;
+	struct pcat_set cpus = { 0 };
 	uint64_t type;
 	int err = 0;
 
@@ -106,14 +107,16 @@ static int read_files(struct pcat_arena *arena, struct pcat_machine *machine,
 		err = note_damage(arena, machine, pmu, PCAT_FILE_TYPE, "a type number");
 	if (err)
 		return err;
+	/* Even where cpumask wins, cpus makes it a core PMU, so its damage counts. */
+	err = read_cpu_list(arena, machine, pmu, PCAT_FILE_CPUS, &cpus);
+	if (err)
+		return err;
 	if (has_mask_of_previous(pmu))
 		pmu->mask = pmu[-1].mask;
 	else if (files[PCAT_FILE_CPUMASK])
 		err = read_cpu_list(arena, machine, pmu, PCAT_FILE_CPUMASK, &pmu->mask);
-	else if (files[PCAT_FILE_CPUS])
-		err = read_cpu_list(arena, machine, pmu, PCAT_FILE_CPUS, &pmu->mask);
 	else
-		pmu->mask = machine->online;
+		pmu->mask = files[PCAT_FILE_CPUS] ? cpus : machine->online;
 	if (!err)
 		err = read_cpu_list(arena, machine, pmu, PCAT_FILE_ASSOCIATED_CPUS,
 				    &pmu->associated);

@@ -94,6 +94,7 @@ int pcat_scan(struct pcat_diag *diag, struct pcat_arena *arena, const char *root
 		return pcat_fail(diag, err, "%s: sys is a link that leaves the tree",
 				 root);
 	pcat_facts_init(facts);
+	top.met_io_error = &facts->met_io_error;
 	scanner.root = top;
 	if (!err)
 		err = scan_parts(&scanner);

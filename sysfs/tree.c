@@ -110,12 +110,19 @@ static int open_path(const struct pcat_dir *dir, const char *path, mode_t type)
 	return fd == -ELOOP ? open_through_links(dir, path, type) : fd;
 }
 
+static int note_result(const struct pcat_dir *dir, int err)
+{
+	if (err == -EIO && dir->met_io_error)
+		*dir->met_io_error = true;
+	return err;
+}
+
 int pcat_dir_open(const struct pcat_dir *parent, const char *path, struct pcat_dir *dir)
 {
 	int fd = open_path(parent, path, S_IFDIR);
 
 	if (fd < 0)
-		return fd;
+		return note_result(parent, fd);
 	*dir = *parent;
 	dir->fd = fd;
 	dir->path = pcat_dir_path(parent->scratch, parent, path);
@@ -152,12 +159,12 @@ int pcat_dir_list(const struct pcat_dir *dir, struct pcat_strings *names)
 	if (!stream) {
 		err = pcat_negative(-errno);
 		pcat_close_fd(&fd);
-		return err;
+		return note_result(dir, err);
 	}
 	err = read_entries(dir->scratch, stream, names);
 	closedir(stream);
 	pcat_sort(names, pcat_compare_strings);
-	return err;
+	return note_result(dir, err);
 }
 
 int pcat_dir_read_bytes(const struct pcat_dir *dir, const char *path, size_t limit,
@@ -165,7 +172,7 @@ int pcat_dir_read_bytes(const struct pcat_dir *dir, const char *path, size_t lim
 {
 	PCAT_SCOPED_FD int fd = open_path(dir, path, S_IFREG);
 
-	return fd < 0 ? fd : pcat_read_fd(fd, limit, bytes);
+	return note_result(dir, fd < 0 ? fd : pcat_read_fd(fd, limit, bytes));
 }
 
 static const char *trimmed_copy(struct pcat_arena *arena, const struct pcat_buffer *bytes)

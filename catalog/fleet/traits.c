@@ -84,12 +84,12 @@ static int add_properties(struct pcat_arena *arena, const struct pcat_pmu *pmu,
 					    pcat_pmu_file_names[file],
 					    pmu->facts->files[file],
 					    pmu->facts->files[file] };
-		struct pcat_set cpus = { 0 };
+		struct pcat_set cpus = PCAT_SET_OF_ANY_CPUS;
 
 		if (!trait.text)
 			continue;
 		if (file <= PCAT_FILE_ASSOCIATED_CPUS &&
-		    !pcat_set_parse(arena, &cpus, trait.text))
+		    !pcat_set_parse(NULL, &cpus, trait.text))
 			trait.meaning = pcat_set_text(arena, &cpus);
 		if (add_trait(arena, traits, trait))
 			return -ENOMEM;

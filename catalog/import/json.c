@@ -6,6 +6,41 @@
 #include "base/text.h"
 #include "catalog/import/files.h"
 
+/* Jansson needs some 250 bytes for each "{}", so the size of a file is no bound. */
+static bool has_too_many_values(const struct pcat_buffer *text)
+{
+	const char *next = text->bytes;
+	size_t values = 0;
+
+	if (text->length <= PCAT_MAX_JSON_VALUES)
+		return false;
+	while (values <= PCAT_MAX_JSON_VALUES && (next = strpbrk(next, "\",[{"))) {
+		values += *next != '"';
+		next = *next == '"' ? pcat_json_skip_string(next) : next + 1;
+	}
+	return values > PCAT_MAX_JSON_VALUES;
+}
+
+/*
+ * Short of memory, Jansson blames the text or drops a character; only errno tells. As a
+ * malloc() that succeeds may set that too, a second reading decides.
+ */
+static int load_text(const struct pcat_buffer *text, json_t **root, json_error_t *error)
+{
+	
+	json_t *second;
+	bool agree;
+
+	errno = 0;
+	*root = json_loadb(text->bytes, text->length, JSON_REJECT_DUPLICATES, error);
+	if (errno != ENOMEM)
+		return 0;
+	second = json_loadb(text->bytes, text->length, JSON_REJECT_DUPLICATES, NULL);
+	agree = json_equal(*root, second);
+	json_decref(second);
+	return agree ? 0 : -ENOMEM;
+}
+
 int pcat_json_parse(struct pcat_import *import, const char *path,
 		    struct pcat_buffer *text, struct pcat_json *file)
 {
@@ -13,8 +48,10 @@ int pcat_json_parse(struct pcat_import *import, const char *path,
 
 	*file = (struct pcat_json){ .import = import, .path = path, .text = *text };
 	*text = (struct pcat_buffer){ 0 };
-	file->root = json_loadb(file->text.bytes, file->text.length,
-				JSON_REJECT_DUPLICATES, &error);
+	if (has_too_many_values(&file->text))
+		return pcat_fail(import->diag, -EFBIG, "%s: more than the limit of %d values", path, PCAT_MAX_JSON_VALUES);
+	if (load_text(&file->text, &file->root, &error))
+		return -ENOMEM;
 	if (file->root)
 		return 0;
 	if (json_error_code(&error) == json_error_out_of_memory || error.line < 1)

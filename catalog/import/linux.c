@@ -143,7 +143,8 @@ static int find_device_table(const struct folder *folder, struct pcat_record *re
 
 	if (err || !is_new)
 		return err;
-	problem = pcat_pattern_problem(compat);
+	if (pcat_check_pattern(compat, &problem))
+		return -ENOMEM;
 	if (problem)
 		return pcat_record_fail(record, "Compat",
 					"cannot use the Compat '%s': %s", compat,

@@ -153,15 +153,16 @@ int pcat_mapfile_load(struct pcat_import *import, const char *folder,
 int pcat_mapfile_select(struct pcat_import *import, const struct pcat_map_row *row,
 			struct pcat_import_table *table, struct pcat_db_selector selector)
 {
-	const char *problem;
+	const char *problem = NULL;
 	uint64_t midr;
+	int err = 0;
 
 	if (selector.method != PCAT_SELECT_BY_MIDR)
-		problem = pcat_pattern_problem(row->cpu);
+		err = pcat_check_pattern(row->cpu, &problem);
 	else if (pcat_parse_number(row->cpu, &midr) || midr > UINT32_MAX)
 		problem = "a MIDR is a number such as 0x410fd0c0";
-	else
-		problem = NULL;
+	if (err)
+		return err;
 	if (problem)
 		return pcat_map_row_fail(import, row, "cannot use the CPU '%s': %s",
 					 row->cpu, problem);

@@ -15,10 +15,9 @@ const char *const pcat_level_keys[PCAT_LEVEL_CPU] = {
 static const char *fault_in_cpu_list(const struct pcat_facts *facts,
 				     enum pcat_pmu_file file, const char *text)
 {
-	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
-	struct pcat_set cpus = { 0 };
+	struct pcat_set cpus = PCAT_SET_OF_ANY_CPUS;
 
-	if (pcat_set_parse(&arena, &cpus, text))
+	if (pcat_set_parse(NULL, &cpus, text))
 		return "a list of CPUs up to 65535 such as 0-3,8, or a part such as socket:1";
 	if (file != PCAT_FILE_CPUMASK || !facts->cpus.count)
 		return NULL;

@@ -320,11 +320,10 @@ static uint64_t count_named_cpus(const struct pcat_reader *reader)
 	pcat_for_each(draft, &reader->drafts) {
 		for (int file = PCAT_FILE_CPUMASK; file <= PCAT_FILE_ASSOCIATED_CPUS;
 		     file++) {
-			PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 			const char *text = (*draft)->pmu.files[file];
-			struct pcat_set cpus = { 0 };
+			struct pcat_set cpus = PCAT_SET_OF_ANY_CPUS;
 
-			if (!text || pcat_set_parse(&scratch, &cpus, text))
+			if (!text || pcat_set_parse(NULL, &cpus, text))
 				continue;
 			while (pcat_set_next(&cpus, (int)count - 1) >= 0)
 				count++;

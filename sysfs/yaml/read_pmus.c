@@ -250,16 +250,16 @@ static int read_changes(struct pcat_reader *reader, const struct pcat_yaml *node
 	for (size_t i = 0; !err && i < node->children.count; i++) {
 		const struct pcat_yaml *child = &node->children.items[i];
 		struct pcat_file file = { .name = child->key };
-		const char *expected;
+		const char *expected = NULL;
 		bool is_verbatim;
 
 		err = pcat_check_entry_name(reader, child, file.name);
 		if (!err)
 			err = pcat_read_contents(reader, child, &file.text, &is_verbatim);
+		if (!err && file.text && !is_verbatim)
+			err = pcat_check_file(folder, &file, &expected);
 		if (err)
 			return err;
-		expected = file.text && !is_verbatim ? pcat_fault_in_file(folder, &file)
-						     : NULL;
 		if (expected)
 			return pcat_reject_contents(reader, child, file.text, expected);
 		err = pcat_append(reader->arena, changes, file);

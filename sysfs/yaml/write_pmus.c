@@ -176,9 +176,13 @@ static void write_folders(struct pcat_emitter *out, const struct pcat_folders *f
 			continue;
 		pcat_emit_text(out, pcat_folder_names[folder]);
 		pcat_emit_map(out, PCAT_ON_MANY_LINES);
-		pcat_for_each(file, &folders->files[folder])
-			pcat_emit_contents(out, file->name, file->text,
-					   pcat_fault_in_file(folder, file));
+		pcat_for_each(file, &folders->files[folder]) {
+			const char *expected;
+
+			if (pcat_check_file(folder, file, &expected))
+				out->failed = true;
+			pcat_emit_contents(out, file->name, file->text, expected);
+		}
 		pcat_emit_map_end(out);
 	}
 }
