@@ -40,3 +40,4 @@ add_subdirectory(fuzz)
 
 add_subdirectory(mali)
 add_subdirectory(bench)
+add_subdirectory(faults)

@@ -344,12 +344,16 @@ static int list_numbers(void *context, const char *path, struct pcat_arena *aren
 	if (!strcmp(path, "/proc/self/fd")) {
 		/* The listing has a descriptor too. */
 		for (int fd = 0;
-		     fd <= kernel->other_descriptors + kernel_count_open(kernel); fd++)
-			assert_int_equal(pcat_append(arena, numbers, fd), 0);
+		     fd <= kernel->other_descriptors + kernel_count_open(kernel); fd++) {
+			if (pcat_append(arena, numbers, fd))
+				return -ENOMEM;
+		}
 		return 0;
 	}
-	for (const int *thread = kernel->threads; *thread; thread++)
-		assert_int_equal(pcat_append(arena, numbers, *thread), 0);
+	for (const int *thread = kernel->threads; *thread; thread++) {
+		if (pcat_append(arena, numbers, *thread))
+			return -ENOMEM;
+	}
 	return kernel->threads[0] ? 0 : -ENOENT;
 }
 
