@@ -152,20 +152,20 @@ const char *pmucat_pmu_get_domain(const struct pmucat_pmu *pmu)
 
 const char *pmucat_pmu_get_associated_cpus(const struct pmucat_pmu *pmu)
 {
-	return *pmu->associated_cpus ? pmu->associated_cpus : NULL;
+	return pmu->associated_cpus;
 }
 
 const char *pmucat_pmu_get_alias(const struct pmucat_pmu *pmu)
 {
-	return pmu->pmu->alias;
+	return pmu->pmu->alias ? pmu->pmu->alias : "";
 }
 
 const char *pmucat_pmu_get_identifier(const struct pmucat_pmu *pmu)
 {
-	return pmu->pmu->identifier;
+	return pmu->pmu->identifier ? pmu->pmu->identifier : "";
 }
 
 const char *pmucat_pmu_get_problem(const struct pmucat_pmu *pmu)
 {
-	return pmu->pmu->problem;
+	return pmu->pmu->problem ? pmu->pmu->problem : "";
 }

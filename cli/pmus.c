@@ -70,8 +70,8 @@ static bool folds_with(const struct pmucat_pmu *first, const struct pmucat_pmu *
 {
 	return !strcmp(pmucat_pmu_get_family(first), pmucat_pmu_get_family(other)) &&
 	       !strcmp(pmucat_pmu_get_cpus(first), pmucat_pmu_get_cpus(other)) &&
-	       !is_gpu(first) && !pmucat_pmu_get_problem(first) &&
-	       !pmucat_pmu_get_problem(other);
+	       !is_gpu(first) && !*pmucat_pmu_get_problem(first) &&
+	       !*pmucat_pmu_get_problem(other);
 }
 
 static void add_row(struct table *table, const struct pmucat_pmus *pmus, size_t position,
@@ -106,7 +106,7 @@ static void add_row(struct table *table, const struct pmucat_pmus *pmus, size_t 
 		table_set(table, SOCKET, "%" PRId64, pmucat_pmu_get_socket(pmu));
 	table_set(table, CPUS, "%s", pmucat_pmu_get_cpus(pmu));
 	table_set(table, DOMAIN, "%s", pmucat_pmu_get_domain(pmu));
-	if (pmucat_pmu_get_problem(pmu))
+	if (*pmucat_pmu_get_problem(pmu))
 		table_set(table, NOTE, "%s", pmucat_pmu_get_problem(pmu));
 	else if (is_gpu(pmu))
 		table_set(table, NOTE, "%s %s, shader cores: %s", cap_of(pmu, "product"),

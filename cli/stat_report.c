@@ -197,11 +197,11 @@ static void set_note(struct table *table, const struct pmucat_count *count)
 
 static void add_row(const struct report *report, struct table *table, struct row row)
 {
-	int part = pmucat_count_get_part_number(row.count);
+	int64_t part = pmucat_count_get_part_number(row.count);
 	char *value = format_value(report, row.count);
 
 	if (row.is_part && part >= 0)
-		table_set(table, PART, "%d", part);
+		table_set(table, PART, "%" PRId64, part);
 	else if (row.is_part)
 		table_set(table, PART, "all");
 	table_set(table, VALUE, "%s", value);

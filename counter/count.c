@@ -220,7 +220,7 @@ const struct pmucat_count *pmucat_count_get_part(const struct pmucat_count *coun
 	return &count->parts[breakdown].items[position];
 }
 
-int pmucat_count_get_part_number(const struct pmucat_count *count)
+int64_t pmucat_count_get_part_number(const struct pmucat_count *count)
 {
 	return count->part_number;
 }

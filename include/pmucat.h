@@ -1,16 +1,22 @@
 /*
  * libpmucat: from an event's name to a perf_event_attr and the CPUs to open it on.
  *
- * Errors. A function that returns int gives 0 or a negative errno, and sets its outputs
- * only on success. If it takes a handle, pmucat_get_error() then has the reason.
+ * Errors. A function that returns int, but for the _next_cpu ones, gives 0 or a negative
+ * errno, and sets its outputs only on success. If it takes a handle, pmucat_get_error()
+ * then has the reason. A pointer that is passed may be NULL only where that is said.
  *
  * Ownership. A list that a function creates belongs to the caller, who frees it, and
  * outlives the handle unless its description says otherwise. Freeing NULL is harmless.
  * What a _get_ function returns is borrowed from its object. A position past the end of
- * a list gives NULL.
+ * a list gives NULL. A string that an object does not have is "", unless NULL is said.
  *
  * Options. An options struct begins with its size, and zero is the default for every
- * other member. NULL stands for all defaults.
+ * other member. NULL stands for all defaults. A flag or a member that this release does
+ * not know is refused. Nothing that is passed in need outlive the call.
+ *
+ * Later releases. They may add members at the end of a struct, values to an enum, and
+ * words wherever a string is one of a list, so allow for ones that you do not know.
+ * Messages, warnings and descriptions are for people, and their wording may change.
  *
  * Threads. One thread uses a handle at a time; separate handles are independent. Lists
  * do not change, so any number of threads may read one.
@@ -160,10 +166,10 @@ const char *pmucat_pmu_get_cpus(const struct pmucat_pmu *pmu);
 /* What one descriptor counts: "host", "socket", "die", "node", "l3", "cluster", "core" or
  * "cpu". */
 const char *pmucat_pmu_get_domain(const struct pmucat_pmu *pmu);
-/* These four are NULL where the PMU has none. A problem is why it cannot be used. */
 const char *pmucat_pmu_get_associated_cpus(const struct pmucat_pmu *pmu);
 const char *pmucat_pmu_get_alias(const struct pmucat_pmu *pmu);
 const char *pmucat_pmu_get_identifier(const struct pmucat_pmu *pmu);
+/* Why it cannot be used; "" if it can. */
 const char *pmucat_pmu_get_problem(const struct pmucat_pmu *pmu);
 /* These two return a name, and set *value to its text, such as "config:0-7". */
 const char *pmucat_pmu_get_format(const struct pmucat_pmu *pmu, size_t position,
@@ -206,14 +212,13 @@ const struct pmucat_event *pmucat_events_get(const struct pmucat_events *events,
 /* What the list lacks and why, such as an unreadable tracefs. */
 const char *pmucat_events_get_hint(const struct pmucat_events *events, size_t position);
 
-/* A string that the event does not have is "". */
 const char *pmucat_event_get_name(const struct pmucat_event *event);
 const char *pmucat_event_get_pmu(const struct pmucat_event *event);
 /* A spec for just this event: its name, with the PMU where that is needed. */
 const char *pmucat_event_get_spec(const struct pmucat_event *event);
 /*
  * "alias", "user", "intel", "arm", "linux", "sysfs", "perf-list", "generic", "builtin",
- * "tracepoint", "libpfm4", or "spec" for one that has no name. More may be added.
+ * "tracepoint", "libpfm4", or "spec" for one that has no name.
  */
 const char *pmucat_event_get_source(const struct pmucat_event *event);
 /* Such as "event=0xd1,umask=0x20"; for an alias, the spec that it stands for. */
@@ -226,10 +231,9 @@ const char *pmucat_event_get_errata(const struct pmucat_event *event);
 const char *pmucat_event_get_counters(const struct pmucat_event *event);
 /* Precise sampling: "supported" or "required". */
 const char *pmucat_event_get_precise(const struct pmucat_event *event);
-/* Why it is unavailable on this machine. */
+/* Why it is unavailable on this machine; "" if it is available. */
 const char *pmucat_event_get_problem(const struct pmucat_event *event);
-/* With PMUCAT_LIST_GROUPED: the name, event code and description that its group shares.
- */
+/* With PMUCAT_LIST_GROUPED: the name, event code and description of its group. */
 const char *pmucat_event_get_group(const struct pmucat_event *event);
 const char *pmucat_event_get_group_terms(const struct pmucat_event *event);
 const char *pmucat_event_get_group_description(const struct pmucat_event *event);
@@ -431,7 +435,8 @@ bool pmucat_table_is_selected(const struct pmucat_table *table);
  * The events whose name, PMU or description has every word of the query, best first. Any
  * text is a valid query: all but letters and digits only separates words. The filter is
  * as for pmucat_list_events(), less PMUCAT_LIST_GROUPED. The first search on a handle
- * builds an index, which later ones use.
+ * builds an index, which later ones use. Free the list before the handle is refreshed or
+ * closed.
  */
 int pmucat_search_events(struct pmucat *cat, const char *query,
 			 const struct pmucat_filter *filter,
@@ -516,7 +521,7 @@ const char *pmucat_origin_get_table(const struct pmucat_origin *origin);
 /*
  * "chosen", which an alias and its event both are; "agrees" or "differs" with that;
  * "indirect" if just one of the two is generic, so that only the kernel can tell;
- * or "unavailable". More may be added.
+ * or "unavailable".
  */
 const char *pmucat_origin_get_status(const struct pmucat_origin *origin);
 /* How it differs, or why it is indirect or unavailable; else "". */
@@ -685,7 +690,7 @@ bool pmucat_group_is_fewest(const struct pmucat_group *group);
 
 /* Open counters. They outlive the handle, and one thread uses them at a time. */
 struct pmucat_counters;
-/* One event's count, or a part of it. It always shows what was last read. */
+/* One event's count, or a part of it. It shows what was last read, until the close. */
 struct pmucat_count;
 
 enum pmucat_target {
@@ -715,8 +720,9 @@ struct pmucat_counter_options {
 /*
  * Opens stopped counters for the specs, which end in NULL; NULL is the default set. An
  * event that this host cannot count is marked so, and the call fails if that is all of
- * them. A failure leaves nothing open. The handle must be the host's; with NULL, the
- * call uses one of its own, without a catalog, and a failure has no message.
+ * them. A failure leaves nothing open. The handle must be the host's, and CPUs that came
+ * online since its last refresh are left out. With NULL, the call uses a handle of its
+ * own, without a catalog, and a failure has no message.
  */
 int pmucat_counters_open(struct pmucat *cat, const char *const *specs,
 			 const struct pmucat_counter_options *options,
@@ -724,7 +730,10 @@ int pmucat_counters_open(struct pmucat *cat, const char *const *specs,
 /* Releases everything, even if it fails. cat takes the message, and may be NULL. */
 int pmucat_counters_close(struct pmucat *cat, struct pmucat_counters *counters);
 
-/* Counts add up from one start to the next, until they are reset. Stopping also reads. */
+/*
+ * Counts add up from one start to the next, until they are reset. Stopping also reads.
+ * A read that fails leaves what it could not read as not counted, and reads the rest.
+ */
 int pmucat_counters_start(struct pmucat_counters *counters);
 int pmucat_counters_stop(struct pmucat_counters *counters);
 int pmucat_counters_reset(struct pmucat_counters *counters);
@@ -786,8 +795,7 @@ bool pmucat_count_is_user_only(const struct pmucat_count *count);
 enum pmucat_breakdown {
 	PMUCAT_PER_CPU,
 	PMUCAT_PER_SOCKET,
-	/* For an event in a GPU's shader block; a core's number is its bit in the mask.
-	 */
+	/* For a GPU's shader block; a core's number is its bit in the mask. */
 	PMUCAT_PER_GPU_CORE,
 };
 
@@ -795,13 +803,13 @@ enum pmucat_breakdown {
 const struct pmucat_count *pmucat_count_get_part(const struct pmucat_count *count,
 						 enum pmucat_breakdown breakdown,
 						 size_t position);
-/* A part's CPU, socket or core. It is -1 for a total, and for what no one socket holds.
- */
-int pmucat_count_get_part_number(const struct pmucat_count *count);
+/* A part's CPU, socket or core; -1 for a total, and for what no one socket holds. */
+int64_t pmucat_count_get_part_number(const struct pmucat_count *count);
 
 /*
  * Opens the spec's events on the host and closes them again, to learn whether the kernel
- * takes them all. If not, pmucat_get_error() has the cause and the remedy.
+ * takes them all. If not, pmucat_get_error() has the cause and the remedy, and the code
+ * is "unavailable".
  */
 int pmucat_probe(struct pmucat *cat, const char *spec);
 
@@ -817,9 +825,7 @@ size_t pmucat_findings_get_count(const struct pmucat_findings *findings);
 const struct pmucat_finding *pmucat_findings_get(const struct pmucat_findings *findings,
 						 size_t position);
 
-/*
- * "access", "pmu", "tracefs", "descriptors", "watchdog" or "tables". More may be added.
- */
+/* "access", "pmu", "tracefs", "descriptors", "watchdog" or "tables". */
 const char *pmucat_finding_get_check(const struct pmucat_finding *finding);
 /* "ok"; "limited" if some events cannot be counted; "failed" if none can. */
 const char *pmucat_finding_get_status(const struct pmucat_finding *finding);
