@@ -43,10 +43,9 @@ int usage_error(const struct invocation *call, const char *format, ...)
 	char *message;
 
 	va_start(args, format);
-	if (vasprintf(&message, format, args) < 0)
-		message = NULL;
+	message = format_text_list(format, args);
 	va_end(args);
-	complain("%s; see `pmucat %s%s--help`", (char *)must(message),
+	complain("%s; see `pmucat %s%s--help`", message,
 		 call->command ? call->command->name : "", call->command ? " " : "");
 	free(message);
 	return STATUS_TROUBLE;

@@ -28,6 +28,7 @@ static int run(const struct invocation *call)
 		.flags = (has_option(call, "all") ? PMUCAT_LIST_ALL : 0) |
 			 (is_grouped ? PMUCAT_LIST_GROUPED : 0),
 	};
+	bool is_narrowed = filter.pattern || filter.pmu || filter.source;
 	struct pmucat_events *events;
 	int status;
 
@@ -39,7 +40,7 @@ static int run(const struct invocation *call)
 	if (pmucat_list_events(cat, &filter, &events))
 		return report_failure(cat);
 	if (has_option(call, "probe"))
-		status = print_probed_events(cat, events, call->json);
+		status = print_probed_events(cat, events, is_narrowed, call->json);
 	else if (call->json)
 		write_events(events, is_grouped);
 	else if (is_grouped)
@@ -54,7 +55,7 @@ static int run(const struct invocation *call)
 		status = STATUS_NO;
 	}
 	for (size_t i = 0; pmucat_events_get_hint(events, i); i++) {
-		if (status || !(filter.pattern || filter.pmu || filter.source))
+		if (status || !is_narrowed)
 			complain("hint: %s", pmucat_events_get_hint(events, i));
 	}
 	pmucat_events_free(events);

@@ -1,13 +1,12 @@
 #include "cli/probe.h"
 
-#include <unistd.h>
+#include <string.h>
 
+#include "cli/output.h"
+#include "cli/progress.h"
 #include "cli/records/records.h"
 #include "cli/session.h"
 #include "cli/table.h"
-#include "cli/workload.h"
-
-#define QUIET_NS (1000 * NS_PER_MS)
 
 enum {
 	NAME,
@@ -47,20 +46,22 @@ static void print_table(const json_t *records)
 	table_finish(table, stdout);
 }
 
-/* Closing a tracepoint makes the kernel wait, so thousands of them take a while. */
 static int probe_all(struct pmucat *cat, const struct pmucat_events *events,
-		     json_t *records)
+		     bool with_tracepoints, json_t *records)
 {
+	struct progress progress = start_progress("events");
 	size_t count = pmucat_events_get_count(events);
-	uint64_t quiet_until =
-		isatty(STDERR_FILENO) ? monotonic_ns() + QUIET_NS : NO_DEADLINE;
 	int status = STATUS_NO;
 
 	for (size_t i = 0; i < count && status != STATUS_TROUBLE; i++) {
 		const struct pmucat_event *event = pmucat_events_get(events, i);
-		json_t *record = event_record(event);
-		int err = pmucat_probe(cat, pmucat_event_get_spec(event));
+		json_t *record;
+		int err;
 
+		if (!with_tracepoints && !strcmp(pmucat_event_get_source(event), "tracepoint"))
+			continue;
+		record = event_record(event);
+		err = pmucat_probe(cat, pmucat_event_get_spec(event));
 		put_bool(record, "opens", !err);
 		put_string_if_set(record, "reason", err ? pmucat_get_error(cat) : NULL);
 		append(records, record);
@@ -68,21 +69,18 @@ static int probe_all(struct pmucat *cat, const struct pmucat_events *events,
 			status = STATUS_YES;
 		else if (!pmucat_get_error_code(cat))
 			status = STATUS_TROUBLE;
-		if (monotonic_ns() > quiet_until) {
-			fprintf(stderr, "\rprobed %zu of %zu events", i + 1, count);
-			fflush(stderr);
-		}
+		show_progress(&progress, "probing", i + 1, count);
 	}
-	if (monotonic_ns() > quiet_until)
-		fputs("\r\033[K", stderr);
-	fflush(stderr);
+	end_progress(&progress);
 	return status;
 }
 
-int print_probed_events(struct pmucat *cat, const struct pmucat_events *events, bool json)
+int print_probed_events(struct pmucat *cat, const struct pmucat_events *events,
+			bool with_tracepoints, bool json)
 {
 	json_t *records = new_array();
-	int status = probe_all(cat, events, records);
+	int status = probe_all(cat, events, with_tracepoints, records);
+	size_t left_out = pmucat_events_get_count(events) - json_array_size(records);
 
 	if (status == STATUS_TROUBLE)
 		report_failure(cat);
@@ -90,6 +88,8 @@ int print_probed_events(struct pmucat *cat, const struct pmucat_events *events, 
 		write_records(stdout, records);
 	else
 		print_table(records);
+	if (left_out && status != STATUS_TROUBLE)
+		complain("hint: %zu tracepoints are left out, since the kernel pauses after each; give a pattern or --source tracepoint", left_out);
 	json_decref(records);
 	return status;
 }

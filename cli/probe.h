@@ -5,4 +5,4 @@
 
 /* Opens each event once, and prints whether the kernel took it. Returns a status. */
 int print_probed_events(struct pmucat *cat, const struct pmucat_events *events,
-			bool json);
+			bool with_tracepoints, bool json);

@@ -2,35 +2,28 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
-#define QUIET_MS 300
-#define REDRAW_MS 100
+#include "cli/clock.h"
+
+#define QUIET_NS (300 * NS_PER_MS)
+#define REDRAW_NS (100 * NS_PER_MS)
 #define CLEAR_LINE "\r\033[K"
-
-static int64_t now_ms(void)
-{
-	struct timespec now = { 0 };
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 struct progress start_progress(const char *unit)
 {
 	return (struct progress){ .unit = unit,
-				  .next_ms = isatty(STDERR_FILENO) ? now_ms() + QUIET_MS
-								   : INT64_MAX };
+				  .next_ns = isatty(STDERR_FILENO) ? monotonic_ns() + QUIET_NS
+								   : NO_DEADLINE };
 }
 
 bool show_progress(void *data, const char *step, uint64_t done, uint64_t total)
 {
 	struct progress *progress = data;
 
-	if (now_ms() < progress->next_ms)
+	if (monotonic_ns() < progress->next_ns)
 		return true;
-	progress->next_ms = now_ms() + REDRAW_MS;
+	progress->next_ns = monotonic_ns() + REDRAW_NS;
 	progress->is_shown = true;
 	if (total)
 		fprintf(stderr, CLEAR_LINE "%s: %" PRIu64 " of %" PRIu64 " %s", step,

@@ -6,7 +6,7 @@
 
 struct progress {
 	const char *unit; /* of a step whose total is known; the others count files */
-	int64_t next_ms;
+	uint64_t next_ns;
 	bool is_shown;
 };
 

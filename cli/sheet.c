@@ -41,10 +41,9 @@ void print_labelled(const char *label, const char *format, ...)
 	char *text;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
+	text = format_text_list(format, args);
 	va_end(args);
-	for (char *at = must(text); (at = strpbrk(at, "\n\t"));)
+	for (char *at = text; (at = strpbrk(at, "\n\t"));)
 		*at = ' ';
 	for (char *line = text; line && *line; label = "") {
 		char *end = find_break(line, width);
@@ -157,7 +156,7 @@ void print_undrawn_fields(const json_t *encoding)
 				text_at(field, "bits"));
 	}
 	fclose(stream);
-	print_labelled("Also takes", "%s", (char *)must(text));
+	print_labelled("Also takes", "%s", (char *)text);
 	free(text);
 }
 

@@ -57,10 +57,8 @@ void table_set(struct table *table, size_t column, const char *format, ...)
 	char *text;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
+	text = format_text_list(format, args);
 	va_end(args);
-	text = must(text);
 	/* libsmartcols escapes the other control characters. */
 	for (char *at = text; *at; at++) {
 		if (*at == '\n' || *at == '\t')

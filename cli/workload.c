@@ -7,21 +7,12 @@
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 /* How long a command may take to end after Ctrl-C before the results are printed. */
 #define GRACE_NS (1000 * NS_PER_MS)
 /* How often to look for a process on a kernel without pidfd_open(). */
 #define WATCH_MS 100
-
-uint64_t monotonic_ns(void)
-{
-	struct timespec now = { 0 };
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000 * NS_PER_MS + (uint64_t)now.tv_nsec;
-}
 
 /* The gate closes on exec. If that fails, its errno goes back through the gate. */
 static _Noreturn void run_child(char *const *command, int gate_fd, const sigset_t *mask)

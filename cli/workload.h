@@ -6,8 +6,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#define NS_PER_MS UINT64_C(1000000)
-#define NO_DEADLINE UINT64_MAX
+#include "cli/clock.h"
 
 struct workload {
 	pid_t child;   /* 0 if there is none, or once it has been waited for */
@@ -19,8 +18,6 @@ struct workload {
 	bool was_interrupted; /* SIGINT ended the child */
 	uint64_t give_up_at;  /* when to stop counting a child that was told to end */
 };
-
-uint64_t monotonic_ns(void);
 
 /*
  * Forks a child for the command, which may be NULL. Returns 0 or a negative errno; call

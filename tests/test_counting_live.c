@@ -432,6 +432,19 @@ static void probing_marks_each_event(void **state)
 	assert_int_equal(run("pmucat --sysroot tree list --probe").status, 2);
 }
 
+static void tracepoints_are_probed_only_on_request(void **state)
+{
+	struct outcome outcome;
+
+	(void)state;
+	need(!run("pmucat list sched:sched_switch").status, "a readable tracefs");
+	outcome = run("pmucat list --probe");
+	assert_contains(outcome.out, "page-faults");
+	assert_lacks(outcome.out, "sched_switch");
+	assert_contains(outcome.err, "tracepoints are left out");
+	assert_contains(run("pmucat list --probe sched:sched_switch").out, "sched_switch");
+}
+
 static void a_seccomp_filter_is_named(void **state)
 {
 	(void)state;
@@ -490,6 +503,7 @@ int main(int argc, char **argv)
 		SCRATCH_TEST(a_failed_open_keeps_the_old_results),
 		SCRATCH_TEST(a_descriptor_limit_is_named),
 		SCRATCH_TEST(probing_marks_each_event),
+		SCRATCH_TEST(tracepoints_are_probed_only_on_request),
 		SCRATCH_TEST(a_seccomp_filter_is_named),
 	};
 	static char path[4096];

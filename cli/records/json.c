@@ -15,16 +15,22 @@ void *must(void *pointer)
 	return pointer;
 }
 
+char *format_text_list(const char *format, va_list args)
+{
+	char *text;
+
+	return must(vasprintf(&text, format, args) < 0 ? NULL : text);
+}
+
 char *format_text(const char *format, ...)
 {
 	va_list args;
 	char *text;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
+	text = format_text_list(format, args);
 	va_end(args);
-	return must(text);
+	return text;
 }
 
 json_t *new_object(void)

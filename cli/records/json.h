@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -12,6 +13,8 @@
 void *must(void *pointer) __attribute__((returns_nonnull));
 char *format_text(const char *format, ...)
 	__attribute__((format(printf, 1, 2), returns_nonnull));
+char *format_text_list(const char *format, va_list args)
+	__attribute__((format(printf, 1, 0), returns_nonnull));
 
 json_t *new_object(void);
 json_t *new_array(void);

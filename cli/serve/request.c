@@ -123,11 +123,10 @@ bool refuse(struct request *request, enum failure failure, const char *format, .
 	char *message;
 
 	va_start(args, format);
-	if (vasprintf(&message, format, args) < 0)
-		message = NULL;
+	message = format_text_list(format, args);
 	va_end(args);
 	put_string(error, "code", failures[failure].code);
-	put_string(error, "message", must(message));
+	put_string(error, "message", message);
 	put(record, "error", error);
 	write_json(stream, record);
 	fputc('\n', stream);

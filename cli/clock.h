@@ -1,0 +1,8 @@
+#pragma once
+
+#include <stdint.h>
+
+#define NS_PER_MS UINT64_C(1000000)
+#define NO_DEADLINE UINT64_MAX
+
+uint64_t monotonic_ns(void);
