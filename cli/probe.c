@@ -58,7 +58,8 @@ static int probe_all(struct pmucat *cat, const struct pmucat_events *events,
 		json_t *record;
 		int err;
 
-		if (!with_tracepoints && !strcmp(pmucat_event_get_source(event), "tracepoint"))
+		if (!with_tracepoints &&
+		    !strcmp(pmucat_event_get_source(event), "tracepoint"))
 			continue;
 		record = event_record(event);
 		err = pmucat_probe(cat, pmucat_event_get_spec(event));
@@ -89,7 +90,9 @@ int print_probed_events(struct pmucat *cat, const struct pmucat_events *events,
 	else
 		print_table(records);
 	if (left_out && status != STATUS_TROUBLE)
-		complain("hint: %zu tracepoints are left out, since the kernel pauses after each; give a pattern or --source tracepoint", left_out);
+		complain(
+			"hint: %zu tracepoints are left out, since the kernel pauses after each; give a pattern or --source tracepoint",
+			left_out);
 	json_decref(records);
 	return status;
 }

@@ -13,8 +13,9 @@
 struct progress start_progress(const char *unit)
 {
 	return (struct progress){ .unit = unit,
-				  .next_ns = isatty(STDERR_FILENO) ? monotonic_ns() + QUIET_NS
-								   : NO_DEADLINE };
+				  .next_ns = isatty(STDERR_FILENO)
+						     ? monotonic_ns() + QUIET_NS
+						     : NO_DEADLINE };
 }
 
 bool show_progress(void *data, const char *step, uint64_t done, uint64_t total)

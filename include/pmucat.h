@@ -497,16 +497,17 @@ const char *pmucat_encoding_get_domain(const struct pmucat_encoding *encoding);
 const char *pmucat_encoding_get_note(const struct pmucat_encoding *encoding,
 				     size_t position);
 /* By word and lowest bit. A field that overlaps one of the terms is left out. */
-const struct pmucat_field *pmucat_encoding_get_field(const struct pmucat_encoding *encoding,
-						     size_t position);
+const struct pmucat_field *
+pmucat_encoding_get_field(const struct pmucat_encoding *encoding, size_t position);
 /* The definition that was used; NULL after pmucat_decode(). */
-const struct pmucat_event *pmucat_encoding_get_event(const struct pmucat_encoding *encoding);
+const struct pmucat_event *
+pmucat_encoding_get_event(const struct pmucat_encoding *encoding);
 /* In order of precedence. */
 const struct pmucat_origin *
 pmucat_encoding_get_origin(const struct pmucat_encoding *encoding, size_t position);
 /* The exact ones come first. */
-const struct pmucat_match *pmucat_encoding_get_match(const struct pmucat_encoding *encoding,
-						     size_t position);
+const struct pmucat_match *
+pmucat_encoding_get_match(const struct pmucat_encoding *encoding, size_t position);
 
 const char *pmucat_field_get_name(const struct pmucat_field *field);
 size_t pmucat_field_get_word(const struct pmucat_field *field);

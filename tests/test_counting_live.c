@@ -442,7 +442,8 @@ static void tracepoints_are_probed_only_on_request(void **state)
 	assert_contains(outcome.out, "page-faults");
 	assert_lacks(outcome.out, "sched_switch");
 	assert_contains(outcome.err, "tracepoints are left out");
-	assert_contains(run("pmucat list --probe sched:sched_switch").out, "sched_switch");
+	assert_contains(run("pmucat list --probe sched:sched_switch").out,
+			"sched_switch");
 }
 
 static void a_seccomp_filter_is_named(void **state)
