@@ -203,6 +203,23 @@ static void an_arm_file_names_its_core_or_is_told_it(void **state)
 			    "armv8_pmuv3_1=0x12c armv8_pmuv3_0=0x11");
 }
 
+static void a_members_name_may_be_typed_otherwise(void **state)
+{
+	(void)state;
+	write_x86_machine("m", "AuthenticAMD", 25, 1, 1);
+	write_quoted(
+		"typed.json",
+		"[{'eventname': 'e', 'EventCode': '0x41', 'Umask': '0x3f', ' counterMask ': 2}]");
+	import_ok("--sysroot m typed.json");
+	assert_string_equal(opens_on("m", "e"), "cpu=0x2003f41");
+
+	write_arm_machine("arm", LITTLE, BIG);
+	write_quoted("data/pmu/big.json",
+		     "{'CPUID': '0x41d0b', 'events': [{'Name': 'OWN', 'Code': 300}]}");
+	import_ok("data");
+	assert_string_equal(opens_on("arm", "OWN"), "armv8_pmuv3_1=0x12c");
+}
+
 static void write_dump(const char *noise)
 {
 	write_quoted(
@@ -279,6 +296,7 @@ int main(void)
 		SCRATCH_TEST(an_undefined_standard_event_is_an_error),
 		SCRATCH_TEST(arms_own_table_wins_on_its_core),
 		SCRATCH_TEST(an_arm_file_names_its_core_or_is_told_it),
+		SCRATCH_TEST(a_members_name_may_be_typed_otherwise),
 		SCRATCH_TEST(a_dump_comes_through_a_pipe),
 		SCRATCH_TEST(a_message_in_a_dump_is_skipped),
 		SCRATCH_TEST(a_dump_from_another_machine_is_pointed_out),

@@ -95,7 +95,7 @@ static int add_core(const struct pcat_json *file, const char *name)
 	struct pcat_record top = { .file = file,
 				   .object = file->root,
 				   .scratch = import->arena };
-	json_t *events = json_object_get(file->root, "events");
+	json_t *events = pcat_json_member(file->root, "events");
 	struct pcat_import_target *target;
 	struct pcat_import_table *table;
 	int err;
@@ -131,7 +131,7 @@ static int load_member(struct pcat_import *import, const char *folder, const cha
 		       : -ENOMEM;
 
 	/* Without a cpuid it tells what the architecture allows, not what a core has. */
-	if (err || (json_is_object(file.root) && !json_object_get(file.root, "cpuid")))
+	if (err || (json_is_object(file.root) && !pcat_json_member(file.root, "cpuid")))
 		return err;
 	return add_core(&file, stem);
 }
@@ -169,7 +169,7 @@ static int load_file(struct pcat_import *import, struct pcat_import_input *input
 	PCAT_SCOPED_JSON struct pcat_json file = { 0 };
 	int err = stem ? pcat_json_parse(import, input->path, &input->text, &file)
 		       : -ENOMEM;
-	const char *cpuid = json_string_value(json_object_get(file.root, "cpuid"));
+	const char *cpuid = json_string_value(pcat_json_member(file.root, "cpuid"));
 	uint64_t number;
 
 	if (err)
@@ -179,7 +179,7 @@ static int load_file(struct pcat_import *import, struct pcat_import_input *input
 		const char *core = pcat_format(import->arena, "0x%" PRIx64, number);
 
 		err = core ? pcat_import_name(import, PCAT_SOURCE_ARM, core) : -ENOMEM;
-	} else if (json_object_get(file.root, "cpuid")) {
+	} else if (pcat_json_member(file.root, "cpuid")) {
 		err = pcat_import_name(import, PCAT_SOURCE_ARM, stem);
 	} else {
 		err = pcat_import_name_for_request(import, PCAT_SOURCE_ARM, stem);

@@ -6,6 +6,9 @@
 #include "base/text.h"
 #include "catalog/import/files.h"
 
+#define LETTER_BITS 0x1f /* those that both cases of a letter share */
+#define NAME_SPREAD 13
+
 /* Jansson needs some 250 bytes for each "{}", so the size of a file is no bound. */
 static bool has_too_many_values(const struct pcat_buffer *text)
 {
@@ -27,7 +30,7 @@ static bool has_too_many_values(const struct pcat_buffer *text)
  */
 static int load_text(const struct pcat_buffer *text, json_t **root, json_error_t *error)
 {
-	
+
 	json_t *second;
 	bool agree;
 
@@ -49,7 +52,9 @@ int pcat_json_parse(struct pcat_import *import, const char *path,
 	*file = (struct pcat_json){ .import = import, .path = path, .text = *text };
 	*text = (struct pcat_buffer){ 0 };
 	if (has_too_many_values(&file->text))
-		return pcat_fail(import->diag, -EFBIG, "%s: more than the limit of %d values", path, PCAT_MAX_JSON_VALUES);
+		return pcat_fail(import->diag, -EFBIG,
+				 "%s: more than the limit of %d values", path,
+				 PCAT_MAX_JSON_VALUES);
 	if (load_text(&file->text, &file->root, &error))
 		return -ENOMEM;
 	if (file->root)
@@ -160,6 +165,66 @@ static size_t line_of(const struct pcat_json *file, const struct place *place)
 	return pcat_json_line_at(file, next);
 }
 
+/* Returns the name's length without the blanks around it, and skips those before it. */
+static size_t trim_name(const char **name)
+{
+	size_t length;
+
+	while (pcat_is_blank(**name))
+		(*name)++;
+	length = strlen(*name);
+	while (length && pcat_is_blank((*name)[length - 1]))
+		length--;
+	return length;
+}
+
+/* The same bit for a name in any letter case. */
+static uint64_t name_bit(const char *name, size_t length)
+{
+	return UINT64_C(1) << ((*name & LETTER_BITS) * NAME_SPREAD + length) % 64;
+}
+
+json_t *pcat_json_member(json_t *object, const char *key)
+{
+	json_t *value = json_object_get(object, key);
+	const char *name;
+
+	if (value)
+		return value;
+	json_object_foreach(object, name, value) {
+		const char *start = name;
+
+		if (*name > ' ' && (*name ^ *key) & LETTER_BITS)
+			continue;
+		if (trim_name(&start) == strlen(key) &&
+		    pcat_after_prefix_nocase(start, key))
+			return value;
+	}
+	return NULL;
+}
+
+/* Most members that are asked for are absent, and the bits spare the search for them. */
+static json_t *own_member(const struct pcat_record *record, const char *key)
+{
+	return record->absent & name_bit(key, strlen(key))
+		       ? NULL
+		       : pcat_json_member(record->object, key);
+}
+
+static uint64_t absent_names(json_t *object)
+{
+	uint64_t absent = UINT64_MAX;
+
+	for (void *at = json_object_iter(object); at;
+	     at = json_object_iter_next(object, at)) {
+		const char *name = json_object_iter_key(at);
+		size_t length = trim_name(&name);
+
+		absent &= ~name_bit(name, length);
+	}
+	return absent;
+}
+
 struct pcat_record pcat_record_at(const struct pcat_json *file, json_t *array,
 				  size_t index, struct pcat_arena *scratch)
 {
@@ -167,6 +232,7 @@ struct pcat_record pcat_record_at(const struct pcat_json *file, json_t *array,
 				      .object = json_array_get(array, index),
 				      .scratch = scratch };
 
+	record.absent = absent_names(record.object);
 	if (!json_is_object(record.object))
 		record.err =
 			pcat_fail(file->import->diag, -EINVAL,
@@ -184,7 +250,7 @@ int pcat_record_fail(struct pcat_record *record, const char *key, const char *fo
 
 	if (record->err)
 		return record->err;
-	if (key && record->inherited && !json_object_get(record->object, key))
+	if (key && record->inherited && !own_member(record, key))
 		owner = record->inherited;
 	va_start(args, format);
 	message = pcat_vformat(record->scratch, format, args);
@@ -220,11 +286,11 @@ static const char *trimmed(struct pcat_record *record, const json_t *string)
 
 const char *pcat_record_text(struct pcat_record *record, const char *key)
 {
-	json_t *value = record->err ? NULL : json_object_get(record->object, key);
+	json_t *value = record->err ? NULL : own_member(record, key);
 	const char *text;
 
 	if (!value && !record->err && record->inherited)
-		value = json_object_get(record->inherited->object, key);
+		value = own_member(record->inherited, key);
 	if (!value || json_is_null(value))
 		return NULL;
 	if (json_is_boolean(value))

@@ -23,6 +23,8 @@ void pcat_json_release(struct pcat_json *file);
 
 /* Whether the text, which need not be valid, seems to have a member of that name. */
 bool pcat_json_mentions(const struct pcat_buffer *text, const char *key);
+/* An object's member, whose name may have other letter case or blanks around it. */
+json_t *pcat_json_member(json_t *object, const char *key);
 /* What follows the string that starts at the quote, or the text's end. */
 const char *pcat_json_skip_string(const char *quote);
 size_t pcat_json_line_at(const struct pcat_json *file, const char *place);
@@ -36,6 +38,7 @@ struct pcat_record {
 	json_t *object;
 	const struct pcat_record *inherited; /* has the members that it lacks; or NULL */
 	struct pcat_arena *scratch;
+	uint64_t absent; /* bits of the names that it is known to lack; may be 0 */
 	int err;
 };
 
