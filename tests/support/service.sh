@@ -33,7 +33,7 @@ await_line() {
 # Sets service to its process id, and url to its address without the last slash.
 # shellcheck disable=SC2034
 start_service() {
-	"$build/pmucat" serve --listen 127.0.0.1:0 "$@" >service.log &
+	"$build/pmucat" serve --listen 127.0.0.1:0 >service.log &
 	service=$!
 	url=$(await_line service.log '^listening on (.*)/$')
 }
