@@ -57,11 +57,10 @@ function bitRow(word, fields, highest, width) {
 	return row;
 }
 
-// Rows above the highest bit in use are left out.
+// Rows above the highest bit that is set are left out.
 function wordFigure(name, word, fields) {
 	const width = narrowWindow.matches ? 16 : 32;
-	const used = fields.filter(isSet).reduce((bits, field) => bits | BigInt(field.mask), BigInt(word));
-	const length = Math.max(32, used.toString(2).length);
+	const length = Math.max(32, BigInt(word).toString(2).length);
 	const rows = [];
 
 	for (let highest = width - 1; highest - width + 1 < length; highest += width)
