@@ -45,10 +45,17 @@ function moreButton(state, shown) {
 	return element("button", { type: "button", onclick }, "Show more");
 }
 
+// A word that is only half typed may match no word, and yet be a part of some names.
+async function findEvents({ machine, pmu }, q, limit, signal) {
+	const byWords = await askAbout(machine, "events", { q, pmu, limit }, signal);
+
+	return byWords.total || !q ? byWords : askAbout(machine, "events", { pattern: q, pmu, limit }, signal);
+}
+
 // A longer list is fetched whole, since the catalog may have changed after its first part.
 export function showEvents(state, limit = PAGE_SIZE) {
 	const q = state.q.trim();
-	const get = (signal) => askAbout(state.machine, "events", { q, pmu: state.pmu, limit }, signal);
+	const get = (signal) => findEvents(state, q, limit, signal);
 
 	return loader.load(get, ({ json: events, total }) => {
 		fill(list, events.map(eventItem));
