@@ -38,8 +38,10 @@ int pcat_set_next(const struct pcat_set *set, int after);
 	     (member) = pcat_set_next((set), (member)))
 
 /* An empty set with room for every CPU, in the enclosing block. It needs no arena. */
-#define PCAT_SET_OF_ANY_CPUS \
-	{ (uint64_t[PCAT_MAX_CPU / 64 + 1]){ 0 }, PCAT_MAX_CPU / 64 + 1 }
+#define PCAT_SET_OF_ANY_CPUS                                                  \
+	{                                                                     \
+		(uint64_t[PCAT_MAX_CPU / 64 + 1]){ 0 }, PCAT_MAX_CPU / 64 + 1 \
+	}
 
 /* Adds a list such as "0-3,8". Returns -EINVAL, or -ERANGE past PCAT_MAX_CPU. */
 int pcat_set_parse(struct pcat_arena *arena, struct pcat_set *set, const char *text);

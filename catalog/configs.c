@@ -148,9 +148,10 @@ int pcat_need_perf_event(struct pcat_diag *diag, const struct pmucat_config *con
 {
 	if (config->pmu_kind != PCAT_PMU_GPU)
 		return 0;
-	return pcat_refuse(diag, PCAT_UNAVAILABLE,
-			   "%s counts on the GPU %s, so it has no perf_event_attr; count it with `pmucat stat` or pmucat_counters_open()",
-			   config->spec, config->pmu);
+	return pcat_refuse(
+		diag, PCAT_UNAVAILABLE,
+		"%s counts on the GPU %s, so it has no perf_event_attr; count it with `pmucat stat` or pmucat_counters_open()",
+		config->spec, config->pmu);
 }
 
 static int check_size(struct pcat_diag *diag, const struct pmucat_config *config,

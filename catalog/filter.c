@@ -48,7 +48,8 @@ int pcat_read_filter(struct pmucat *cat, struct pcat_arena *arena,
 
 bool pcat_filter_wants_name(const struct pcat_filter *filter, const char *name)
 {
-	return !filter->given.pattern || pcat_matches_pattern(name, filter->given.pattern);
+	return !filter->given.pattern ||
+	       pcat_matches_pattern(name, filter->given.pattern);
 }
 
 bool pcat_filter_wants(const struct pcat_filter *filter, const struct pmucat_event *event)

@@ -14,10 +14,12 @@ static size_t print_matches(const json_t *matches, size_t encoding, const char *
 		const char *added = text_at(match, "added_terms");
 		bool is_deprecated = json_is_true(json_object_get(match, "deprecated"));
 
-		if ((size_t)json_integer_value(json_object_get(match, "encoding")) != encoding)
+		if ((size_t)json_integer_value(json_object_get(match, "encoding")) !=
+		    encoding)
 			continue;
-		print_labelled(count++ ? "" : label, "%s (%s%s)%s%s%s", text_at(match, "name"),
-			       text_at(match, "source"), is_deprecated ? ", deprecated" : "",
+		print_labelled(count++ ? "" : label, "%s (%s%s)%s%s%s",
+			       text_at(match, "name"), text_at(match, "source"),
+			       is_deprecated ? ", deprecated" : "",
 			       *added ? " with " : "", added, aside);
 	}
 	return count;
@@ -29,13 +31,15 @@ static void print_record(const json_t *record, bool is_first)
 	json_t *encoding;
 
 	json_array_foreach(json_object_get(record, "encodings"), position, encoding) {
-		bool has_stray_bits = json_object_size(json_object_get(encoding, "stray_bits"));
+		bool has_stray_bits =
+			json_object_size(json_object_get(encoding, "stray_bits"));
 
 		if (position || !is_first)
 			putchar('\n');
 		print_title(text_at(encoding, "spec"));
 		print_encoding_pmu(encoding);
-		if (!print_matches(json_object_get(record, "matches"), position, "Matches", ""))
+		if (!print_matches(json_object_get(record, "matches"), position,
+				   "Matches", ""))
 			print_labelled("Matches", "none");
 		print_matches(json_object_get(record, "near_matches"), position, "Near",
 			      has_stray_bits ? ", but for the bits in no field" : "");
@@ -84,7 +88,8 @@ static int run(const struct invocation *call)
 	int status;
 
 	if (!call->argument_count && !has_option(call, "file"))
-		return usage_error(call, "give a value or terms, or a file of them with -f");
+		return usage_error(call,
+				   "give a value or terms, or a file of them with -f");
 	status = gather_specs(call, call->arguments, &specs);
 	if (!status)
 		status = decode_all(call, &specs);
@@ -101,10 +106,9 @@ const struct command decode_command = {
 	.name = "decode",
 	.arguments = "SPEC...",
 	.summary = "Turn raw values back into terms and names",
-	.details =
-		"It takes what encode takes, and values or terms without a PMU:\n"
-		"  0x20d1    r20d1    event=0xd1,umask=0x20    type=3,config=0x10000\n"
-		"  cpu/config=0x12a,config1=0x3fbfc00001/\n",
+	.details = "It takes what encode takes, and values or terms without a PMU:\n"
+		   "  0x20d1    r20d1    event=0xd1,umask=0x20    type=3,config=0x10000\n"
+		   "  cpu/config=0x12a,config1=0x3fbfc00001/\n",
 	.options = options,
 	.most_arguments = ANY_NUMBER,
 	.run = run,

@@ -17,9 +17,11 @@ static void print_measure(const json_t *event)
 
 	if (scale || *unit)
 		print_labelled("Scale", "one count is %.10g%s%s",
-			       scale ? json_number_value(scale) : 1, *unit ? " " : "", unit);
+			       scale ? json_number_value(scale) : 1, *unit ? " " : "",
+			       unit);
 	if (is_true_at(event, "per_pkg"))
-		print_labelled("Reading", "counts for a whole package, so add it up once for each");
+		print_labelled("Reading",
+			       "counts for a whole package, so add it up once for each");
 	if (is_true_at(event, "snapshot"))
 		print_labelled("Reading", "a gauge, so never subtract two readings");
 }
@@ -57,8 +59,8 @@ static void print_source(const char *label, const json_t *source, const char *na
 			     : format_text("%s", text_at(source, "source"));
 
 	print_labelled(label, "%s: %s, %s%s%s", text_at(source, "status"), where,
-		       is_renamed ? text_at(source, "name") : "", is_renamed ? " is " : "",
-		       text_at(source, "terms"));
+		       is_renamed ? text_at(source, "name") : "",
+		       is_renamed ? " is " : "", text_at(source, "terms"));
 	if (*detail)
 		print_labelled("", "  %s", detail);
 	free(where);
@@ -77,9 +79,8 @@ static void print_encoding(const json_t *encoding)
 	print_event(event);
 	print_encoding_pmu(encoding);
 	if (*text_at(encoding, "cpus"))
-	print_labelled("CPUs", "%s; one descriptor counts one %s",
-		       text_at(encoding, "cpus"),
-		       text_at(encoding, "domain"));
+		print_labelled("CPUs", "%s; one descriptor counts one %s",
+			       text_at(encoding, "cpus"), text_at(encoding, "domain"));
 	json_array_foreach(json_object_get(encoding, "sources"), position, source)
 		print_source(position ? "" : "Sources", source, name);
 	print_undrawn_fields(encoding);
@@ -115,7 +116,8 @@ static int explain_all(const struct invocation *call, json_t *records)
 		json_t *record;
 
 		if (explanation_record(cat, call->arguments[i], &placement, &record))
-			status = pmucat_get_error_code(cat) ? STATUS_NO : report_failure(cat);
+			status = pmucat_get_error_code(cat) ? STATUS_NO
+							    : report_failure(cat);
 		append(records, record);
 	}
 	return status;

@@ -50,8 +50,9 @@ static int search_as_json(struct pmucat *cat, const char *query,
 			  const struct pmucat_filter *filter, size_t limit)
 {
 	json_t *records;
-	int status = search_records(cat, query, filter, limit, &records) ? report_failure(cat)
-									 : STATUS_YES;
+	int status = search_records(cat, query, filter, limit, &records)
+			     ? report_failure(cat)
+			     : STATUS_YES;
 
 	if (!status)
 		write_records(stdout, records);
@@ -108,7 +109,8 @@ static int run(const struct invocation *call)
 }
 
 static const struct command_option options[] = {
-	{ "limit", 'n', "N", "show the best N, or all for 0; on a terminal the default is 20" },
+	{ "limit", 'n', "N",
+	  "show the best N, or all for 0; on a terminal the default is 20" },
 	{ "pmu", 0, "WORD", "only on this PMU, family or glob" },
 	{ "source", 0, "NAME", "only from this source, such as sysfs or libpfm4" },
 	{ "all", 0, NULL, "add deprecated and unavailable events, last" },

@@ -62,10 +62,12 @@ static bool have_same_measure(const struct pmucat_event *left,
 }
 
 /* Each GPU has its own time span and its own cores. */
-static bool can_add_up(const struct pmucat_config *left, const struct pmucat_config *right)
+static bool can_add_up(const struct pmucat_config *left,
+		       const struct pmucat_config *right)
 {
-	return left->pmu_kind == PCAT_PMU_GPU ? left == right
-					      : have_same_measure(left->event, right->event);
+	return left->pmu_kind == PCAT_PMU_GPU
+		       ? left == right
+		       : have_same_measure(left->event, right->event);
 }
 
 /* The configs are those of one event. If they make several totals, each names its PMU. */

@@ -79,7 +79,8 @@ static int check_format(struct pcat_db *db, int64_t application_id, int64_t vers
 
 static int main_file(struct pcat_db *db, sqlite3_file **file)
 {
-	return sqlite3_file_control(db->connection, "main", SQLITE_FCNTL_FILE_POINTER, file);
+	return sqlite3_file_control(db->connection, "main", SQLITE_FCNTL_FILE_POINTER,
+				    file);
 }
 
 /*
@@ -160,11 +161,13 @@ static int check_length(struct pcat_db *db)
 	sqlite3_file *file = NULL;
 	sqlite3_int64 length = 0;
 	int64_t page_size;
-	int err = pcat_query_number(pcat_query_start(db, "PRAGMA page_size", ""), &page_size);
+	int err = pcat_query_number(pcat_query_start(db, "PRAGMA page_size", ""),
+				    &page_size);
 
 	if (err)
 		return err;
-	if (main_file(db, &file) || file->pMethods->xFileSize(file, &length) || !page_size)
+	if (main_file(db, &file) || file->pMethods->xFileSize(file, &length) ||
+	    !page_size)
 		return pcat_fail_path(db->diag, -EIO, db->path);
 	return length % page_size ? pcat_db_fail_damaged(db, "it is cut short") : 0;
 }

@@ -4,8 +4,8 @@
 
 #include "db/connection.h"
 
-static const char *const column_names[PCAT_TEXT_COLUMN_COUNT] = { "name", "pmu", "summary",
-								  "details" };
+static const char *const column_names[PCAT_TEXT_COLUMN_COUNT] = { "name", "pmu",
+								  "summary", "details" };
 
 static int create(struct pcat_db *index)
 {
@@ -14,10 +14,11 @@ static int create(struct pcat_db *index)
 
 	if (code)
 		return pcat_db_fail(index, code);
-	code = sqlite3_exec(index->connection,
-			    "BEGIN; CREATE VIRTUAL TABLE texts USING fts5("
-			    "name, pmu, summary, details, content = '', tokenize = porter)",
-			    NULL, NULL, NULL);
+	code = sqlite3_exec(
+		index->connection,
+		"BEGIN; CREATE VIRTUAL TABLE texts USING fts5("
+		"name, pmu, summary, details, content = '', tokenize = porter)",
+		NULL, NULL, NULL);
 	if (code == SQLITE_ERROR)
 		return pcat_fail(index->diag, -ENOTSUP,
 				 "searching needs an SQLite that is built with FTS5: %s",
@@ -51,8 +52,9 @@ int pcat_text_index_add(struct pcat_db *index, size_t row, const char *const *te
 			   texts[PCAT_TEXT_DETAILS]);
 }
 
-static const char *match_expression(struct pcat_arena *arena, enum pcat_text_column column,
-				    const char *phrase, bool is_prefix)
+static const char *match_expression(struct pcat_arena *arena,
+				    enum pcat_text_column column, const char *phrase,
+				    bool is_prefix)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer text = { 0 };
 

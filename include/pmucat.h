@@ -663,7 +663,7 @@ size_t pmucat_plan_get_count(const struct pmucat_plan *plan);
 const struct pmucat_group *pmucat_plan_get(const struct pmucat_plan *plan,
 					   size_t position);
 /* The sum over its groups. */
-uint64_t pmucat_plan_get_descriptors(const struct pmucat_plan *plan);
+uint64_t pmucat_plan_get_descriptor_count(const struct pmucat_plan *plan);
 /* The warnings of its configs, what it assumed, and what it could not prove. */
 const char *pmucat_plan_get_warning(const struct pmucat_plan *plan, size_t position);
 
@@ -679,9 +679,9 @@ const struct pmucat_config *pmucat_group_get(const struct pmucat_group *group,
 /* The leader is a slots event that no spec asked for, but that top-down events need. */
 bool pmucat_group_has_added_leader(const struct pmucat_group *group);
 /* Members times CPUs; 0 if the machine does not tell its CPUs. */
-uint64_t pmucat_group_get_descriptors(const struct pmucat_group *group);
+uint64_t pmucat_group_get_descriptor_count(const struct pmucat_group *group);
 /* The general counters that its PMU was taken to have; 0 if it has no such limit. */
-size_t pmucat_group_get_counters(const struct pmucat_group *group);
+size_t pmucat_group_get_counter_count(const struct pmucat_group *group);
 /* Where that number is from: "table", "built-in" or "assumed". */
 const char *pmucat_group_get_counters_source(const struct pmucat_group *group);
 /* False if the search ended before it could prove that its PMU needs so many groups. */

@@ -25,7 +25,8 @@ bool pcat_origin_from_name(const char *name, enum pcat_origin *origin)
 {
 	if (pcat_equal_nocase(name, "captured"))
 		*origin = PCAT_CAPTURED;
-	else if (pcat_equal_nocase(name, "modelled") || pcat_equal_nocase(name, "modeled"))
+	else if (pcat_equal_nocase(name, "modelled") ||
+		 pcat_equal_nocase(name, "modeled"))
 		*origin = PCAT_MODELLED;
 	else
 		return false;

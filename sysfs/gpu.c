@@ -104,7 +104,8 @@ char *pcat_gpuinfo_format(struct pcat_arena *arena, const struct pcat_gpuinfo *i
 
 	return pcat_format(arena, "%s %u cores r%up%u 0x%0*" PRIX32,
 			   product ? product->name : "(Unknown Mali GPU)", info->cores,
-			   info->major, info->minor, info->product_id > UINT16_MAX ? 8 : 4, info->product_id);
+			   info->major, info->minor,
+			   info->product_id > UINT16_MAX ? 8 : 4, info->product_id);
 }
 
 char *pcat_gpu_identifier(struct pcat_arena *arena, uint32_t key)
@@ -204,8 +205,7 @@ int pcat_build_gpu(struct pcat_arena *arena, struct pcat_machine *machine,
 {
 	struct pcat_folders *folders = pcat_new(arena, struct pcat_folders);
 
-	if (!folders ||
-	    describe(arena, machine, pmu, &folders->files[PCAT_FOLDER_CAPS]))
+	if (!folders || describe(arena, machine, pmu, &folders->files[PCAT_FOLDER_CAPS]))
 		return -ENOMEM;
 	pcat_files_sort(&folders->files[PCAT_FOLDER_CAPS]);
 	for (size_t i = 0; i < PCAT_COUNT(fields); i++) {

@@ -139,7 +139,8 @@ static const char *expected_of(enum property property)
 	return property == SCALE ? "a positive number" : "0 or 1";
 }
 
-int pcat_check_file(enum pcat_folder folder, const struct pcat_file *file, const char **expected)
+int pcat_check_file(enum pcat_folder folder, const struct pcat_file *file,
+		    const char **expected)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	struct pcat_definition event;

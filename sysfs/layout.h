@@ -20,7 +20,7 @@ struct pcat_layout {
 	const struct pcat_folders *folders;
 	PCAT_VECTOR(struct pcat_field) fields;
 	PCAT_VECTOR(struct pcat_definition) events;
-	enum pcat_source source; /* of those events */
+	enum pcat_source source;    /* of those events */
 	struct pcat_strings damage; /* such as "format/umask: 'x' is no bit range" */
 	struct pcat_set pmus;	    /* those that have this layout */
 };
@@ -29,7 +29,8 @@ int pcat_layout_build(struct pcat_arena *arena, const struct pcat_folders *folde
 		      struct pcat_layout *layout);
 
 /* Sets *expected to what the file's text should be, or NULL if it is that or damaged. */
-int pcat_check_file(enum pcat_folder folder, const struct pcat_file *file, const char **expected);
+int pcat_check_file(enum pcat_folder folder, const struct pcat_file *file,
+		    const char **expected);
 
 /* By exact name, else ignoring case. */
 const struct pcat_field *pcat_layout_find_field(const struct pcat_layout *layout,

@@ -47,7 +47,7 @@ struct pcat_pmu {
 struct pcat_machine {
 	const struct pcat_facts *facts;
 	PCAT_VECTOR(struct pcat_pmu)
-		pmus; /* in the order of the facts, as the layouts are */
+	pmus; /* in the order of the facts, as the layouts are */
 	PCAT_VECTOR(struct pcat_layout) layouts; /* then one for each GPU */
 	PCAT_VECTOR(struct pcat_family *) families;
 	struct pcat_set cores;	      /* the core PMUs */

@@ -28,8 +28,8 @@ static const struct {
 	const char *unit;
 	const char *description;
 } events[] = {
-	{ "GPU_ACTIVE", MIDGARD | BIFROST | VALHALL_JM, "block=frontend,index=6", "cycles",
-	  gpu_active },
+	{ "GPU_ACTIVE", MIDGARD | BIFROST | VALHALL_JM, "block=frontend,index=6",
+	  "cycles", gpu_active },
 	{ "GPU_ACTIVE", T72X | VALHALL_CSF | FIFTH, "block=frontend,index=4", "cycles",
 	  gpu_active },
 
@@ -39,8 +39,8 @@ static const struct {
 	  "Nearest equivalent: cycles in which a shader core has work of the main pass" },
 
 	{ "COMPUTE_ACTIVE", T72X, "block=shader,index=17", "cycles", compute_active },
-	{ "COMPUTE_ACTIVE", MIDGARD | BIFROST | VALHALL, "block=shader,index=22", "cycles",
-	  compute_active },
+	{ "COMPUTE_ACTIVE", MIDGARD | BIFROST | VALHALL, "block=shader,index=22",
+	  "cycles", compute_active },
 	{ "COMPUTE_ACTIVE", FIFTH, "block=shader,index=22", "cycles",
 	  "Nearest equivalent: cycles in which a shader core has compute or binning work" },
 
@@ -53,7 +53,8 @@ static const struct {
 
 	{ "LS_ISSUE", T72X, "block=shader,index=24", "instructions", ls_issue },
 	{ "LS_ISSUE", MIDGARD, "block=shader,index=32", "instructions", ls_issue },
-	{ "LS_ISSUE", BIFROST | VALHALL | FIFTH, "block=shader,index=44,count=5", "cycles",
+	{ "LS_ISSUE", BIFROST | VALHALL | FIFTH, "block=shader,index=44,count=5",
+	  "cycles",
 	  "Nearest equivalent: cycles of load/store reads, writes and atomics, not instructions" },
 
 	{ "TEX_ISSUE", T72X, "block=shader,index=29", "instructions", tex_issue },
@@ -64,7 +65,8 @@ static const struct {
 	{ "TEX_ISSUE", VALHALL | FIFTH, "block=shader,index=39", "cycles", tex_filter },
 };
 
-int pcat_mali_add_events(struct pcat_arena *arena, const struct pcat_mali_product *product,
+int pcat_mali_add_events(struct pcat_arena *arena,
+			 const struct pcat_mali_product *product,
 			 struct pcat_layout *layout)
 {
 	for (size_t i = 0; i < PCAT_COUNT(events); i++) {

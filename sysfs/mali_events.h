@@ -4,5 +4,6 @@
 #include "sysfs/layout.h"
 #include "sysfs/mali_products.h"
 
-int pcat_mali_add_events(struct pcat_arena *arena, const struct pcat_mali_product *product,
+int pcat_mali_add_events(struct pcat_arena *arena,
+			 const struct pcat_mali_product *product,
 			 struct pcat_layout *layout);

@@ -9,7 +9,8 @@ static int add_gpu(struct pcat_scanner *scanner, struct pcat_pmu_facts *gpu)
 {
 	const struct pcat_folders none = { 0 };
 
-	if (pcat_facts_count_gpus(scanner->facts) == PCAT_MAX_GPUS || scanner->facts->pmus.count == PCAT_MAX_PMUS)
+	if (pcat_facts_count_gpus(scanner->facts) == PCAT_MAX_GPUS ||
+	    scanner->facts->pmus.count == PCAT_MAX_PMUS)
 		return -E2BIG;
 	if (pcat_adopt(scanner->arena, &gpu->name))
 		return -ENOMEM;
@@ -47,7 +48,8 @@ static int scan_driver_entry(struct pcat_scanner *scanner, const struct pcat_dir
 		return 0;
 	/* These drivers number no devices, so the GPU takes the first free name. */
 	for (int number = 0;
-	     !pcat_is_gpu_name(gpu.name) || pcat_facts_has_pmu(scanner->facts, gpu.name); number++) {
+	     !pcat_is_gpu_name(gpu.name) || pcat_facts_has_pmu(scanner->facts, gpu.name);
+	     number++) {
 		gpu.name = pcat_format(scanner->scratch, PCAT_GPU_FAMILY "%d", number);
 		if (!gpu.name)
 			return -ENOMEM;

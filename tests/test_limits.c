@@ -15,7 +15,8 @@
 #define ALIASES "--sysroot m --aliases f encode a1"
 #define MACHINE "--sysroot f pmus"
 #define IMPORT "--sysroot m import f"
-#define LINUX_MAP "mkdir -p arch/x86/x; echo '[]' >arch/x86/x/a.json; >arch/x86/mapfile.csv "
+#define LINUX_MAP \
+	"mkdir -p arch/x86/x; echo '[]' >arch/x86/x/a.json; >arch/x86/mapfile.csv "
 #define LINUX_TREE LINUX_MAP "echo GenuineIntel-6-EE,v1,x,core; cd arch/x86/x; "
 #define MALI "mkdir -p f/hardwarelayout; cd f; >Mali-ProductInfo.xml; cd hard*; >a.xml "
 
@@ -63,14 +64,14 @@ static const struct excess {
 	{ "gpus", "echo 'pmus: [{name: \"mali{0..64}\", gpu_driver: kbase}]' >f", MACHINE,
 	  "limit of 64" },
 	{ "machine_size",
-	  "echo \"pmus: [{name: 'a{1..60000}', caps: {b: $(repeat 9999 c)}}]\" >f", MACHINE,
-	  "limit of 128 MiB" },
+	  "echo \"pmus: [{name: 'a{1..60000}', caps: {b: $(repeat 9999 c)}}]\" >f",
+	  MACHINE, "limit of 128 MiB" },
 	{ "machine_value", "echo \"pmus: [{name: a, alias: $(repeat 262144 c)}]\" >f",
 	  MACHINE, "256 KiB" },
 	{ "cpu_list", "echo '{cpus: 0-4000000000, pmus: []}' >f", MACHINE, "65535" },
 	{ "cpu_count",
-	  "echo '{cpus: {sockets: 60000, cores_per_socket: 60000}, pmus: []}' >f", MACHINE,
-	  "limit of 65536" },
+	  "echo '{cpus: {sockets: 60000, cores_per_socket: 60000}, pmus: []}' >f",
+	  MACHINE, "limit of 65536" },
 	{ "machine_name", ":", "--sysroot m scan --name $(repeat 256 a)", "1 to 255" },
 	{ "sysfs_file", "truncate -s 8G m/sys/bus/event_source/devices/cpu/type",
 	  ENCODE "cpu/event=1/", "cpu/type is missing, unreadable or not text" },
@@ -80,8 +81,8 @@ static const struct excess {
 	{ "table_file", "truncate -s 8G f", IMPORT, "limit of 64 MiB" },
 	{ "json_depth", "(echo '{\"Events\":'; repeat 100000 [) >f", IMPORT,
 	  "maximum parsing depth" },
-	{ "json_values", "(echo '{\"Events\": ['; yes '{},' | head -c 60000000) >f", IMPORT,
-	  "limit of 2000000 values" },
+	{ "json_values", "(echo '{\"Events\": ['; yes '{},' | head -c 60000000) >f",
+	  IMPORT, "limit of 2000000 values" },
 	{ "xml_depth", MALI "repeat 100000 '<a>'", "import f", "deeper than the limit" },
 	{ "xml_elements", MALI "echo '<a>'; yes '<b/>' | head -n 1000000 >>a.xml",
 	  "import f", "more elements than the limit" },
@@ -96,13 +97,14 @@ static const struct excess {
 	{ "import_files", LINUX_TREE "seq -f %g.json 50001 | xargs touch", "import arch",
 	  "limit of 50000 files" },
 	{ "import_events",
-	  LINUX_TREE "(echo [; repeat 50000 '{\"EventName\":\"E&\",\"EventCode\":\"1\"},';"
-		     " echo '{\"EventName\":\"E\",\"EventCode\":\"1\"}]') >a.json; cd ..;"
-		     " for i in $(seq 20); do cp -rl x x$i;"
-		     " echo GenuineIntel-6-$i,v1,x$i,core >>mapfile.csv; done",
+	  LINUX_TREE
+	  "(echo [; repeat 50000 '{\"EventName\":\"E&\",\"EventCode\":\"1\"},';"
+	  " echo '{\"EventName\":\"E\",\"EventCode\":\"1\"}]') >a.json; cd ..;"
+	  " for i in $(seq 20); do cp -rl x x$i;"
+	  " echo GenuineIntel-6-$i,v1,x$i,core >>mapfile.csv; done",
 	  "import arch", "limit of 1000000 events" },
-	{ "map_rows", LINUX_MAP "repeat 5001 GenuineIntel-6-\\&,v1,x,core~", "import arch",
-	  "limit of 5000" },
+	{ "map_rows", LINUX_MAP "repeat 5001 GenuineIntel-6-\\&,v1,x,core~",
+	  "import arch", "limit of 5000" },
 	{ "map_line", LINUX_MAP "echo GenuineIntel-6-1,v$(repeat 4096 1),x,core",
 	  "import arch", "longer than 4096 bytes" },
 	{ "regex_length", LINUX_MAP "echo GenuineIntel-$(repeat 256 a),v1,x,core",
@@ -111,8 +113,9 @@ static const struct excess {
 	  "import arch", "limit of 4096" },
 	{ "regex_pluses", LINUX_MAP "echo \"GenuineIntel-a$(repeat 60 +),v1,x,core\"",
 	  "import arch", "limit of 4096" },
-	{ "regex_back_reference", LINUX_MAP "printf '%s\\n' 'GenuineIntel-(a*)*\\2,v1,x,core'",
-	  "import arch", "back-references" },
+	{ "regex_back_reference",
+	  LINUX_MAP "printf '%s\\n' 'GenuineIntel-(a*)*\\2,v1,x,core'", "import arch",
+	  "back-references" },
 };
 
 static void is_refused(void **state)
@@ -134,7 +137,8 @@ int main(void)
 	struct CMUnitTest tests[PCAT_COUNT(excesses)];
 
 	for (size_t i = 0; i < PCAT_COUNT(excesses); i++)
-		tests[i] = (struct CMUnitTest){ excesses[i].name, is_refused, enter_scratch,
-						leave_scratch, (void *)&excesses[i] };
+		tests[i] =
+			(struct CMUnitTest){ excesses[i].name, is_refused, enter_scratch,
+					     leave_scratch, (void *)&excesses[i] };
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

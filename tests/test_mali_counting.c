@@ -119,7 +119,8 @@ static void each_gpu_has_its_own_total(void **state)
 	struct bench bench;
 
 	(void)state;
-	open_g76(&bench, "sys/class/misc/mali1/device/gpuinfo: Mali-G76 7 cores r0p0 0x7211");
+	open_g76(&bench,
+		 "sys/class/misc/mali1/device/gpuinfo: Mali-G76 7 cores r0p0 0x7211");
 	assert_string_equal(pmucat_count_get_name(start(&bench, "GPU_ACTIVE")),
 			    "GPU_ACTIVE [mali0]");
 	second = pmucat_counters_find(bench.counters, "GPU_ACTIVE [mali1]");
@@ -227,16 +228,19 @@ static void stat_gives_each_core_by_its_bit(void **state)
 {
 	(void)state;
 	for (size_t i = 0; i < PCAT_COUNT(gpus); i++) {
-		json_t *rows = rows_of(run_on(gpus[i].model,
-					      "stat -j -o - --per-core -e ARITH_WORDS,GPU_ACTIVE "
-					      "-- sh -c '" WORK(1) "'"));
+		json_t *rows = rows_of(
+			run_on(gpus[i].model,
+			       "stat -j -o - --per-core -e ARITH_WORDS,GPU_ACTIVE "
+			       "-- sh -c '" WORK(1) "'"));
 		size_t row = 0;
 
 		for (; gpus[i].cores[row] >= 0; row++) {
-			assert_int_equal(number_at(rows, row, "core"), gpus[i].cores[row]);
+			assert_int_equal(number_at(rows, row, "core"),
+					 gpus[i].cores[row]);
 			assert_int_equal(number_at(rows, row, "value"),
 					 gpus[i].arith_words_on_core_0 +
-						 gpus[i].added_counters * 1000 * gpus[i].cores[row]);
+						 gpus[i].added_counters * 1000 *
+							 gpus[i].cores[row]);
 		}
 		assert_int_equal(number_at(rows, row, "value"), gpus[i].gpu_active);
 		assert_int_equal(json_array_size(rows), row + 1);
@@ -262,14 +266,16 @@ static void stat_mixes_gpu_and_cpu_events(void **state)
 	json_decref(rows);
 }
 
-/* The work file goes only when the driver is called, so this ends only if stat samples. */
+/* The work file goes only when the driver is called, so this ends only if stat samples.
+ */
 static void stat_samples_while_the_command_runs(void **state)
 {
 	json_t *rows;
 
 	(void)state;
-	write_file("job", "for round in 1 2 3; do " WORK(5) "\n"
-			  "while [ -e work ]; do sleep 0.05; done; done\n");
+	write_file("job", "for round in 1 2 3; do " WORK(
+				  5) "\n"
+				     "while [ -e work ]; do sleep 0.05; done; done\n");
 	rows = rows_of(run_on("G720", "stat -j -o - -e GPU_ACTIVE -- timeout 60 sh job"));
 	assert_int_equal(number_at(rows, 0, "value"), 15 * 100004);
 	json_decref(rows);
@@ -277,8 +283,8 @@ static void stat_samples_while_the_command_runs(void **state)
 
 static void stat_reports_a_hang_up(void **state)
 {
-	struct outcome outcome =
-		run_on("G610", "stat -o - -e GPU_ACTIVE -- sh -c '" WORK(1) "; touch hang-up'");
+	struct outcome outcome = run_on(
+		"G610", "stat -o - -e GPU_ACTIVE -- sh -c '" WORK(1) "; touch hang-up'");
 
 	(void)state;
 	assert_int_equal(outcome.status, 2);
@@ -289,11 +295,13 @@ static void stat_reports_a_hang_up(void **state)
 static void device_tells_what_sysfs_does_not(void **state)
 {
 	(void)state;
-	assert_contains(run_on("T860", "pmus mali").out, "Mali-T86x r2p0, shader cores: 3");
+	assert_contains(run_on("T860", "pmus mali").out,
+			"Mali-T86x r2p0, shader cores: 3");
 	assert_contains(run_on("G1", "pmus mali").out, "Mali-G1-Premium");
 	assert_contains(run_on("G1", "snapshot").out, "0x0E080001");
 	write_file("closed", "");
-	assert_contains(run_on("G76", "-j pmus mali").out, "check the device's permissions");
+	assert_contains(run_on("G76", "-j pmus mali").out,
+			"check the device's permissions");
 }
 
 int main(void)

@@ -26,7 +26,8 @@ static const struct pcat_pmu *scan(struct scanned *scanned, const char *lines)
 	write_tree("root", lines);
 	assert_int_equal(pcat_scan(&diag, &scanned->arena, "root", &scanned->facts), 0);
 	assert_int_equal(
-		pcat_machine_build(&scanned->arena, &scanned->facts, &scanned->machine), 0);
+		pcat_machine_build(&scanned->arena, &scanned->facts, &scanned->machine),
+		0);
 	return pcat_machine_find_pmu(&scanned->machine, "mali0");
 }
 
@@ -43,7 +44,8 @@ static void gpuinfo_gives_product_revision_and_cores(void **state)
 	static const char *const cases[][5] = {
 		{ "Mali-G71 2 cores r0p0 0x6000", "Mali-G71", "r0p0", "2", "mali-6000" },
 		{ "Mali-T86x MP4 r2p0 0x0860", "Mali-T86x", "r2p0", "4", "mali-0860" },
-		{ "Mali-T60x 4 cores r0p1 0x6956", "Mali-T60x", "r0p1", "4", "mali-6956" },
+		{ "Mali-T60x 4 cores r0p1 0x6956", "Mali-T60x", "r0p1", "4",
+		  "mali-6956" },
 		{ "Mali-G31 1 core r0p0 0x7093", "Mali-G31", "r0p0", "1", "mali-7003" },
 		{ "(Unknown Mali GPU) 4 cores r0p0 0xA867", "Mali-G610", "r0p0", "4",
 		  "mali-a007" },
@@ -83,7 +85,8 @@ static void damaged_gpuinfo_is_never_guessed_at(void **state)
 	(void)state;
 	for (size_t i = 0; i < PCAT_COUNT(lines); i++) {
 		SCANNED scanned = { 0 };
-		const struct pcat_pmu *gpu = scan(&scanned, text_of(GPUINFO "%s", lines[i]));
+		const struct pcat_pmu *gpu =
+			scan(&scanned, text_of(GPUINFO "%s", lines[i]));
 
 		assert_null(gpu->product);
 		assert_contains(gpu->problem, "sys/class/misc/mali0/device/gpuinfo");
@@ -94,7 +97,8 @@ static void damaged_gpuinfo_is_never_guessed_at(void **state)
 static void unknown_product_is_listed_with_its_id(void **state)
 {
 	SCANNED scanned = { 0 };
-	const struct pcat_pmu *gpu = scan(&scanned, GPUINFO "Mali-X 8 cores r0p0 0x1A000007");
+	const struct pcat_pmu *gpu =
+		scan(&scanned, GPUINFO "Mali-X 8 cores r0p0 0x1A000007");
 
 	(void)state;
 	assert_null(gpu->product);
@@ -106,11 +110,12 @@ static void mainline_driver_is_named_as_the_reason(void **state)
 {
 	SCANNED scanned = { 0 };
 	const struct pcat_pmu *gpu =
-		scan(&scanned, GPUINFO "Mali-G71 2 cores r0p0 0x6000\n"
-				       "sys/class/misc/mali/dev: 10:1\n"
-				       "sys/bus/platform/drivers/panfrost/bind: \n"
-				       "sys/bus/platform/drivers/panfrost/module/refcnt: 0\n"
-				       "sys/bus/platform/drivers/panthor/fb000000.gpu/uevent: ");
+		scan(&scanned,
+		     GPUINFO "Mali-G71 2 cores r0p0 0x6000\n"
+			     "sys/class/misc/mali/dev: 10:1\n"
+			     "sys/bus/platform/drivers/panfrost/bind: \n"
+			     "sys/bus/platform/drivers/panfrost/module/refcnt: 0\n"
+			     "sys/bus/platform/drivers/panthor/fb000000.gpu/uevent: ");
 
 	(void)state;
 	assert_null(gpu->problem);

@@ -344,9 +344,9 @@ static void a_program_can_walk_a_plan(void **state)
 	group = pmucat_plan_get(plan, 0);
 	assert_null(pmucat_plan_get(plan, 1));
 	assert_null(pmucat_group_get(group, 2));
-	assert_int_equal(pmucat_plan_get_descriptors(plan), 4);
+	assert_int_equal(pmucat_plan_get_descriptor_count(plan), 4);
 	assert_int_equal(pmucat_group_next_cpu(group, 0), 1);
-	assert_int_equal(pmucat_group_get_counters(group), 8);
+	assert_int_equal(pmucat_group_get_counter_count(group), 8);
 	assert_string_equal(pmucat_group_get_counters_source(group), "built-in");
 	pmucat_plan_free(plan);
 }

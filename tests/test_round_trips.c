@@ -72,26 +72,30 @@ static void check_words(struct pmucat *cat, const char *spec, const uint64_t *wo
 		assert_int_equal(pmucat_config_get_word(config, word), words[word]);
 }
 
-static void check_decoding(struct pmucat *cat, const struct drawn_event *events, int which)
+static void check_decoding(struct pmucat *cat, const struct drawn_event *events,
+			   int which)
 {
 	const uint64_t *words = events[which].words;
 	const struct pmucat_encoding *encoding;
 	struct pmucat_inspection *inspection;
 	const struct pmucat_field *field;
 
-	assert_int_equal(pmucat_decode(cat,
-				       text_of("type=20,config=0x%" PRIx64
-					       ",config1=0x%" PRIx64 ",config2=0x%" PRIx64,
-					       words[0], words[1], words[2]),
-				       &inspection),
-			 0);
+	assert_int_equal(
+		pmucat_decode(cat,
+			      text_of("type=20,config=0x%" PRIx64 ",config1=0x%" PRIx64
+				      ",config2=0x%" PRIx64,
+				      words[0], words[1], words[2]),
+			      &inspection),
+		0);
 	encoding = pmucat_inspection_get_encoding(inspection, 0);
 	for (int i = 0; i < EVENTS; i++)
-		assert_int_equal(has_exact_match(encoding, text_of("e%d", i)),
-				 !memcmp(events[i].words, words, sizeof(events[i].words)));
+		assert_int_equal(
+			has_exact_match(encoding, text_of("e%d", i)),
+			!memcmp(events[i].words, words, sizeof(events[i].words)));
 	for (size_t i = 0; (field = pmucat_encoding_get_field(encoding, i)); i++)
-		assert_int_equal(pmucat_field_get_value(field),
-				 events[which].values[pmucat_field_get_name(field)[1] - '0']);
+		assert_int_equal(
+			pmucat_field_get_value(field),
+			events[which].values[pmucat_field_get_name(field)[1] - '0']);
 	check_words(cat, text_of("box/%s/", pmucat_encoding_get_terms(encoding)), words);
 	pmucat_inspection_free(inspection);
 }
@@ -111,8 +115,9 @@ static void encode_and_decode_agree(void **state)
 			const char *terms = "";
 
 			for (int field = 0; field < FIELDS; field++)
-				terms = text_of("%s%sf%d=%" PRIu64, terms, field ? "," : "",
-						field, events[i].values[field]);
+				terms = text_of("%s%sf%d=%" PRIu64, terms,
+						field ? "," : "", field,
+						events[i].values[field]);
 			write_tree("tree", text_of("PMU/box/events/e%d: %s\n", i, terms));
 		}
 		cat = open_tree("PMU/box/type: 20\nPMU/box/cpumask: 0\n");
@@ -127,9 +132,10 @@ static void encode_and_decode_agree(void **state)
 static const char *draw_text(const char *usual)
 {
 	static const char *const odd[] = {
-		"",	"null", "~",	   "007",    "0x10", "1e3",	    "a: b",  "# c",
-		"{0,1}", "[x",	"'",	   "\"\\",   "*a",   "socket",	    "0-3,9", "unknown",
-		"1..4", "\x01", "0-3 x2", "a\tb", "-",    "caf\xc3\xa9", "yes",
+		"",	  "null",   "~",     "007",	    "0x10", "1e3",
+		"a: b",	  "# c",    "{0,1}", "[x",	    "'",    "\"\\",
+		"*a",	  "socket", "0-3,9", "unknown",	    "1..4", "\x01",
+		"0-3 x2", "a\tb",   "-",     "caf\xc3\xa9", "yes",
 	};
 
 	return draw(8) ? usual : DRAW_FROM(odd);
@@ -138,7 +144,8 @@ static const char *draw_text(const char *usual)
 static void maybe_write(const char *folder, const char *name, const char *usual)
 {
 	if (draw(6))
-		write_file(text_of("%s/%s", folder, name), text_of("%s\n", draw_text(usual)));
+		write_file(text_of("%s/%s", folder, name),
+			   text_of("%s\n", draw_text(usual)));
 }
 
 static void draw_family(const char *root, const char *family, int *type, int cpus)
@@ -161,8 +168,9 @@ static void draw_family(const char *root, const char *family, int *type, int cpu
 
 static void draw_machine(const char *root)
 {
-	static const char *const families[] = { "uncore_imc_", "pcie_0_rc_", "l3c", "a{b}",
-						"x*",	       "no ",	     "0x" };
+	static const char *const families[] = { "uncore_imc_", "pcie_0_rc_", "l3c",
+						"a{b}",	       "x*",	     "no ",
+						"0x" };
 	struct topology topology = { .core = 1 << draw(2) };
 	int type = 10;
 
@@ -202,7 +210,8 @@ static void assert_same_facts(const struct pmucat *first, const struct pmucat *s
 
 static struct pmucat *open_path(const char *path)
 {
-	return must_open((struct pmucat_options){ .root = path, .flags = PMUCAT_NO_CATALOG });
+	return must_open(
+		(struct pmucat_options){ .root = path, .flags = PMUCAT_NO_CATALOG });
 }
 
 static void snapshot_and_read_agree(void **state)

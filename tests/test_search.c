@@ -35,7 +35,8 @@ static struct pmucat *open_machine(void)
 }
 
 /* The names found, in order, each followed by a blank. */
-static const char *found(struct pmucat *cat, const char *query, struct pmucat_filter filter)
+static const char *found(struct pmucat *cat, const char *query,
+			 struct pmucat_filter filter)
 {
 	struct pmucat_events *events;
 	const char *names = "";
@@ -43,7 +44,8 @@ static const char *found(struct pmucat *cat, const char *query, struct pmucat_fi
 	filter.size = sizeof(filter);
 	assert_int_equal(pmucat_search_events(cat, query, &filter, &events), 0);
 	for (size_t i = 0; i < pmucat_events_get_count(events); i++)
-		names = text_of("%s%s ", names, pmucat_event_get_name(pmucat_events_get(events, i)));
+		names = text_of("%s%s ", names,
+				pmucat_event_get_name(pmucat_events_get(events, i)));
 	pmucat_events_free(events);
 	return names;
 }
@@ -58,8 +60,9 @@ static void plain_names_come_before_special_cases_and_descriptions(void **state)
 	struct pmucat *cat = open_machine();
 
 	(void)state;
-	assert_string_equal(own(cat, "l3 miss"),
-			    "LOAD.L3_MISS LOAD.L3_MISS.FAR.CLEAN STALLS.L3_MISS FAR_READS ");
+	assert_string_equal(
+		own(cat, "l3 miss"),
+		"LOAD.L3_MISS LOAD.L3_MISS.FAR.CLEAN STALLS.L3_MISS FAR_READS ");
 	assert_string_equal(own(cat, "l3 miss stalls"), "STALLS.L3_MISS ");
 	pmucat_close(cat);
 }
@@ -71,7 +74,8 @@ static void a_vendors_words_stand_for_a_persons(void **state)
 	(void)state;
 	assert_string_equal(own(cat, "memory bandwidth"), "cas_count_read SLOW ");
 	assert_string_equal(own(cat, "last-level hits"), "LOAD.L3_HIT ");
-	assert_contains(found(cat, "l3 miss", (struct pmucat_filter){ 0 }), "LLC-load-misses ");
+	assert_contains(found(cat, "l3 miss", (struct pmucat_filter){ 0 }),
+			"LLC-load-misses ");
 	pmucat_close(cat);
 }
 
@@ -88,10 +92,12 @@ static void endings_fillers_and_case_do_not_matter(void **state)
 
 static void no_text_is_an_operator(void **state)
 {
-	static const char *const same[] = { "\"l3 hit", "l3* -hit",   "(l3) ^hit:", "l3 AND hit",
-					    "{l3}+hit", "l3';--hit%", "l3\n\thit\\" };
-	static const char *const none[] = { "",	       "\"",	  "*",	       "l3 NOT hit",
-					    "NEAR(l3)", "name:l3", "\xff\xfe", "\xe2\x80\x94" };
+	static const char *const same[] = { "\"l3 hit",	  "l3* -hit", "(l3) ^hit:",
+					    "l3 AND hit", "{l3}+hit", "l3';--hit%",
+					    "l3\n\thit\\" };
+	static const char *const none[] = { "",		  "\"",		 "*",
+					    "l3 NOT hit", "NEAR(l3)",	 "name:l3",
+					    "\xff\xfe",	  "\xe2\x80\x94" };
 	struct pmucat *cat = open_machine();
 
 	(void)state;
@@ -111,21 +117,25 @@ static void filters_apply_and_unavailable_events_come_last(void **state)
 	assert_contains(found(cat, "l3 miss", all), "FAR_READS GONE.L3_MISS ");
 	assert_string_equal(found(cat, "read", (struct pmucat_filter){ .pmu = "imc" }),
 			    "cas_count_read ");
-	assert_string_equal(found(cat, "l3", (struct pmucat_filter){ .pattern = "*clean" }),
-			    "LOAD.L3_MISS.FAR.CLEAN ");
+	assert_string_equal(
+		found(cat, "l3", (struct pmucat_filter){ .pattern = "*clean" }),
+		"LOAD.L3_MISS.FAR.CLEAN ");
 	pmucat_close(cat);
 }
 
 static void a_long_query_and_grouping_are_refused(void **state)
 {
-	const struct pmucat_filter grouped = { sizeof(grouped), .flags = PMUCAT_LIST_GROUPED };
+	const struct pmucat_filter grouped = { sizeof(grouped),
+					       .flags = PMUCAT_LIST_GROUPED };
 	struct pmucat *cat = open_machine();
 	struct pmucat_events *events;
 
 	(void)state;
-	assert_string_equal(own(cat, text_of("%*s", PCAT_MAX_QUERY_LENGTH, "slow")), "SLOW ");
-	assert_int_equal(pmucat_search_events(cat, text_of("%*s", PCAT_MAX_QUERY_LENGTH + 1, "slow"),
-					      NULL, &events),
+	assert_string_equal(own(cat, text_of("%*s", PCAT_MAX_QUERY_LENGTH, "slow")),
+			    "SLOW ");
+	assert_int_equal(pmucat_search_events(
+				 cat, text_of("%*s", PCAT_MAX_QUERY_LENGTH + 1, "slow"),
+				 NULL, &events),
 			 -E2BIG);
 	assert_contains(pmucat_get_error(cat), "limit of 1024 bytes");
 	assert_int_equal(pmucat_search_events(cat, "slow", &grouped, &events), -EINVAL);
@@ -134,7 +144,8 @@ static void a_long_query_and_grouping_are_refused(void **state)
 
 static void the_index_follows_the_handle_and_results_outlive_it(void **state)
 {
-	const struct pmucat_event_definition added = { sizeof(added), .name = "zebra_stripes",
+	const struct pmucat_event_definition added = { sizeof(added),
+						       .name = "zebra_stripes",
 						       .terms = "event=9" };
 	struct pmucat *cat = open_machine();
 	struct pmucat_events *events;
@@ -147,7 +158,8 @@ static void the_index_follows_the_handle_and_results_outlive_it(void **state)
 	assert_int_equal(pmucat_refresh(cat), 0);
 	assert_string_equal(own(cat, "zebra"), "zebra zebra_stripes ");
 	pmucat_close(cat);
-	assert_string_equal(pmucat_event_get_terms(pmucat_events_get(events, 0)), "event=9");
+	assert_string_equal(pmucat_event_get_terms(pmucat_events_get(events, 0)),
+			    "event=9");
 	pmucat_events_free(events);
 }
 

@@ -44,7 +44,8 @@ static const char **copy_attributes(struct pcat_arena *arena, const char **attri
 	return copies;
 }
 
-static int open_element(struct builder *builder, const char *name, const char **attributes)
+static int open_element(struct builder *builder, const char *name,
+			const char **attributes)
 {
 	struct pcat_xml *element = pcat_new(builder->arena, struct pcat_xml);
 
@@ -58,9 +59,9 @@ static int open_element(struct builder *builder, const char *name, const char **
 		.attributes = copy_attributes(builder->arena, attributes),
 	};
 	if (!element->name || !element->attributes ||
-	    (builder->depth && pcat_append(builder->arena,
-					   &builder->open[builder->depth - 1]->children,
-					   element)))
+	    (builder->depth &&
+	     pcat_append(builder->arena, &builder->open[builder->depth - 1]->children,
+			 element)))
 		return -ENOMEM;
 	builder->open[builder->depth++] = element;
 	pcat_buffer_clear(&builder->text);
@@ -135,8 +136,9 @@ static int parse(struct pcat_import *import, struct builder *builder,
 		return 0;
 	if (builder->err == -ENOMEM || XML_GetErrorCode(parser) == XML_ERROR_NO_MEMORY)
 		return -ENOMEM;
-	return pcat_fail(import->diag, builder->err ? builder->err : -EINVAL, "%s:%zu: %s",
-			 builder->path, (size_t)XML_GetCurrentLineNumber(parser),
+	return pcat_fail(import->diag, builder->err ? builder->err : -EINVAL,
+			 "%s:%zu: %s", builder->path,
+			 (size_t)XML_GetCurrentLineNumber(parser),
 			 builder->err ? builder->problem
 				      : XML_ErrorString(XML_GetErrorCode(parser)));
 }

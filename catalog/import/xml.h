@@ -7,7 +7,8 @@ struct pcat_xml {
 	const char *name;
 	const char *path;
 	size_t line;
-	const char *text; /* of an element without children, with single blanks; else "" */
+	const char
+		*text; /* of an element without children, with single blanks; else "" */
 	const char **attributes; /* names and values in turn, ending in NULL */
 	PCAT_VECTOR(struct pcat_xml *) children;
 };

@@ -38,7 +38,8 @@ static int decode_drafts(struct decoder *decoder, const struct pcat_spec_event *
 			 const struct pcat_drafts *drafts)
 {
 	struct pcat_alikes alikes = { 0 };
-	int err = pcat_add_refused(decoder->inspection, decoder->resolver.machine, drafts);
+	int err =
+		pcat_add_refused(decoder->inspection, decoder->resolver.machine, drafts);
 
 	pcat_for_each(draft, drafts) {
 		if (!err && !draft->refusal)
@@ -83,7 +84,9 @@ static int read_words(struct pcat_diag *diag, const struct pcat_spec_event *even
 static int decode_generic(struct decoder *decoder, const struct pcat_spec_event *event,
 			  uint32_t type)
 {
-	static const struct pcat_definition blank = { .name = "", .target = "", .terms = "" };
+	static const struct pcat_definition blank = { .name = "",
+						      .target = "",
+						      .terms = "" };
 	const struct pcat_machine *machine = decoder->resolver.machine;
 	struct pcat_draft draft = { .entry = { &blank, .generic_type = (int)type },
 				    .settings.type = type };
@@ -103,15 +106,17 @@ static int decode_generic(struct decoder *decoder, const struct pcat_spec_event 
 			return -ENOMEM;
 	}
 	if (!drafts.count)
-		return pcat_refuse(decoder->resolver.diag, PCAT_UNKNOWN_PMU,
-				   "bits 32-63 of a generic config are a core PMU's type, and none here has type %" PRId64
-				   "; 'pmucat pmus' shows the types",
-				   pmu_type);
+		return pcat_refuse(
+			decoder->resolver.diag, PCAT_UNKNOWN_PMU,
+			"bits 32-63 of a generic config are a core PMU's type, and none here has type %" PRId64
+			"; 'pmucat pmus' shows the types",
+			pmu_type);
 	return decode_drafts(decoder, event, &drafts);
 }
 
 /* Takes type= out of the terms, and leaves *type as it is if there is none. */
-static int take_type(struct pcat_diag *diag, struct pcat_spec_event *event, uint64_t *type)
+static int take_type(struct pcat_diag *diag, struct pcat_spec_event *event,
+		     uint64_t *type)
 {
 	size_t kept = 0;
 
@@ -129,7 +134,8 @@ static int take_type(struct pcat_diag *diag, struct pcat_spec_event *event, uint
 	return 0;
 }
 
-static const struct pcat_pmu *pmu_of_type(const struct pcat_machine *machine, uint64_t type)
+static const struct pcat_pmu *pmu_of_type(const struct pcat_machine *machine,
+					  uint64_t type)
 {
 	pcat_for_each(pmu, &machine->pmus) {
 		if (pmu->type != PCAT_UNKNOWN && (uint64_t)pmu->type == type)
@@ -172,10 +178,11 @@ static int decode_terms(struct decoder *decoder, const char *text)
 	if (!pmu && type == PERF_TYPE_RAW)
 		return decode_on_cores(decoder, &event);
 	if (!pmu)
-		return pcat_refuse(resolver->diag, PCAT_UNKNOWN_PMU,
-				   "no PMU of this machine has type %" PRIu64
-				   "; 'pmucat pmus' shows the types, which can change at each boot",
-				   type);
+		return pcat_refuse(
+			resolver->diag, PCAT_UNKNOWN_PMU,
+			"no PMU of this machine has type %" PRIu64
+			"; 'pmucat pmus' shows the types, which can change at each boot",
+			type);
 	event.head.text = pmu->name;
 	return decode_event(decoder, &event);
 }
@@ -220,7 +227,8 @@ int pmucat_decode(struct pmucat *cat, const char *spec,
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	struct decoder decoder = { .inspection = calloc(1, sizeof(*decoder.inspection)) };
-	int err = decoder.inspection ? pcat_need_inventory(cat, &decoder.inventory) : -ENOMEM;
+	int err = decoder.inspection ? pcat_need_inventory(cat, &decoder.inventory)
+				     : -ENOMEM;
 
 	if (!err) {
 		decoder.resolver = pcat_resolver_for(cat->view, &scratch);

@@ -38,12 +38,15 @@ static int explain_alike(struct explainer *explainer, const struct pcat_spec_eve
 	if (err)
 		return err;
 	encoding->event = config_of(explainer, draft)->event;
-	err = pcat_read_fields(arena, draft, event, draft->entry.definition->terms, encoding);
-	return err ? err : pcat_find_origins(&explainer->resolver, draft, arena, encoding);
+	err = pcat_read_fields(arena, draft, event, draft->entry.definition->terms,
+			       encoding);
+	return err ? err
+		   : pcat_find_origins(&explainer->resolver, draft, arena, encoding);
 }
 
 /* Those that the word before the slashes selects; else the rest of each family used. */
-static int find_selected(struct pcat_resolver *resolver, const struct pcat_spec_event *event,
+static int find_selected(struct pcat_resolver *resolver,
+			 const struct pcat_spec_event *event,
 			 const struct pcat_drafts *drafts, struct pcat_set *pmus)
 {
 	*pmus = (struct pcat_set){ 0 };
@@ -81,7 +84,8 @@ static int add_lacking(struct explainer *explainer, const struct pcat_spec_event
 }
 
 /* A bare name that a core PMU has is opened on no other PMU. */
-static int add_passed_over(struct explainer *explainer, const struct pcat_spec_event *event,
+static int add_passed_over(struct explainer *explainer,
+			   const struct pcat_spec_event *event,
 			   const struct pcat_draft *draft)
 {
 	struct pcat_resolver *resolver = &explainer->resolver;
@@ -104,9 +108,10 @@ static int add_passed_over(struct explainer *explainer, const struct pcat_spec_e
 	if (err)
 		return err;
 	pcat_set_remove_all(&pmus, &resolver->machine->cores);
-	reason = pcat_format(resolver->arena,
-			     "a core PMU has the name too, and goes first; write PMU/%s/ for these",
-			     name);
+	reason = pcat_format(
+		resolver->arena,
+		"a core PMU has the name too, and goes first; write PMU/%s/ for these",
+		name);
 	return reason ? pcat_add_left_out(explainer->inspection, resolver->machine, &pmus,
 					  reason)
 		      : -ENOMEM;
@@ -126,15 +131,18 @@ static int explain_event(struct explainer *explainer, const struct pcat_spec_eve
 
 		if (draft->refusal)
 			continue;
-		err = config ? pcat_fold_draft(resolver->arena, draft, &config->cpus, &alikes)
-			     : pcat_set_add(resolver->arena, &unplaced, draft->pmu->position);
+		err = config ? pcat_fold_draft(resolver->arena, draft, &config->cpus,
+					       &alikes)
+			     : pcat_set_add(resolver->arena, &unplaced,
+					    draft->pmu->position);
 	}
 	for (size_t i = 0; !err && i < alikes.count; i++)
 		err = explain_alike(explainer, event, &alikes.items[i]);
 	if (!err)
 		err = pcat_add_refused(explainer->inspection, resolver->machine, &drafts);
 	if (!err)
-		err = pcat_add_left_out(explainer->inspection, resolver->machine, &unplaced,
+		err = pcat_add_left_out(explainer->inspection, resolver->machine,
+					&unplaced,
 					"no CPU there is both online and asked for");
 	if (!err)
 		err = add_lacking(explainer, event, &drafts);

@@ -36,12 +36,14 @@ int pcat_fold_draft(struct pcat_arena *arena, const struct pcat_draft *draft,
 	struct pcat_alike *alike;
 	size_t position = 0;
 
-	while (position < alikes->count && !are_alike(alikes->items[position].first, draft))
+	while (position < alikes->count &&
+	       !are_alike(alikes->items[position].first, draft))
 		position++;
 	if (position == alikes->count && pcat_append(arena, alikes, fresh))
 		return -ENOMEM;
 	alike = &alikes->items[position];
-	alike->has_one_type &= draft->pmu->kind != PCAT_PMU_GPU && draft->settings.type == alike->first->settings.type;
+	alike->has_one_type &= draft->pmu->kind != PCAT_PMU_GPU &&
+			       draft->settings.type == alike->first->settings.type;
 	if (pcat_set_add(arena, &alike->pmus, draft->pmu->position))
 		return -ENOMEM;
 	return pcat_set_add_all(arena, &alike->cpus, cpus);
@@ -113,7 +115,8 @@ int pcat_add_refused(struct pmucat_inspection *inspection,
 			if (draft->refusal == first->refusal &&
 			    draft->pmu->layout == first->pmu->layout &&
 			    !draft->pmu->problem == !first->pmu->problem &&
-			    !strcmp(pcat_pmu_label(draft->pmu), pcat_pmu_label(first->pmu)) &&
+			    !strcmp(pcat_pmu_label(draft->pmu),
+				    pcat_pmu_label(first->pmu)) &&
 			    pcat_set_add(&scratch, &pmus, draft->pmu->position))
 				return -ENOMEM;
 		}
@@ -143,12 +146,17 @@ const char *pmucat_inspection_get_left_out(const struct pmucat_inspection *inspe
 	return inspection->left_out.items[position].pmus;
 }
 
-const struct pmucat_encoding *pmucat_inspection_get_encoding(const struct pmucat_inspection *inspection, size_t position)
+const struct pmucat_encoding *
+pmucat_inspection_get_encoding(const struct pmucat_inspection *inspection,
+			       size_t position)
 {
-	return position < inspection->encodings.count ? &inspection->encodings.items[position] : NULL;
+	return position < inspection->encodings.count
+		       ? &inspection->encodings.items[position]
+		       : NULL;
 }
 
-const struct pmucat_configs *pmucat_inspection_get_configs(const struct pmucat_inspection *inspection)
+const struct pmucat_configs *
+pmucat_inspection_get_configs(const struct pmucat_inspection *inspection)
 {
 	return inspection->configs;
 }
@@ -178,12 +186,14 @@ const char *pmucat_encoding_get_domain(const struct pmucat_encoding *encoding)
 	return encoding->domain;
 }
 
-const char *pmucat_encoding_get_instance(const struct pmucat_encoding *encoding, size_t position)
+const char *pmucat_encoding_get_instance(const struct pmucat_encoding *encoding,
+					 size_t position)
 {
 	return pcat_strings_get(&encoding->instances, position);
 }
 
-const char *pmucat_encoding_get_note(const struct pmucat_encoding *encoding, size_t position)
+const char *pmucat_encoding_get_note(const struct pmucat_encoding *encoding,
+				     size_t position)
 {
 	return pcat_strings_get(&encoding->notes, position);
 }
@@ -198,29 +208,37 @@ uint64_t pmucat_encoding_get_word(const struct pmucat_encoding *encoding, size_t
 	return word < PCAT_WORD_COUNT ? encoding->words[word] : 0;
 }
 
-uint64_t pmucat_encoding_get_stray_bits(const struct pmucat_encoding *encoding, size_t word)
+uint64_t pmucat_encoding_get_stray_bits(const struct pmucat_encoding *encoding,
+					size_t word)
 {
 	return word < PCAT_WORD_COUNT ? encoding->stray_bits[word] : 0;
 }
 
-const struct pmucat_event *pmucat_encoding_get_event(const struct pmucat_encoding *encoding)
+const struct pmucat_event *
+pmucat_encoding_get_event(const struct pmucat_encoding *encoding)
 {
 	return encoding->event;
 }
 
-const struct pmucat_field *pmucat_encoding_get_field(const struct pmucat_encoding *encoding, size_t position)
+const struct pmucat_field *
+pmucat_encoding_get_field(const struct pmucat_encoding *encoding, size_t position)
 {
-	return position < encoding->fields.count ? &encoding->fields.items[position] : NULL;
+	return position < encoding->fields.count ? &encoding->fields.items[position]
+						 : NULL;
 }
 
-const struct pmucat_origin *pmucat_encoding_get_origin(const struct pmucat_encoding *encoding, size_t position)
+const struct pmucat_origin *
+pmucat_encoding_get_origin(const struct pmucat_encoding *encoding, size_t position)
 {
-	return position < encoding->origins.count ? &encoding->origins.items[position] : NULL;
+	return position < encoding->origins.count ? &encoding->origins.items[position]
+						  : NULL;
 }
 
-const struct pmucat_match *pmucat_encoding_get_match(const struct pmucat_encoding *encoding, size_t position)
+const struct pmucat_match *
+pmucat_encoding_get_match(const struct pmucat_encoding *encoding, size_t position)
 {
-	return position < encoding->matches.count ? &encoding->matches.items[position] : NULL;
+	return position < encoding->matches.count ? &encoding->matches.items[position]
+						  : NULL;
 }
 
 const char *pmucat_field_get_name(const struct pmucat_field *field)

@@ -82,4 +82,5 @@ int pcat_add_left_out(struct pmucat_inspection *inspection,
 		      const char *reason);
 /* Adds the refused drafts, with one reason for each family. */
 int pcat_add_refused(struct pmucat_inspection *inspection,
-		     const struct pcat_machine *machine, const struct pcat_drafts *drafts);
+		     const struct pcat_machine *machine,
+		     const struct pcat_drafts *drafts);

@@ -15,7 +15,8 @@ void pcat_inventory_free(struct pcat_inventory *inventory)
 
 static int renew(struct pmucat *cat)
 {
-	const struct pmucat_filter all = { .size = sizeof(all), .flags = PMUCAT_LIST_ALL };
+	const struct pmucat_filter all = { .size = sizeof(all),
+					   .flags = PMUCAT_LIST_ALL };
 	struct pcat_inventory *made = calloc(1, sizeof(*made));
 	int err = made ? pmucat_list_events(cat, &all, &made->events) : -ENOMEM;
 
@@ -33,8 +34,8 @@ int pcat_need_inventory(struct pmucat *cat, struct pcat_inventory **inventory)
 {
 	int err = pcat_need_view(cat);
 
-	if (!err && (!cat->view->inventory ||
-		     cat->view->inventory->user_name_count != cat->view->user_names.count))
+	if (!err && (!cat->view->inventory || cat->view->inventory->user_name_count !=
+						      cat->view->user_names.count))
 		err = renew(cat);
 	if (!err)
 		*inventory = cat->view->inventory;

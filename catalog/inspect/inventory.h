@@ -5,9 +5,9 @@
 #include "catalog/handle.h"
 
 struct pcat_inventory {
-	struct pmucat_events *events; /* deprecated and unavailable ones too */
-	size_t user_name_count;	      /* a program may add more later */
-	struct pcat_db *text_index;   /* its rows are positions in the events */
+	struct pmucat_events *events;	/* deprecated and unavailable ones too */
+	size_t user_name_count;		/* a program may add more later */
+	struct pcat_db *text_index;	/* its rows are positions in the events */
 	struct pcat_patterns *patterns; /* in the events' arena */
 };
 

@@ -40,7 +40,8 @@ static void add_difference(struct pcat_buffer *text, const char *name, uint64_t 
 			   uint64_t chosen)
 {
 	pcat_buffer_separate(text, "; ");
-	pcat_buffer_printf(text, "%s is 0x%" PRIx64 ", not 0x%" PRIx64, name, other, chosen);
+	pcat_buffer_printf(text, "%s is 0x%" PRIx64 ", not 0x%" PRIx64, name, other,
+			   chosen);
 }
 
 /* Field by field where the fields are certain, and else by the whole word. */
@@ -70,7 +71,8 @@ static int compare_words(const struct gatherer *gatherer, const struct pcat_draf
 				       pcat_field_unpack(&field, chosen[word]));
 		}
 		if (untold)
-			add_difference(text, pcat_word_names[word], words[word], chosen[word]);
+			add_difference(text, pcat_word_names[word], words[word],
+				       chosen[word]);
 	}
 	return 0;
 }
@@ -113,7 +115,8 @@ static int add_compared(struct gatherer *gatherer, const struct pcat_entry *show
 	compare_scales(other->entry.definition, chosen->definition, &text);
 	if (text.failed)
 		return -ENOMEM;
-	return add_origin(gatherer, shown, text.length ? "differs" : "agrees", text.bytes);
+	return add_origin(gatherer, shown, text.length ? "differs" : "agrees",
+			  text.bytes);
 }
 
 static int add_entry(struct gatherer *gatherer, const struct pcat_entry *entry)
@@ -128,8 +131,8 @@ static int add_entry(struct gatherer *gatherer, const struct pcat_entry *entry)
 		gatherer->has_chosen = true;
 		return add_origin(gatherer, chosen, "chosen", NULL);
 	}
-	if (pcat_draft_start(gatherer->resolver->arena, gatherer->resolver->machine, entry,
-			     gatherer->chosen.pmu, &draft))
+	if (pcat_draft_start(gatherer->resolver->arena, gatherer->resolver->machine,
+			     entry, gatherer->chosen.pmu, &draft))
 		return -ENOMEM;
 	return add_compared(gatherer, entry, &draft);
 }
@@ -157,11 +160,13 @@ static int add_uncorrected(struct gatherer *gatherer, const char *name,
 	pcat_for_each(unit, &resolver->view->libpfm->units) {
 		if (word.text || !pcat_set_intersects(&unit->pmus, &gatherer->pmu))
 			continue;
-		word.text = pcat_format(resolver->arena, "%s::%s", unit->model.name, name);
+		word.text =
+			pcat_format(resolver->arena, "%s::%s", unit->model.name, name);
 		if (!word.text)
 			return -ENOMEM;
 	}
-	err = word.text ? pcat_libpfm_lookup_in_model(resolver, word, &gatherer->pmu, &drafts)
+	err = word.text ? pcat_libpfm_lookup_in_model(resolver, word, &gatherer->pmu,
+						      &drafts)
 			: 0;
 	err = unless_refused(gatherer, err, &drafts);
 	if (err || !drafts.count ||
@@ -169,9 +174,11 @@ static int add_uncorrected(struct gatherer *gatherer, const char *name,
 		    sizeof(corrected->settings.words)))
 		return err;
 	entry = drafts.items[0].entry;
-	if (!pcat_equal(entry.definition->terms, gatherer->chosen.entry.definition->terms) ||
+	if (!pcat_equal(entry.definition->terms,
+			gatherer->chosen.entry.definition->terms) ||
 	    gatherer->has_chosen)
-		entry.origin = pcat_format(resolver->arena, "%s, uncorrected", entry.origin);
+		entry.origin =
+			pcat_format(resolver->arena, "%s, uncorrected", entry.origin);
 	return entry.origin ? add_entry(gatherer, &entry) : -ENOMEM;
 }
 
@@ -198,7 +205,8 @@ static int add_sources_of(struct gatherer *gatherer, const char *name)
 
 	pcat_for_each(named, &resolver->view->user_names) {
 		if (!err && named->entry.source == PCAT_SOURCE_USER)
-			err = pcat_append(resolver->arena, &entries, pcat_user_entry(named));
+			err = pcat_append(resolver->arena, &entries,
+					  pcat_user_entry(named));
 	}
 	if (!err)
 		err = pcat_index_find(resolver->view, resolver->arena, name, &entries);
@@ -227,13 +235,15 @@ static const struct pcat_user_name *alias_with(const struct pcat_user_name *name
 static int add_alias(struct gatherer *gatherer, const char *target)
 {
 	const struct pcat_user_names *names = &gatherer->resolver->view->user_names;
-	const struct pcat_user_name *alias = alias_with(names->items, names->count, target);
+	const struct pcat_user_name *alias =
+		alias_with(names->items, names->count, target);
 	struct pcat_definition definition;
 	struct pcat_entry entry;
 	int err;
 
 	if (!alias)
-		alias = alias_with(pcat_builtin_aliases, pcat_builtin_alias_count, target);
+		alias = alias_with(pcat_builtin_aliases, pcat_builtin_alias_count,
+				   target);
 	if (!alias)
 		return 0;
 	definition = alias->definition;
@@ -241,7 +251,8 @@ static int add_alias(struct gatherer *gatherer, const char *target)
 	entry = alias->entry;
 	entry.definition = &definition;
 	err = add_origin(gatherer, &entry, "chosen", NULL);
-	if (err || pcat_equal_nocase(definition.name, gatherer->chosen.entry.definition->name))
+	if (err ||
+	    pcat_equal_nocase(definition.name, gatherer->chosen.entry.definition->name))
 		return err;
 	return add_sources_of(gatherer, definition.name);
 }

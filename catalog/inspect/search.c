@@ -75,7 +75,8 @@ static size_t count_words(const char *text)
 	return count;
 }
 
-static int index_event(struct pcat_db *index, size_t row, const struct pmucat_event *event)
+static int index_event(struct pcat_db *index, size_t row,
+		       const struct pmucat_event *event)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer details = { 0 };
 	const char *texts[PCAT_TEXT_COLUMN_COUNT] = {
@@ -111,7 +112,8 @@ static int need_text_index(struct pcat_diag *diag, struct pcat_inventory *invent
 static int look_for(struct search *search, const char *phrase, bool is_prefix,
 		    double weight)
 {
-	for (enum pcat_text_column column = 0; column < PCAT_TEXT_COLUMN_COUNT; column++) {
+	for (enum pcat_text_column column = 0; column < PCAT_TEXT_COLUMN_COUNT;
+	     column++) {
 		PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 		struct pcat_text_hits hits = { 0 };
 		int err = pcat_text_index_find(search->inventory->text_index, &scratch,
@@ -147,7 +149,8 @@ static int score_word(struct search *search, const char *start, size_t length,
 		err = look_for(search, word, true, PREFIX_WEIGHT);
 	for (size_t i = 0; !err && synonyms && i < PCAT_MOST_SYNONYMS; i++) {
 		if (synonyms->written[i])
-			err = look_for(search, synonyms->written[i], false, SYNONYM_WEIGHT);
+			err = look_for(search, synonyms->written[i], false,
+				       SYNONYM_WEIGHT);
 	}
 	for (size_t i = 0; i < search->count; i++) {
 		struct standing *standing = &search->standings[i];
@@ -187,9 +190,11 @@ static int settle_score(const struct search *search, const struct pcat_machine *
 
 	if (!name)
 		return -ENOMEM;
-	standing->score = found + standing->best +
-			  BREVITY_WEIGHT * found * asked / (asked + (double)count_words(name));
-	standing->score -= NARROWING_PENALTY * (double)pcat_count_narrowings(name, search->words);
+	standing->score =
+		found + standing->best +
+		BREVITY_WEIGHT * found * asked / (asked + (double)count_words(name));
+	standing->score -=
+		NARROWING_PENALTY * (double)pcat_count_narrowings(name, search->words);
 	if (pcat_set_intersects(event->entry.pmus, &machine->cores))
 		standing->score += CORE_BONUS;
 	if (!strcmp(name, search->words))
@@ -230,7 +235,8 @@ static int rank(struct search *search, const struct pcat_machine *machine,
 
 		standing.event = &search->inventory->events->list.items[i];
 		if (standing.words_found < search->word_count ||
-		    !pcat_filter_wants_name(filter, standing.event->entry.definition->name) ||
+		    !pcat_filter_wants_name(filter,
+					    standing.event->entry.definition->name) ||
 		    !pcat_filter_wants(filter, standing.event))
 			continue;
 		err = settle_score(search, machine, &standing);
@@ -295,7 +301,8 @@ static int search_events(struct pmucat *cat, const char *query,
 }
 
 int pmucat_search_events(struct pmucat *cat, const char *query,
-			 const struct pmucat_filter *filter, struct pmucat_events **events)
+			 const struct pmucat_filter *filter,
+			 struct pmucat_events **events)
 {
 	struct pmucat_events *list = calloc(1, sizeof(*list));
 	int err = list ? search_events(cat, query, filter, list) : -ENOMEM;

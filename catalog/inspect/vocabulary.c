@@ -14,7 +14,8 @@ static const struct pcat_synonyms synonyms[] = {
 	{ { "tlb" }, { "dtlb", "itlb", "stlb" } },
 	{ { "miss", "misses" }, { "miss", "refill" } },
 	{ { "memory", "dram", "ram" },
-	  { "memory", "mem", "dram", "ddr", "ddr0", "ddrc", "imc", "umc", "cmem", "mcs" } },
+	  { "memory", "mem", "dram", "ddr", "ddr0", "ddrc", "imc", "umc", "cmem",
+	    "mcs" } },
 	{ { "bandwidth", "throughput", "traffic" },
 	  { "bandwidth", "bw", "cas count", "cas cmd", "flux", "bytes", "data beats",
 	    "data read", "data write", "rd data", "wr data" } },
@@ -35,7 +36,8 @@ static const struct pcat_synonyms synonyms[] = {
 };
 
 static const char *const narrowings[] = {
-	"cycles", "stalls", "occupancy", "outstanding", "prefetch", "pf", "hwpf", "ocr", "offcore", "local", "remote", "pch0", "pch1",
+	"cycles", "stalls",  "occupancy", "outstanding", "prefetch", "pf",   "hwpf",
+	"ocr",	  "offcore", "local",	  "remote",	 "pch0",     "pch1",
 };
 
 static const char *const fillers[] = { "a",  "an", "and", "by",	 "for", "from",

@@ -80,12 +80,12 @@ const struct pmucat_group *pmucat_plan_get(const struct pmucat_plan *plan,
 	return position < plan->groups.count ? &plan->groups.items[position] : NULL;
 }
 
-uint64_t pmucat_plan_get_descriptors(const struct pmucat_plan *plan)
+uint64_t pmucat_plan_get_descriptor_count(const struct pmucat_plan *plan)
 {
 	uint64_t descriptors = 0;
 
 	pcat_for_each(group, &plan->groups)
-		descriptors += pmucat_group_get_descriptors(group);
+		descriptors += pmucat_group_get_descriptor_count(group);
 	return descriptors;
 }
 
@@ -126,12 +126,12 @@ bool pmucat_group_has_added_leader(const struct pmucat_group *group)
 	return group->members.items[0].position == PCAT_ADDED_LEADER;
 }
 
-uint64_t pmucat_group_get_descriptors(const struct pmucat_group *group)
+uint64_t pmucat_group_get_descriptor_count(const struct pmucat_group *group)
 {
 	return (uint64_t)group->members.count * pcat_set_count(&group->cpus);
 }
 
-size_t pmucat_group_get_counters(const struct pmucat_group *group)
+size_t pmucat_group_get_counter_count(const struct pmucat_group *group)
 {
 	return group->counters;
 }

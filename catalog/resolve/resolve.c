@@ -338,8 +338,8 @@ int pcat_resolve(struct pcat_resolver *resolver, const struct pcat_spec_event *e
 	return pcat_drafts_fail(resolver->diag, drafts);
 }
 
-int pcat_resolve_whole(struct pcat_resolver *resolver, const struct pcat_spec_event *event,
-		       struct pcat_drafts *drafts)
+int pcat_resolve_whole(struct pcat_resolver *resolver,
+		       const struct pcat_spec_event *event, struct pcat_drafts *drafts)
 {
 	int err;
 

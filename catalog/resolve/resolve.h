@@ -28,8 +28,8 @@ int pcat_resolve(struct pcat_resolver *resolver, const struct pcat_spec_event *e
 		 const struct pcat_set *allowed, struct pcat_drafts *drafts);
 
 /* The same for a whole event of a spec: a draft that lacks a parameter is refused. */
-int pcat_resolve_whole(struct pcat_resolver *resolver, const struct pcat_spec_event *event,
-		       struct pcat_drafts *drafts);
+int pcat_resolve_whole(struct pcat_resolver *resolver,
+		       const struct pcat_spec_event *event, struct pcat_drafts *drafts);
 
 /* Appends a draft of the entry on that PMU. */
 int pcat_add_draft(struct pcat_resolver *resolver, const struct pcat_entry *entry,

@@ -260,8 +260,8 @@ static int check_length(struct pcat_diag *diag, const char *text)
 	return 0;
 }
 
-int pcat_spec_parse_terms(struct pcat_diag *diag, struct pcat_arena *arena, const char *text,
-			  struct pcat_spec_event *event)
+int pcat_spec_parse_terms(struct pcat_diag *diag, struct pcat_arena *arena,
+			  const char *text, struct pcat_spec_event *event)
 {
 	struct parser parser = { diag, arena, text, text, NULL, 0 };
 	int err = check_length(diag, text);
@@ -282,8 +282,7 @@ int pcat_spec_parse(struct pcat_diag *diag, struct pcat_arena *arena, const char
 	if (err)
 		return err;
 	do {
-		err = take(&parser, '{') ? parse_group(&parser)
-					     : parse_event(&parser, 0);
+		err = take(&parser, '{') ? parse_group(&parser) : parse_event(&parser, 0);
 		if (err)
 			return err;
 	} while (take(&parser, ','));

@@ -49,8 +49,8 @@ int pcat_spec_parse(struct pcat_diag *diag, struct pcat_arena *arena, const char
 		    struct pcat_spec *spec);
 
 /* For terms with no PMU and no slashes. The event's head is left for the caller. */
-int pcat_spec_parse_terms(struct pcat_diag *diag, struct pcat_arena *arena, const char *text,
-			  struct pcat_spec_event *event);
+int pcat_spec_parse_terms(struct pcat_diag *diag, struct pcat_arena *arena,
+			  const char *text, struct pcat_spec_event *event);
 
 /* Appends the parts between separators. An empty one is a syntax error. */
 int pcat_split_word(struct pcat_diag *diag, struct pcat_arena *arena,

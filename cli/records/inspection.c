@@ -11,7 +11,8 @@ int search_records(struct pmucat *cat, const char *query,
 	*records = new_array();
 	if (err)
 		return err;
-	for (size_t i = 0; i < pmucat_events_get_count(events) && (!limit || i < limit); i++)
+	for (size_t i = 0; i < pmucat_events_get_count(events) && (!limit || i < limit);
+	     i++)
 		append(*records, event_record(pmucat_events_get(events, i)));
 	pmucat_events_free(events);
 	return 0;
@@ -73,8 +74,8 @@ static json_t *left_out_records(const struct pmucat_inspection *inspection)
 	const char *reason;
 	const char *pmus;
 
-	for (size_t i = 0; (pmus = pmucat_inspection_get_left_out(inspection, i, &reason));
-	     i++) {
+	for (size_t i = 0;
+	     (pmus = pmucat_inspection_get_left_out(inspection, i, &reason)); i++) {
 		json_t *record = new_object();
 
 		put_string(record, "pmus", pmus);
@@ -155,9 +156,11 @@ static void add_matches(json_t *record, const struct pmucat_encoding *encoding,
 
 	for (size_t i = 0; (match = pmucat_encoding_get_match(encoding, i)); i++) {
 		json_t *event = event_record(pmucat_match_get_event(match));
-		const char *list = pmucat_match_is_exact(match) ? "matches" : "near_matches";
+		const char *list =
+			pmucat_match_is_exact(match) ? "matches" : "near_matches";
 
-		put_string_if_set(event, "added_terms", pmucat_match_get_added_terms(match));
+		put_string_if_set(event, "added_terms",
+				  pmucat_match_get_added_terms(match));
 		put_integer(event, "encoding", (int64_t)position);
 		append(json_object_get(record, list), event);
 	}
@@ -178,7 +181,8 @@ int decoding_record(struct pmucat *cat, const char *spec, json_t **record)
 	put(*record, "matches", new_array());
 	put(*record, "near_matches", new_array());
 	put(*record, "encodings", new_array());
-	for (size_t i = 0; (encoding = pmucat_inspection_get_encoding(inspection, i)); i++) {
+	for (size_t i = 0; (encoding = pmucat_inspection_get_encoding(inspection, i));
+	     i++) {
 		append(json_object_get(*record, "encodings"), words_record(encoding));
 		add_matches(*record, encoding, i);
 	}

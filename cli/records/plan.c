@@ -5,7 +5,7 @@
 static json_t *group_record(const struct pmucat_group *group)
 {
 	const char *cpus = pmucat_group_get_cpus(group);
-	size_t counters = pmucat_group_get_counters(group);
+	size_t counters = pmucat_group_get_counter_count(group);
 	json_t *record = new_object();
 	json_t *events = new_array();
 	json_t *opens = new_array();
@@ -22,7 +22,8 @@ static json_t *group_record(const struct pmucat_group *group)
 	put_string(record, "pmu", pmucat_group_get_pmu(group));
 	put_string(record, "cpus", cpus);
 	put(record, "events", events);
-	put_integer(record, "descriptors", (int64_t)pmucat_group_get_descriptors(group));
+	put_integer(record, "descriptors",
+		    (int64_t)pmucat_group_get_descriptor_count(group));
 	put_integer_if_set(record, "counters", (int64_t)counters);
 	if (counters)
 		put_string(record, "counters_source",

@@ -38,7 +38,8 @@ static int read_gpu(struct pmucat_counters *counters, void *state)
 	int err = pcat_mali_collect(&counters->diag, gpu->reader);
 
 	if (err && !gpu->failure) {
-		gpu->failure = pcat_copy(&counters->arena, pcat_diag_message(&counters->diag));
+		gpu->failure =
+			pcat_copy(&counters->arena, pcat_diag_message(&counters->diag));
 		if (!gpu->failure)
 			gpu->failure = "the GPU's driver failed";
 	}
@@ -96,8 +97,8 @@ static int add_slot(struct pmucat_counters *counters, struct pmucat_count *count
 }
 
 /* The total is no sum of its parts' slots, which would multiply its time by the cores. */
-static int add_slots(struct pmucat_counters *counters, const struct pcat_mali_tally *tally,
-		     struct output *output)
+static int add_slots(struct pmucat_counters *counters,
+		     const struct pcat_mali_tally *tally, struct output *output)
 {
 	uint64_t cores = tally->counter.block == PCAT_GPU_SHADER ? tally->instances : 0;
 
@@ -106,8 +107,8 @@ static int add_slots(struct pmucat_counters *counters, const struct pcat_mali_ta
 					     .part_number = __builtin_ctzll(cores) };
 
 		if (add_slot(counters, &part, &output->cores[part.part_number]) ||
-		    pcat_append(&counters->arena, &output->total->parts[PMUCAT_PER_GPU_CORE],
-				part))
+		    pcat_append(&counters->arena,
+				&output->total->parts[PMUCAT_PER_GPU_CORE], part))
 			return -ENOMEM;
 	}
 	return add_slot(counters, output->total, &output->sum);

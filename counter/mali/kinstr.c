@@ -103,9 +103,10 @@ static int enumerate(struct pcat_diag *diag, const struct pcat_mali_device *devi
 		return err;
 	if (list.item_size < sizeof(*offers) || list.item_size > MAX_ITEM_SIZE ||
 	    list.count > MAX_ITEMS)
-		return pcat_mali_fail(diag, device,
-				      "the driver lists its counters in %u items of %u bytes, an unknown form",
-				      list.count, list.item_size);
+		return pcat_mali_fail(
+			diag, device,
+			"the driver lists its counters in %u items of %u bytes, an unknown form",
+			list.count, list.item_size);
 	items = pcat_alloc(&scratch, list.count, list.item_size);
 	if (!items)
 		return -ENOMEM;
@@ -244,10 +245,12 @@ static int add_info(struct pcat_diag *diag, struct pcat_mali_reader *reader,
 		    const struct metadata *item)
 {
 	if (item->info.flags & FLAG_ERROR)
-		return pcat_fail(diag, -EIO,
-				 "%s: the driver marked a sample as faulty; the GPU may have been reset",
-				 reader->device.path);
-	for (size_t i = 0; item->info.flags & FLAG_OVERFLOW && i < reader->tally_count; i++)
+		return pcat_fail(
+			diag, -EIO,
+			"%s: the driver marked a sample as faulty; the GPU may have been reset",
+			reader->device.path);
+	for (size_t i = 0; item->info.flags & FLAG_OVERFLOW && i < reader->tally_count;
+	     i++)
 		reader->tallies[i].saturated = reader->tallies[i].instances;
 	if (item->info.end > item->info.start)
 		reader->span += item->info.end - item->info.start;

@@ -88,8 +88,8 @@ static int create_reader(struct pcat_diag *diag, struct pcat_mali_reader *reader
 	int result;
 
 	if (device->dialect == PCAT_MALI_LEGACY) {
-		result = pcat_mali_legacy_call(diag, device, LEGACY_SET_UP, &request.header,
-					       sizeof(request), purpose);
+		result = pcat_mali_legacy_call(diag, device, LEGACY_SET_UP,
+					       &request.header, sizeof(request), purpose);
 	} else {
 		result = pcat_mali_call(diag, device, device->fd, SET_UP,
 					(uintptr_t)&request.setup, purpose);
@@ -131,10 +131,11 @@ static int place_layout_4(struct pcat_diag *diag, struct pcat_mali_reader *reade
 		int cores = __builtin_popcountll(mask);
 
 		if (cores > GROUP_CORES || mask >> first != pcat_mali_low_bits(cores))
-			return pcat_mali_fail(diag, device,
-					      "layout 4 has no known place for the cores %#" PRIx64
-					      " of group %u",
-					      mask, group);
+			return pcat_mali_fail(
+				diag, device,
+				"layout 4 has no known place for the cores %#" PRIx64
+				" of group %u",
+				mask, group);
 		reader->vinstr.places[PCAT_GPU_MEMORY][group] =
 			group * GROUP_BLOCKS + GROUP_MEMORY;
 		for (int core = 0; core < cores; core++)
@@ -154,9 +155,10 @@ static int learn_layout(struct pcat_diag *diag, struct pcat_mali_reader *reader)
 		       "tell the reader's version");
 
 	if (!err && version != API_VERSION)
-		return pcat_fail(diag, -EPROTONOSUPPORT,
-				 "%s: the vinstr reader has the unknown version %u; pmucat knows %d",
-				 reader->device.path, version, API_VERSION);
+		return pcat_fail(
+			diag, -EPROTONOSUPPORT,
+			"%s: the vinstr reader has the unknown version %u; pmucat knows %d",
+			reader->device.path, version, API_VERSION);
 	if (!err)
 		err = call(diag, reader, GET_LAYOUT, (uintptr_t)&layout,
 			   "tell the layout of samples");
@@ -166,9 +168,10 @@ static int learn_layout(struct pcat_diag *diag, struct pcat_mali_reader *reader)
 	if (err)
 		return err;
 	if (layout != 4 && layout != 5)
-		return pcat_fail(diag, -EPROTONOSUPPORT,
-				 "%s: samples have the unknown layout version %u; pmucat knows 4 and 5",
-				 reader->device.path, layout);
+		return pcat_fail(
+			diag, -EPROTONOSUPPORT,
+			"%s: samples have the unknown layout version %u; pmucat knows 4 and 5",
+			reader->device.path, layout);
 	blocks = layout == 4 ? place_layout_4(diag, reader) : place_layout_5(reader);
 	if (blocks < 0)
 		return blocks;
@@ -192,7 +195,8 @@ static int open_vinstr(struct pcat_diag *diag, struct pcat_mali_reader *reader)
 		err = learn_layout(diag, reader);
 	if (err)
 		return err;
-	return pcat_mali_map(diag, reader, (size_t)reader->vinstr.buffer_size * BUFFER_COUNT);
+	return pcat_mali_map(diag, reader,
+			     (size_t)reader->vinstr.buffer_size * BUFFER_COUNT);
 }
 
 static void add_sample(struct pcat_mali_reader *reader, const struct sample *sample)
@@ -206,7 +210,8 @@ static void add_sample(struct pcat_mali_reader *reader, const struct sample *sam
 			size_t place = reader->vinstr.places[block][instance];
 
 			pcat_mali_add_block(reader, block, instance,
-					    buffer + place * BLOCK_BYTES, sizeof(uint32_t));
+					    buffer + place * BLOCK_BYTES,
+					    sizeof(uint32_t));
 		}
 	}
 	if (sample->time > reader->vinstr.last_time)

@@ -39,12 +39,12 @@ static int settle_gpu(struct pcat_reader *reader, struct pcat_draft *draft,
 
 		if (draft->given[file] && files[file] &&
 		    !(file == PCAT_FILE_GPUINFO && draft->is_verbatim[file]))
-			expected = pcat_fault_in_pmu_file(reader->facts, file, files[file]);
+			expected =
+				pcat_fault_in_pmu_file(reader->facts, file, files[file]);
 		if (expected)
-			return pcat_reader_fail(reader, draft->given[file],
-						"%s must be %s, not '%s'",
-						pcat_pmu_file_names[file], expected,
-						files[file]);
+			return pcat_reader_fail(
+				reader, draft->given[file], "%s must be %s, not '%s'",
+				pcat_pmu_file_names[file], expected, files[file]);
 	}
 	if (!files[PCAT_FILE_GPUINFO])
 		return 0;
@@ -68,7 +68,8 @@ int pcat_settle_gpus(struct pcat_reader *reader, const struct pcat_yaml *pmus)
 		if (!pcat_pmu_facts_is_gpu(&(*draft)->pmu))
 			continue;
 		if (++count > PCAT_MAX_GPUS)
-			return pcat_reader_fail(reader, node, "more GPUs than the limit of %d",
+			return pcat_reader_fail(reader, node,
+						"more GPUs than the limit of %d",
 						PCAT_MAX_GPUS);
 		err = settle_gpu(reader, *draft, node);
 		if (err)

@@ -1,9 +1,9 @@
 /*
  * usage: round_trip TREE...
  *
- * Every event that a machine lists must encode, by its name and as pmu/name/, and decoding
- * the type and words of each config must find that name again. Tables come from the
- * catalog in $PMUCAT_DB.
+ * Every event that a machine lists must encode, by its name and as pmu/name/, and
+ * decoding the type and words of each config must find that name again. Tables come from
+ * the catalog in $PMUCAT_DB.
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -27,7 +27,8 @@ struct checker {
 
 static void report(struct checker *checker, const char *spec, const char *fault)
 {
-	printf("  %s: %s on %s: %s: %s\n", checker->root, pmucat_event_get_name(checker->event),
+	printf("  %s: %s on %s: %s: %s\n", checker->root,
+	       pmucat_event_get_name(checker->event),
 	       pmucat_event_get_pmu(checker->event), spec, fault);
 	checker->failures++;
 }
@@ -37,8 +38,10 @@ static bool has_exact_match(const struct pmucat_inspection *inspection, const ch
 	const struct pmucat_encoding *encoding;
 	const struct pmucat_match *match;
 
-	for (size_t i = 0; (encoding = pmucat_inspection_get_encoding(inspection, i)); i++) {
-		for (size_t j = 0; (match = pmucat_encoding_get_match(encoding, j)); j++) {
+	for (size_t i = 0; (encoding = pmucat_inspection_get_encoding(inspection, i));
+	     i++) {
+		for (size_t j = 0; (match = pmucat_encoding_get_match(encoding, j));
+		     j++) {
 			const struct pmucat_event *event = pmucat_match_get_event(match);
 
 			if (pmucat_match_is_exact(match) &&
@@ -52,7 +55,11 @@ static bool has_exact_match(const struct pmucat_inspection *inspection, const ch
 static void write_numbers(struct pcat_buffer *spec, const struct pmucat_config *config)
 {
 	if (pmucat_config_get_gpu_block(config)) {
-		pcat_buffer_printf(spec, "%s/block=%s,index=%u,count=%u/", pmucat_config_get_pmu(config), pmucat_config_get_gpu_block(config), pmucat_config_get_gpu_index(config), pmucat_config_get_gpu_count(config));
+		pcat_buffer_printf(spec, "%s/block=%s,index=%u,count=%u/",
+				   pmucat_config_get_pmu(config),
+				   pmucat_config_get_gpu_block(config),
+				   pmucat_config_get_gpu_index(config),
+				   pmucat_config_get_gpu_count(config));
 		return;
 	}
 	pcat_buffer_printf(spec, "type=%" PRIu32, pmucat_config_get_type(config));
@@ -98,7 +105,8 @@ static void fill_parameters(struct pcat_buffer *spec, const char *terms)
 		int length = (int)strcspn(terms, ",");
 
 		if (length && terms[length - 1] == '?')
-			pcat_buffer_printf(spec, ",%.*s" PARAMETER_VALUE, length - 1, terms);
+			pcat_buffer_printf(spec, ",%.*s" PARAMETER_VALUE, length - 1,
+					   terms);
 		terms += length + (terms[length] == ',');
 	}
 }
@@ -109,8 +117,8 @@ static void check_name(struct checker *checker, const char *name, bool has_param
 	struct pmucat_configs *configs = NULL;
 	int err = pmucat_encode(checker->cat, name, NULL, &configs);
 
-	if (err && !(has_parameters &&
-		     pcat_equal(pmucat_get_error_code(checker->cat), "missing-parameter")))
+	if (err && !(has_parameters && pcat_equal(pmucat_get_error_code(checker->cat),
+						  "missing-parameter")))
 		report(checker, name, pmucat_get_error(checker->cat));
 	pmucat_configs_free(configs);
 }

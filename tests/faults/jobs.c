@@ -79,7 +79,8 @@ static int say_inspection(struct workbench *bench, int err,
 			    pmucat_origin_get_detail(origin));
 			say_event(bench, pmucat_origin_get_event(origin));
 		}
-		for (size_t j = 0; (match = pmucat_encoding_get_match(encoding, j)); j++) {
+		for (size_t j = 0; (match = pmucat_encoding_get_match(encoding, j));
+		     j++) {
 			say(bench, "%s ", pmucat_match_get_added_terms(match));
 			say_event(bench, pmucat_match_get_event(match));
 		}
@@ -303,9 +304,10 @@ static int count(struct workbench *bench)
 						  .target = PMUCAT_TARGET_CPUS };
 	struct kernel *kernel = ((struct bench *)*bench->state)->kernel;
 	struct pmucat_counters *counters;
-	int err = pcat_counters_open(&kernel->system, bench->cat,
-				     LIST("mine", "topdown-retiring", "imc/cas_count_read/"),
-				     &options, &counters);
+	int err = pcat_counters_open(
+		&kernel->system, bench->cat,
+		LIST("mine", "topdown-retiring", "imc/cas_count_read/"), &options,
+		&counters);
 
 	if (err)
 		return err;
@@ -357,7 +359,7 @@ void write_job_inputs(void **state)
 	use_server(state, 2, 1);
 	write_tree("tree", "PMU/tracepoint/type: 2\n"
 			   "proc/sys/kernel/random/boot_id: 1\n"
-"sys/kernel/uevent_seqnum: 1\n"
+			   "sys/kernel/uevent_seqnum: 1\n"
 			   "sys/kernel/tracing/events/sched/switch/id: 316\n");
 	write_file("aliases.yaml",
 		   "aliases: {quick: [absent, 'loads.all:k', cycles]}\n"
@@ -368,20 +370,22 @@ void write_job_inputs(void **state)
 				"- name: pcie_{0..1}_rc_{0..1}\n"
 				"  format: {event: 'config:0-7'}\n"
 				"  events: {rd: event=1}\n");
-	write_file("skylake.yaml",
-		   "cpu_id: GenuineIntel-6-5E-3\n"
-		   "pmus:\n"
-		   "- name: cpu\n"
-		   "  format: {event: 'config:0-7', umask: 'config:8-15', cmask: 'config:24-31'}\n");
+	write_file(
+		"skylake.yaml",
+		"cpu_id: GenuineIntel-6-5E-3\n"
+		"pmus:\n"
+		"- name: cpu\n"
+		"  format: {event: 'config:0-7', umask: 'config:8-15', cmask: 'config:24-31'}\n");
 	write_file("arch/x86/mapfile.csv", "GenuineIntel-6-F[EF],v1,x,core\n");
 	write_quoted("arch/x86/x/a.json",
 		     "[{'EventName': 'LOADS.ALL', 'EventCode': '0xd0', 'UMask': '0x81',"
 		     "  'Counter': '0,1', 'BriefDescription': 'Counts every load'},"
 		     " {'EventName': 'WIDE', 'EventCode': '0x100'},"
 		     " {'EventName': 'UNC_M_READS', 'EventCode': '5', 'Unit': 'iMC'}]");
-	write_quoted("intel.json",
-		     "{'Events': [{'EventName': 'STORES.ALL', 'EventCode': '0xd0',"
-		     " 'UMask': '0x82', 'BriefDescription': 'Counts every store that retires'}]}");
+	write_quoted(
+		"intel.json",
+		"{'Events': [{'EventName': 'STORES.ALL', 'EventCode': '0xd0',"
+		" 'UMask': '0x82', 'BriefDescription': 'Counts every store that retires'}]}");
 	run_ok("export PMUCAT_DB=" TEST_CATALOG "; pmucat import arch &&"
 	       " pmucat --sysroot tree scan --name kept &&"
 	       " pmucat -m kept snapshot >kept.yaml");

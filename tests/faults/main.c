@@ -42,11 +42,12 @@ static void check_failure(const struct trial *trial, const struct workbench *ben
 			  int err, long point)
 {
 	const char *message = pmucat_get_error(bench->cat);
-	bool names_cause = trial->kind == FAULT_ALLOCATION
-				   ? err == -ENOMEM && !strcmp(message, "out of memory")
-				   : strstr(message, strerror(EIO)) ||
-					     strstr(message, "I/O error") ||
-					     count_warnings(bench->cat) > trial->right.warnings;
+	bool names_cause =
+		trial->kind == FAULT_ALLOCATION
+			? err == -ENOMEM && !strcmp(message, "out of memory")
+			: strstr(message, strerror(EIO)) ||
+				  strstr(message, "I/O error") ||
+				  count_warnings(bench->cat) > trial->right.warnings;
 
 	if (!names_cause)
 		fail_msg("%s, fault %ld: error %d blames something else: %s",
@@ -60,8 +61,8 @@ static void check_success(const struct trial *trial, const struct workbench *ben
 			  long point)
 {
 	if (strcmp(bench->answer.text, trial->right.text))
-		fail_msg("%s, fault %ld: the answer is\n%s\nand not\n%s", trial->job->name,
-			 point, bench->answer.text, trial->right.text);
+		fail_msg("%s, fault %ld: the answer is\n%s\nand not\n%s",
+			 trial->job->name, point, bench->answer.text, trial->right.text);
 	if (trial->job->use == WRITES && hash_catalog() != trial->right_catalog)
 		fail_msg("%s, fault %ld: the catalog differs", trial->job->name, point);
 }

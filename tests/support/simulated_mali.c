@@ -13,8 +13,18 @@ static const struct mali_model models[] = {
 	{ "G76", MALI_JM, 11, 13, 0x72110000, { 0x10077 }, 4, 64, 5, false, 0, 0 },
 	{ "G610", MALI_CSF, 1, 18, 0xa8670005, { 0x50005 }, 4, 64, 5, true, 0, 0 },
 	{ "G720", MALI_CSF, 1, 24, 0xc8700010, { 0x500000013 }, 2, 128, 5, false, 0, 0 },
-	{ "G1", MALI_CSF, 1, 36, 0x0e080001f0000000, { 0x8000000000000003 }, 8, 128, 5, false,
-	  0, 8 },
+	{ "G1",
+	  MALI_CSF,
+	  1,
+	  36,
+	  0x0e080001f0000000,
+	  { 0x8000000000000003 },
+	  8,
+	  128,
+	  5,
+	  false,
+	  0,
+	  8 },
 };
 
 struct mali_model mali_model_named(const char *name)
@@ -43,7 +53,8 @@ static uint64_t get(const unsigned char *bytes, size_t at, size_t size)
 
 static unsigned char *at_address(uint64_t address)
 {
-	return (unsigned char *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+	return (unsigned char *)(uintptr_t)
+		address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
 static uint64_t cores(const struct simulated_mali *gpu)
@@ -65,13 +76,14 @@ static bool is_present(const struct simulated_mali *gpu, int block, unsigned int
 
 /* ---- Samples ---- */
 
-static void write_block(const struct simulated_mali *gpu, unsigned char *values, int block,
-			unsigned int instance)
+static void write_block(const struct simulated_mali *gpu, unsigned char *values,
+			int block, unsigned int instance)
 {
 	size_t size = gpu->is_kinstr ? 8 : 4;
 
 	for (unsigned int index = 4; index < gpu->model.block_size; index++) {
-		uint64_t value = gpu->work * ((block + 1) * 100000 + instance * 1000 + index);
+		uint64_t value =
+			gpu->work * ((block + 1) * 100000 + instance * 1000 + index);
 
 		if (!(gpu->enabled[block][index / 64] >> index % 64 & 1))
 			value = 0;
@@ -139,7 +151,8 @@ static void write_list(const struct simulated_mali *gpu, unsigned char *slot)
 		for (unsigned int instance = 0; instance < 64; instance++) {
 			if (!is_present(gpu, block, instance) ||
 			    !(gpu->enabled[block][0] | gpu->enabled[block][1]) ||
-			    (gpu->faults.drops_a_core && block == MALI_SHADER && !instance))
+			    (gpu->faults.drops_a_core && block == MALI_SHADER &&
+			     !instance))
 				continue;
 			values -= gpu->model.block_size * 8;
 			write_block(gpu, values, block, instance);
@@ -199,7 +212,8 @@ void mali_work(struct simulated_mali *gpu, uint64_t units, uint64_t milliseconds
 
 static int new_descriptor(struct simulated_mali *gpu)
 {
-	int fd = gpu->kernel->open(gpu->kernel->context, "/dev/null", O_RDONLY | O_CLOEXEC);
+	int fd = gpu->kernel->open(gpu->kernel->context, "/dev/null",
+				   O_RDONLY | O_CLOEXEC);
 
 	gpu->descriptors += fd >= 0;
 	return fd;
@@ -233,10 +247,11 @@ static bool has_kinstr(const struct mali_model *model)
 
 static int set_up_vinstr(struct simulated_mali *gpu, const unsigned char *argument)
 {
-	static const int order[] = { MALI_FRONTEND, MALI_SHADER, MALI_TILER, MALI_MEMORY };
-	size_t blocks = gpu->model.layout == 4
-				? 8 * group_count(gpu)
-				: 2 + gpu->model.slices + 64 - __builtin_clzll(cores(gpu));
+	static const int order[] = { MALI_FRONTEND, MALI_SHADER, MALI_TILER,
+				     MALI_MEMORY };
+	size_t blocks = gpu->model.layout == 4 ? 8 * group_count(gpu)
+					       : 2 + gpu->model.slices + 64 -
+							 __builtin_clzll(cores(gpu));
 
 	memset(gpu->enabled, 0, sizeof(gpu->enabled));
 	for (int i = 0; i < MALI_BLOCKS; i++) {
@@ -312,23 +327,18 @@ static int set_up_kinstr(struct simulated_mali *gpu, unsigned char *argument)
 	return new_reader(gpu, 4, slot_size);
 }
 
-static int give_properties(const struct simulated_mali *gpu, const unsigned char *argument)
+static int give_properties(const struct simulated_mali *gpu,
+			   const unsigned char *argument)
 {
 	uint64_t id = gpu->model.raw_id;
 	/* The property, log2 of its size, and its value. */
 	const uint64_t properties[][3] = {
-		{ 1, 2, id >> 16 & 0xffff },
-		{ 3, 1, id >> 4 & 0xff },
-		{ 4, 1, id >> 12 & 0xf },
-		{ 14, 0, 19 },
-		{ 15, 0, gpu->model.slices },
-		{ 25, 3, cores(gpu) },
-		{ 999, 3, UINT64_MAX },
-		{ 55, id >> 32 ? 3 : 2, id },
-		{ 61, 2, group_count(gpu) },
-		{ 62, 2, group_count(gpu) },
-		{ 64, 3, gpu->model.groups[0] },
-		{ 65, 3, gpu->model.groups[1] },
+		{ 1, 2, id >> 16 & 0xffff },	 { 3, 1, id >> 4 & 0xff },
+		{ 4, 1, id >> 12 & 0xf },	 { 14, 0, 19 },
+		{ 15, 0, gpu->model.slices },	 { 25, 3, cores(gpu) },
+		{ 999, 3, UINT64_MAX },		 { 55, id >> 32 ? 3 : 2, id },
+		{ 61, 2, group_count(gpu) },	 { 62, 2, group_count(gpu) },
+		{ 64, 3, gpu->model.groups[0] }, { 65, 3, gpu->model.groups[1] },
 	};
 	size_t room = get(argument, 8, 4);
 	unsigned char blob[256];
@@ -346,7 +356,8 @@ static int give_properties(const struct simulated_mali *gpu, const unsigned char
 	return (int)length;
 }
 
-static void give_legacy_properties(const struct simulated_mali *gpu, unsigned char *argument)
+static void give_legacy_properties(const struct simulated_mali *gpu,
+				   unsigned char *argument)
 {
 	uint64_t id = gpu->model.raw_id;
 
@@ -455,7 +466,8 @@ static int put_sample(struct simulated_mali *gpu, const unsigned char *argument)
 
 	if (!gpu->is_held)
 		return -EPERM;
-	if (gpu->is_kinstr ? get(argument, 0, 8) != gpu->taken : get(argument, 12, 4) != index)
+	if (gpu->is_kinstr ? get(argument, 0, 8) != gpu->taken
+			   : get(argument, 12, 4) != index)
 		return -EINVAL;
 	memset(gpu->ring + index * gpu->slot_size, JUNK, gpu->slot_size);
 	gpu->is_held = false;
@@ -570,11 +582,12 @@ static int on_mmap(void *context, size_t size, int protection, int flags, int fd
 	struct simulated_mali *gpu = context;
 
 	if (fd < 0 || fd != gpu->reader)
-		return gpu->kernel->mmap(gpu->kernel->context, size, protection, flags, fd,
-					 offset, address);
+		return gpu->kernel->mmap(gpu->kernel->context, size, protection, flags,
+					 fd, offset, address);
 	if (++gpu->calls == gpu->faults.refuse_call)
 		return -EIO;
-	if (offset || size != gpu->slots * gpu->slot_size || (!gpu->is_kinstr && size % 4096))
+	if (offset || size != gpu->slots * gpu->slot_size ||
+	    (!gpu->is_kinstr && size % 4096))
 		return -EINVAL;
 	gpu->mappings++;
 	*address = gpu->ring;
