@@ -83,6 +83,17 @@ static void a_refused_spec_is_a_record(void **state)
 	assert_string_equal(fetch_part(SPR "events?pattern=nothing-like-it", "."), "[]");
 }
 
+static void a_gpu_counter_has_no_config(void **state)
+{
+	(void)state;
+	write_file("board.yaml", "extends: rk3588\npmus:\n  - name: mali0\n"
+				 "    gpuinfo: Mali-G610 4 cores r0p0 0xA867\n");
+	start_service("--sysroot board.yaml");
+	assert_string_equal(fetch_part(HOST "explain?spec=mali/GPU_ACTIVE/",
+				       ".[0].encodings[0] | [.pmu, .config]"),
+			    "[\"mali0\",null]");
+}
+
 static void events_come_in_pages(void **state)
 {
 	const char *names = "map(.name) | join(\" \")";
@@ -206,6 +217,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		SERVICE_TEST(each_route_answers_as_the_command),
 		SERVICE_TEST(a_refused_spec_is_a_record),
+		SERVICE_TEST(a_gpu_counter_has_no_config),
 		SERVICE_TEST(events_come_in_pages),
 		SERVICE_TEST(a_machine_has_its_sockets),
 		SERVICE_TEST(an_import_shows_at_once),

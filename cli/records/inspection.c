@@ -43,6 +43,7 @@ static json_t *strings_array(const struct pmucat_encoding *encoding,
 /* What explain and decode both tell of an encoding. */
 static json_t *words_record(const struct pmucat_encoding *encoding)
 {
+	int64_t type = pmucat_encoding_get_type(encoding);
 	json_t *record = new_object();
 	json_t *fields = new_array();
 	json_t *stray = new_object();
@@ -50,8 +51,9 @@ static json_t *words_record(const struct pmucat_encoding *encoding)
 	put_string(record, "spec", pmucat_encoding_get_spec(encoding));
 	put_string(record, "pmu", pmucat_encoding_get_pmu(encoding));
 	put(record, "instances", strings_array(encoding, pmucat_encoding_get_instance));
-	put_integer_or_null(record, "type", pmucat_encoding_get_type(encoding));
-	for (size_t word = 0; word < CONFIG_WORDS; word++) {
+	put_integer_or_null(record, "type", type);
+	/* What has no type, such as a GPU's counter, has no perf_event_attr. */
+	for (size_t word = 0; type >= 0 && word < CONFIG_WORDS; word++) {
 		if (!word || pmucat_encoding_get_word(encoding, word))
 			put_hex(record, word_names[word],
 				pmucat_encoding_get_word(encoding, word));
