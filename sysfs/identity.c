@@ -230,20 +230,25 @@ int pcat_respell_cpu_id(struct pcat_arena *arena, const char *arch, const char *
 	return 0;
 }
 
-const char *pcat_arch_of_cpu_id(const char *cpu_id)
+int pcat_arch_of_cpu_id(const char *cpu_id, const char **arch)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
 	const char *example;
 	uint64_t number;
 
+	*arch = NULL;
 	/* A bare number could be a PVR or a MIDR. */
 	if (!pcat_parse_number(cpu_id, &number))
-		return NULL;
+		return 0;
 	for (size_t i = 0; i < PCAT_COUNT(styles); i++) {
-		if (!pcat_respell_cpu_id(&arena, styles[i].arch, &cpu_id, &example))
-			return styles[i].arch;
+		int err = pcat_respell_cpu_id(&arena, styles[i].arch, &cpu_id, &example);
+
+		if (!err)
+			*arch = styles[i].arch;
+		if (err != -EINVAL)
+			return err;
 	}
-	return NULL;
+	return 0;
 }
 
 void pcat_identity_files_release(struct pcat_identity_files *files)

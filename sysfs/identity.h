@@ -3,8 +3,8 @@
 
 #include "sysfs/facts.h"
 
-/* The usual name of the one architecture whose ids look like that, or NULL. */
-const char *pcat_arch_of_cpu_id(const char *cpu_id);
+/* Sets *arch to the usual name of the one architecture with such ids, or to NULL. */
+int pcat_arch_of_cpu_id(const char *cpu_id, const char **arch);
 
 /*
  * Respells *cpu_id as a scan of that architecture would give it. For an id that no scan

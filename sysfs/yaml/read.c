@@ -171,8 +171,9 @@ static int read_identity(struct pcat_reader *reader, const struct pcat_yaml *arc
 		err = read_optional(reader, cpu_id, &facts->cpu_id, &is_verbatim);
 	if (err)
 		return err;
-	if (!arch && !facts->arch && facts->cpu_id)
-		facts->arch = pcat_arch_of_cpu_id(facts->cpu_id);
+	if (!arch && !facts->arch && facts->cpu_id &&
+	    pcat_arch_of_cpu_id(facts->cpu_id, &facts->arch))
+		return -ENOMEM;
 	if (!arch && !facts->arch && facts->cpus.count && facts->cpus.items->midr)
 		facts->arch = "aarch64";
 	if (!facts->cpu_id || is_verbatim || (!cpu_id && !arch))

@@ -37,11 +37,14 @@ static void write_identity(struct pcat_emitter *out, const struct pcat_facts *fa
 	pcat_emit_contents(out, "arch", facts->arch ? facts->arch : PCAT_WORD_UNKNOWN,
 			   facts->arch &&
 				   pcat_equal_nocase(facts->arch, PCAT_WORD_UNKNOWN));
-	if (facts->cpu_id)
+	if (facts->cpu_id) {
+		int err =
+			pcat_respell_cpu_id(&out->scratch, facts->arch, &usual, &example);
+
+		out->failed |= err == -ENOMEM;
 		pcat_emit_contents(out, "cpu_id", facts->cpu_id,
-				   pcat_respell_cpu_id(&out->scratch, facts->arch, &usual,
-						       &example) ||
-					   strcmp(usual, facts->cpu_id));
+				   err || strcmp(usual, facts->cpu_id));
+	}
 	if (facts->nmi_watchdog != PCAT_UNKNOWN)
 		pcat_emit_pair(out, "nmi_watchdog", facts->nmi_watchdog ? "1" : "0");
 }

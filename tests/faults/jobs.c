@@ -333,7 +333,15 @@ static int encode_libpfm(struct workbench *bench)
 	return encode_spec(bench, "MEM_LOAD_RETIRED:L3_MISS:c=1");
 }
 
+static int snapshot_short_file(struct workbench *bench)
+{
+	int err = open_known_model(bench);
+
+	return err ? err : snapshot(bench);
+}
+
 const struct job jobs[JOB_COUNT] = {
+	{ "open_short_file", NULL, snapshot_short_file, "arch: x86_64", READS },
 	{ "open_tree", NULL, encode_tree, "uncore_imc_1 21 0x0 @0-1 socket", READS },
 	{ "open_file", NULL, encode_file, "pcie_1_rc_1", READS },
 	{ "open_stored", NULL, encode_stored, "cpu 4 0x81d0 @0-1", READS },

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -165,18 +166,32 @@ static int open_event(void *context, struct perf_event_attr *attr, pid_t pid, in
 	return err ? err : add_file(kernel, event);
 }
 
+/* It allocates nothing, so that a test may fail any allocation. One file is open at a
+ * time. */
+static const char *PCAT_PRINTF(1, 2) proc_text(const char *format, ...)
+{
+	static char text[128];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	return text;
+}
+
 static const char *proc_file(const struct kernel *kernel, const char *path)
 {
 	if (!strcmp(path, "/proc/sys/kernel/perf_event_paranoid"))
-		return text_of("%d\n", kernel->paranoid);
+		return proc_text("%d\n", kernel->paranoid);
 	if (!strcmp(path, "/proc/self/status"))
-		return text_of("Name:\ttest\nCapEff:\t%016" PRIx64 "\nSeccomp:\t%d\n",
-			       kernel->capabilities, kernel->has_seccomp_filter ? 2 : 0);
+		return proc_text("Name:\ttest\nCapEff:\t%016" PRIx64 "\nSeccomp:\t%d\n",
+				 kernel->capabilities,
+				 kernel->has_seccomp_filter ? 2 : 0);
 	if (!strcmp(path, "/proc/self/uid_map"))
 		return kernel->in_user_namespace ? "         0       1000          1\n"
 						 : "         0          0 4294967295\n";
 	if (!strcmp(path, "/proc/sys/fs/file-nr"))
-		return text_of("900\t0\t%" PRIu64 "\n", kernel->file_max);
+		return proc_text("900\t0\t%" PRIu64 "\n", kernel->file_max);
 	if (!strcmp(path, "/proc/cpuinfo"))
 		return kernel->is_virtual ? "flags\t: fpu hypervisor\n"
 					  : "flags\t: fpu\n";
