@@ -90,7 +90,7 @@ static int main_file(struct pcat_db *db, sqlite3_file **file)
 static int check_header(struct pcat_db *db)
 {
 	static const char magic[] = "SQLite format 3";
-	unsigned char header[HEADER_SIZE];
+	unsigned char header[HEADER_SIZE] = { 0 };
 	sqlite3_file *file = NULL;
 	int code = main_file(db, &file);
 
