@@ -53,8 +53,8 @@ static uint64_t get(const unsigned char *bytes, size_t at, size_t size)
 
 static unsigned char *at_address(uint64_t address)
 {
-	return (unsigned char *)(uintptr_t)
-		address; /* NOLINT(performance-no-int-to-ptr) */
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+	return (unsigned char *)(uintptr_t)address;
 }
 
 static uint64_t cores(const struct simulated_mali *gpu)
