@@ -291,9 +291,10 @@ static void stat_can_be_ended_before_it_counts(void **state)
 	 * SIGKILL. */
 	(void)state;
 	run_ok("mkfifo fifo");
-	assert_int_equal(
-		run("timeout --foreground -k 20 1 pmucat stat -o fifo touch ran").status,
-		124);
+	assert_int_equal(run("timeout -s KILL 20 sh -c '(sleep 1; kill $$) &"
+			     " exec pmucat stat -o fifo touch ran'")
+				 .status,
+			 128 + SIGTERM);
 	assert_int_not_equal(access("ran", F_OK), 0);
 }
 
