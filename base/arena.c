@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* One block an object lets a sanitizer see overruns and a test fail each allocation. */
 #ifdef PCAT_SEPARATE_ALLOCATIONS
@@ -13,6 +14,7 @@
 #define FIRST_BLOCK_SIZE 2048
 #endif
 #define LARGEST_BLOCK_SIZE 65536
+#define SMALLEST_PAGE_SIZE 4096
 #define ALIGNMENT 8
 
 struct pcat_arena_block {
@@ -44,6 +46,23 @@ static char *add_block(struct pcat_arena *arena, size_t size)
 	return block->bytes;
 }
 
+/* One call maps the pages of a block that will be filled, in place of a fault for each.
+ */
+static void map_ahead(char *bytes, size_t size)
+{
+#ifdef MADV_POPULATE_WRITE
+	size_t lead = (uintptr_t)bytes % SMALLEST_PAGE_SIZE;
+	int kept_errno = errno;
+
+	/* It is only advice, which old kernels and larger pages refuse. */
+	madvise(bytes - lead, size + lead, MADV_POPULATE_WRITE);
+	errno = kept_errno;
+#else
+	(void)bytes;
+	(void)size;
+#endif
+}
+
 static void *take(struct pcat_arena *arena, size_t size)
 {
 	size_t padded = (size + ALIGNMENT) & ~(size_t)(ALIGNMENT - 1);
@@ -59,6 +78,8 @@ static void *take(struct pcat_arena *arena, size_t size)
 		bytes = add_block(arena, arena->block_size);
 		if (!bytes)
 			return NULL;
+		if (arena->block_size == LARGEST_BLOCK_SIZE)
+			map_ahead(bytes, arena->block_size);
 		arena->next = bytes;
 		arena->left = arena->block_size;
 		if (arena->block_size < LARGEST_BLOCK_SIZE)

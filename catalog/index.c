@@ -165,7 +165,9 @@ int pcat_index_load_all(struct pcat_view *view)
 
 	if (view->index.is_complete)
 		return 0;
-	err = read_tables(view, NULL);
+	err = view->db ? pcat_db_keep_few_pages(view->db) : 0;
+	if (!err)
+		err = read_tables(view, NULL);
 	if (!err)
 		err = pcat_load_stored_tracepoints(view);
 	if (!err)

@@ -231,6 +231,11 @@ int pcat_db_begin_write(struct pcat_diag *diag, const char *path, int patience_m
 	return err;
 }
 
+int pcat_db_keep_few_pages(struct pcat_db *db)
+{
+	return pcat_db_script(db, "PRAGMA cache_size = 64");
+}
+
 int pcat_db_commit(struct pcat_db *db)
 {
 	return pcat_db_script(db, "COMMIT");

@@ -24,6 +24,8 @@ int pcat_db_begin_read(struct pcat_diag *diag, const char *path, struct pcat_db 
 /* Opens or creates the catalog, and begins to write. */
 int pcat_db_begin_write(struct pcat_diag *diag, const char *path, int patience_ms,
 			struct pcat_db **db);
+/* For a long read that meets each page once, and would only fill the cache. */
+int pcat_db_keep_few_pages(struct pcat_db *db);
 int pcat_db_commit(struct pcat_db *db);
 /* Undoes what was not committed, and sets *db to NULL. */
 void pcat_db_close(struct pcat_db **db);
