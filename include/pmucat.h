@@ -484,6 +484,8 @@ const char *pmucat_encoding_get_instance(const struct pmucat_encoding *encoding,
 					 size_t position);
 /* -1 if its PMUs have a type each, and for a GPU. */
 int64_t pmucat_encoding_get_type(const struct pmucat_encoding *encoding);
+/* False for a GPU's counter, whose words mean nothing to perf_event. */
+bool pmucat_encoding_has_attr(const struct pmucat_encoding *encoding);
 /* These two take 0 for config, 1 for config1, and so on. Stray bits are in no field. */
 uint64_t pmucat_encoding_get_word(const struct pmucat_encoding *encoding, size_t word);
 uint64_t pmucat_encoding_get_stray_bits(const struct pmucat_encoding *encoding,

@@ -111,6 +111,14 @@ static void every_way_to_write_a_value_finds_all_its_names(void **state)
 		      "instructions retired retired-odd");
 }
 
+static void a_family_has_a_config_though_no_one_type(void **state)
+{
+	(void)state;
+	assert_string_equal(
+		run_ok("pmucat -m spr-2s -j explain imc/event=5,umask=0xcf/ | jq -c '.[0].encodings[] | [.type, .config]'"),
+		"[null,\"0xcf05\"]\n");
+}
+
 static void every_word_is_compared(void **state)
 {
 	const char *far = "decode cpu/config=0x12a,config1=0x300000001/";
@@ -359,6 +367,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		SCRATCH_TEST(every_way_to_write_a_value_finds_all_its_names),
+		SCRATCH_TEST(a_family_has_a_config_though_no_one_type),
 		SCRATCH_TEST(every_word_is_compared),
 		SCRATCH_TEST(modifiers_on_a_known_event_are_named),
 		SCRATCH_TEST(a_parameter_matches_any_value),

@@ -203,6 +203,11 @@ int64_t pmucat_encoding_get_type(const struct pmucat_encoding *encoding)
 	return encoding->type;
 }
 
+bool pmucat_encoding_has_attr(const struct pmucat_encoding *encoding)
+{
+	return !encoding->is_on_gpu;
+}
+
 uint64_t pmucat_encoding_get_word(const struct pmucat_encoding *encoding, size_t word)
 {
 	return word < PCAT_WORD_COUNT ? encoding->words[word] : 0;

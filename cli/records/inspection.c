@@ -52,8 +52,8 @@ static json_t *words_record(const struct pmucat_encoding *encoding)
 	put_string(record, "pmu", pmucat_encoding_get_pmu(encoding));
 	put(record, "instances", strings_array(encoding, pmucat_encoding_get_instance));
 	put_integer_or_null(record, "type", type);
-	/* What has no type, such as a GPU's counter, has no perf_event_attr. */
-	for (size_t word = 0; type >= 0 && word < CONFIG_WORDS; word++) {
+	for (size_t word = 0; pmucat_encoding_has_attr(encoding) && word < CONFIG_WORDS;
+	     word++) {
 		if (!word || pmucat_encoding_get_word(encoding, word))
 			put_hex(record, word_names[word],
 				pmucat_encoding_get_word(encoding, word));
