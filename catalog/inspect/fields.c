@@ -193,7 +193,6 @@ static int read_gpu_terms(struct pcat_arena *arena, struct pmucat_encoding *enco
 	struct pcat_gpu_counter counter = pcat_gpu_counter_of(encoding->words[0]);
 
 	encoding->is_on_gpu = true;
-
 	encoding->terms = pcat_format(arena, "block=%s,index=%u,count=%u",
 				      pcat_gpu_block_names[counter.block], counter.index,
 				      counter.count);
