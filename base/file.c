@@ -1,7 +1,9 @@
 #include "base/file.h"
 
 #include <fcntl.h>
+#include <ftw.h>
 #include <iconv.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -145,4 +147,21 @@ int pcat_make_parents(struct pcat_diag *diag, const char *path)
 		*slash = '/';
 	}
 	return 0;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind,
+			struct FTW *walk)
+{
+	(void)status;
+	(void)kind;
+	(void)walk;
+	return remove(path);
+}
+
+int pcat_remove_tree(const char *path)
+{
+	const int most_open_folders = 16;
+
+	return nftw(path, remove_entry, most_open_folders, FTW_DEPTH | FTW_PHYS) ? -errno
+										 : 0;
 }

@@ -24,3 +24,5 @@ int pcat_decode_text(struct pcat_diag *diag, const char *path, struct pcat_buffe
 
 /* Creates the folders that lead to the file at path. */
 int pcat_make_parents(struct pcat_diag *diag, const char *path);
+/* Removes a folder with all that it holds. Follows no link, and leaves no message. */
+int pcat_remove_tree(const char *path);

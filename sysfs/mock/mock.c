@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -23,7 +22,6 @@
 #define UNFINISHED ".pmucat-unfinished"
 #define TRACING_PATH "sys/kernel/tracing"
 #define KERNEL_PATH "proc/sys/kernel"
-#define OPEN_FOLDERS_IN_WALK 16
 
 /* Without sys/ a folder is no machine, so that comes last. */
 static const char *const top_entries[] = { PCAT_MARKER_NAME, "proc", "sys" };
@@ -173,15 +171,6 @@ static int check_emptiness(struct pcat_diag *diag, const char *folder)
 	return err;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind,
-			struct FTW *walk)
-{
-	(void)status;
-	(void)kind;
-	(void)walk;
-	return remove(path);
-}
-
 static int move_up(struct pcat_builder *builder)
 {
 	PCAT_SCOPED_FD int top =
@@ -214,7 +203,7 @@ static int fill_folder(struct pcat_builder *builder, const char *unfinished)
 	if (!err)
 		err = move_up(builder);
 	pcat_close_fd(&builder->fd);
-	nftw(unfinished, remove_entry, OPEN_FOLDERS_IN_WALK, FTW_DEPTH | FTW_PHYS);
+	pcat_remove_tree(unfinished);
 	return err;
 }
 

@@ -1,6 +1,5 @@
 #include "tests/fuzz/harness.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,23 +33,9 @@ char *input_text(struct pcat_arena *arena, const uint8_t *data, size_t size)
 	return text;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind,
-			struct FTW *walk)
-{
-	(void)status;
-	(void)kind;
-	(void)walk;
-	return remove(path);
-}
-
-static void remove_tree(const char *path)
-{
-	nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-}
-
 static void remove_scratch(void)
 {
-	remove_tree(scratch);
+	pcat_remove_tree(scratch);
 	free(scratch);
 }
 
@@ -98,7 +83,7 @@ const char *write_bundle(const uint8_t *data, size_t size)
 	const char *name = "input";
 
 	snprintf(folder, sizeof(folder), "%s", scratch_path(&arena, "bundle"));
-	remove_tree(folder);
+	pcat_remove_tree(folder);
 	require(!mkdir(folder, 0777));
 	for (int files = 0; files < MOST_FILES; files++) {
 		char *next = memmem(at, end - at, "\n== ", 4);

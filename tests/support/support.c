@@ -1,7 +1,6 @@
 #include "tests/support/support.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,18 +54,9 @@ int enter_scratch(void **state)
 	       setenv("PMUCAT_SYSTEM_ALIASES", text_of("%s/etc", folder), 1);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind,
-			struct FTW *walk)
-{
-	(void)status;
-	(void)kind;
-	(void)walk;
-	return remove(path);
-}
-
 int leave_scratch(void **state)
 {
-	int failed = chdir("/") || nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+	int failed = chdir("/") || pcat_remove_tree(scratch);
 
 	(void)state;
 	pcat_arena_release(&strings);
