@@ -41,3 +41,11 @@ add_subdirectory(fuzz)
 add_subdirectory(mali)
 add_subdirectory(bench)
 add_subdirectory(faults)
+
+# What each release promises; the checks need the shared library and the service.
+if(NOT CMAKE_CROSSCOMPILING AND NOT PMUCAT_SANITIZE)
+	foreach(check abi interface)
+		add_test(NAME release_${check}
+			COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/release/${check} ${PROJECT_BINARY_DIR})
+	endforeach()
+endif()
