@@ -42,7 +42,7 @@ endif()
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
 	base/*.c sysfs/*.c db/*.c catalog/*.c counter/*.c)
 # The stock machines are built in, so that they are found wherever the library is.
-set(stock_folder ${PROJECT_SOURCE_DIR}/test-fixtures/machines)
+set(stock_folder ${PROJECT_SOURCE_DIR}/sysfs/stock)
 file(GLOB stock_machines CONFIGURE_DEPENDS ${stock_folder}/*.yaml)
 add_custom_command(OUTPUT stock_machines.c
 	COMMAND ${CMAKE_COMMAND} -DFOLDER=${stock_folder} -DOUTPUT=stock_machines.c
@@ -54,7 +54,7 @@ add_library(pmucat_objects OBJECT ${library_sources} stock_machines.c)
 target_include_directories(pmucat_objects PRIVATE . include)
 target_include_directories(pmucat_objects SYSTEM PRIVATE ${LIBPFM_INCLUDE_DIR})
 target_link_libraries(pmucat_objects PRIVATE PkgConfig::LIBRARIES)
-set_source_files_properties(catalog/handle.c PROPERTIES
+set_source_files_properties(catalog/handle/handle.c PROPERTIES
 	COMPILE_DEFINITIONS PMUCAT_VERSION="${PROJECT_VERSION}")
 
 add_library(pmucat_shared SHARED $<TARGET_OBJECTS:pmucat_objects>)

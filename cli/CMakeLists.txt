@@ -7,7 +7,7 @@ add_library(pmucat_records STATIC ${record_sources})
 target_include_directories(pmucat_records PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(pmucat_records PUBLIC pmucat_static PkgConfig::JANSSON)
 
-file(GLOB command_sources CONFIGURE_DEPENDS *.c)
+file(GLOB command_sources CONFIGURE_DEPENDS *.c commands/*.c text/*.c)
 add_executable(pmucat ${command_sources})
 target_link_libraries(pmucat PRIVATE pmucat_records PkgConfig::SMARTCOLS)
 

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/output.h"
 #include "cli/records/json.h"
+#include "cli/text/output.h"
 
 #define MOST_OPTIONS 32
 #define FIRST_LONG_CODE 256

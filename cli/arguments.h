@@ -1,7 +1,7 @@
 /* The command line. */
 #pragma once
 
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 
 /* Returns a status, after any message. The command is NULL if none was named. */
 int parse_arguments(int argc, char **argv, struct invocation *call);

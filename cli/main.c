@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "cli/arguments.h"
-#include "cli/output.h"
 #include "cli/records/json.h"
+#include "cli/text/output.h"
 
 #define HEAP_IN_USE (288 << 10)
 

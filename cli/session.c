@@ -4,8 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/output.h"
 #include "cli/records/json.h"
+#include "cli/text/output.h"
 
 int open_handle(const struct invocation *call, uint64_t flags, struct pmucat **cat)
 {

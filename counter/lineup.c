@@ -1,5 +1,5 @@
 /* From a plan to the members of groups, each with the attr that counts it. */
-#include "catalog/plan.h"
+#include "catalog/plan/plan.h"
 #include "counter/opener.h"
 
 static int add_member(struct pcat_opener *opener, struct pcat_lineup *lineup,

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/options.h"
-#include "catalog/plan.h"
-#include "catalog/view.h"
-#include "counter/access.h"
+#include "catalog/handle/view.h"
+#include "catalog/plan/plan.h"
+#include "counter/doctor/access.h"
 #include "counter/mali/backend.h"
 #include "counter/opener.h"
 

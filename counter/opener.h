@@ -7,7 +7,7 @@
 #include <linux/perf_event.h>
 
 #include "counter/counters.h"
-#include "sysfs/machine.h"
+#include "sysfs/machine/machine.h"
 
 /* What makes a read a struct pcat_reading. */
 #define PCAT_READ_FORMAT                                      \

@@ -1,8 +1,8 @@
 /* Which configs add up to one total. */
 #include <string.h>
 
-#include "catalog/configs.h"
-#include "counter/access.h"
+#include "catalog/encode/configs.h"
+#include "counter/doctor/access.h"
 #include "counter/opener.h"
 
 static struct pmucat_count *add_total(struct pmucat_counters *counters,

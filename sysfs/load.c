@@ -11,9 +11,9 @@
 #include "base/limits.h"
 #include "base/nearest.h"
 #include "base/text.h"
-#include "sysfs/scan.h"
+#include "sysfs/scan/scan.h"
+#include "sysfs/scan/tree.h"
 #include "sysfs/stock.h"
-#include "sysfs/tree.h"
 #include "sysfs/yaml/read.h"
 
 struct loader {

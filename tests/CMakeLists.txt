@@ -15,7 +15,7 @@ target_link_libraries(test_support PUBLIC
 	pmucat_static PkgConfig::CMOCKA PkgConfig::LIBRARIES Threads::Threads m)
 
 # Each test_*.c is one cmocka program.
-file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source ${test_sources})
 	get_filename_component(name ${source} NAME_WE)
 	add_executable(${name} ${source})

@@ -1,284 +1,176 @@
-#include "catalog/import/import.h"
-
-#include <inttypes.h>
+/* Adds imports to the catalog and removes them, each time in one transaction. */
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
-#include "base/limits.h"
-#include "base/text.h"
-#include "db/imports.h"
+#include "base/nearest.h"
+#include "base/options.h"
+#include "catalog/import/formats/formats.h"
+#include "catalog/import/listing.h"
+#include "catalog/import/read/files.h"
+#include "catalog/import/request.h"
+#include "catalog/machines/store.h"
 
-#define EVENTS_PER_REPORT 1024
+struct batch {
+	struct pmucat *cat;
+	struct pcat_arena *arena;
+	struct pmucat_import_options options;
+	struct pcat_import_request request;
+	PCAT_VECTOR(struct pcat_import *) imports;
+	struct pcat_map by_name;
+	struct pmucat_imports *result;
+};
 
-int pcat_import_name(struct pcat_import *import, enum pcat_source source,
-		     const char *part)
+static int load_path(struct batch *batch, const char *path)
 {
-	import->source = source;
-	import->name = pcat_format(import->arena, "%s%s%s", pcat_source_name(source),
-				   part ? "-" : "", part ? part : "");
-	return import->name ? 0 : -ENOMEM;
-}
+	struct pcat_import *import = pcat_new(batch->arena, struct pcat_import);
+	struct pmucat_imports *result = batch->result;
+	const struct pcat_import *earlier;
+	int err;
 
-int pcat_import_name_for_request(struct pcat_import *import, enum pcat_source source,
-				 const char *part)
-{
-	const struct pcat_import_request *request = import->request;
-	PCAT_SCOPED_BUFFER struct pcat_buffer name = { 0 };
-
-	if (!request->cpus.count)
+	if (!import)
+		return -ENOMEM;
+	*import = (struct pcat_import){ .diag = &batch->cat->diag,
+					.arena = batch->arena,
+					.request = &batch->request };
+	err = pcat_import_load(import, path);
+	if (err)
+		return err;
+	earlier = pcat_map_get(&batch->by_name, import->name);
+	if (earlier)
 		return pcat_fail(
 			import->diag, -EINVAL,
-			"%s: the file names no CPU, and the machine does not tell its own; give one with --cpu",
-			import->path);
-	if (pcat_import_name(import, source, part))
-		return -ENOMEM;
-	pcat_buffer_add(&name, import->name);
-	pcat_for_each(cpu, &request->cpus)
-		pcat_buffer_printf(&name, "%c%s", cpu == request->cpus.items ? '@' : '+',
-				   cpu->id);
-	import->name = pcat_buffer_copy(&name, import->arena);
-	import->used_request = true;
-	return import->name ? 0 : -ENOMEM;
-}
-
-int pcat_import_table(struct pcat_import *import, const char *name, const char *version,
-		      struct pcat_import_table **table, bool *is_new)
-{
-	struct pcat_import_table *found = pcat_map_get(&import->tables_by_name, name);
-	struct pcat_arena *arena = import->arena;
-
-	if (is_new)
-		*is_new = !found;
-	if (!found) {
-		found = pcat_new(arena, struct pcat_import_table);
-		if (!found || pcat_adopt(arena, &name) || pcat_adopt(arena, &version) ||
-		    pcat_map_put(arena, &import->tables_by_name, name, found) ||
-		    pcat_append(arena, &import->tables, found))
-			return -ENOMEM;
-		/* '-' sorts before '/', so "intel-PART/..." wins over "intel/...". */
-		found->row = (struct pcat_db_table){
-			.source = import->source,
-			.name = pcat_format(arena, "%s/%s", import->name, name),
-			.version = version,
-		};
-		if (!found->row.name)
-			return -ENOMEM;
-	}
-	*table = found;
-	return 0;
-}
-
-struct pcat_import_target *pcat_import_target(struct pcat_import *import,
-					      struct pcat_import_table *table,
-					      const char *name)
-{
-	struct pcat_import_target *target = pcat_map_get(&table->targets_by_name, name);
-
-	if (target)
-		return target;
-	target = pcat_new(import->arena, struct pcat_import_target);
-	if (!target || pcat_adopt(import->arena, &name) ||
-	    pcat_map_put(import->arena, &table->targets_by_name, name, target) ||
-	    pcat_append(import->arena, &table->targets, target))
-		return NULL;
-	target->row.name = name;
-	return target;
-}
-
-static bool can_be_spelled(const char *name)
-{
-	for (; *name; name++) {
-		if (!pcat_is_letter(*name) && !pcat_is_digit(*name) &&
-		    !strchr("_-.", *name))
-			return false;
-	}
-	return true;
-}
-
-static int note_repeat(struct pcat_import *import, const struct pcat_import_table *table,
-		       struct pcat_definition *first,
-		       const struct pcat_definition *second)
-{
-	if (first->problem || !strcmp(first->terms, second->terms))
-		return 0;
-	first->problem =
-		pcat_format(import->arena, "its table defines it twice, as %s and as %s",
-			    first->terms, second->terms);
-	if (!first->problem)
-		return -ENOMEM;
-	return pcat_import_warn(import, "%s: %s is unavailable: %s", table->row.name,
-				first->name, first->problem);
-}
-
-int pcat_import_add(struct pcat_import *import, struct pcat_import_table *table,
-		    const struct pcat_definition *definition)
-{
-	struct pcat_import_target *target =
-		pcat_import_target(import, table, definition->target);
-	struct pcat_arena *arena = import->arena;
-	char *key = pcat_copy(arena, definition->name);
-	struct pcat_definition *copy;
-
-	if (!target || !key)
-		return -ENOMEM;
-	if (import->event_count >= PCAT_MAX_IMPORT_EVENTS)
-		return pcat_fail(import->diag, -EFBIG,
-				 "%s: more than the limit of %d events", import->path,
-				 PCAT_MAX_IMPORT_EVENTS);
-	for (char *letter = key; *letter; letter++)
-		*letter = pcat_lower(*letter);
-	copy = pcat_map_get(&target->events, key);
-	if (copy)
-		return note_repeat(import, table, copy, definition);
-	copy = pcat_new(arena, struct pcat_definition);
-	if (!copy)
-		return -ENOMEM;
-	*copy = *definition;
-	if (!copy->problem && !can_be_spelled(copy->name))
-		copy->problem = "its name cannot be written in a spec; use its terms";
-	if (pcat_definition_adopt(arena, copy) ||
-	    pcat_map_put(arena, &target->events, key, copy))
-		return -ENOMEM;
-	import->event_count++;
-	return pcat_append(arena, &table->definitions, copy);
-}
-
-int pcat_import_select(struct pcat_import *import, struct pcat_import_table *table,
-		       struct pcat_db_selector selector)
-{
-	struct pcat_import_selector added = { table, selector };
-
-	if (import->selectors.count >= PCAT_MAX_IMPORT_SELECTORS)
-		return pcat_fail(import->diag, -EFBIG,
-				 "%s: more than the limit of %d CPU and device patterns",
-				 import->path, PCAT_MAX_IMPORT_SELECTORS);
-	if (pcat_adopt(import->arena, &added.row.pattern) ||
-	    pcat_adopt(import->arena, &added.row.core_pmu))
-		return -ENOMEM;
-	return pcat_append(import->arena, &import->selectors, added);
-}
-
-static int select_cpu(struct pcat_import *import, struct pcat_import_table *table,
-		      const char *id, const char *core_pmu)
-{
-	PCAT_SCOPED_BUFFER struct pcat_buffer literal = { 0 };
-	struct pcat_db_selector selector = { .method = PCAT_SELECT_BY_MIDR,
-					     .pattern = id,
-					     .core_pmu = core_pmu };
-	uint64_t midr;
-
-	/* A number may be a MIDR, or POWER's id, so it is tried as both. */
-	if (!pcat_parse_number(id, &midr)) {
-		int err = pcat_import_select(import, table, selector);
-
-		if (err)
-			return err;
-	}
-	for (; *id; id++)
-		pcat_buffer_printf(&literal, "%s%c",
-				   strchr("\\.[()*+?{|^$", *id) ? "\\" : "", *id);
-	selector.method = PCAT_SELECT_BY_CPU_ID;
-	selector.pattern = pcat_buffer_text(&literal);
-	return selector.pattern ? pcat_import_select(import, table, selector) : -ENOMEM;
-}
-
-int pcat_import_select_requested(struct pcat_import *import,
-				 struct pcat_import_table *table,
-				 const struct pcat_import_cpu *only, const char *core_pmu)
-{
-	pcat_for_each(cpu, &import->request->cpus) {
-		int err = only && only != cpu
-				  ? 0
-				  : select_cpu(import, table, cpu->id, core_pmu);
-
-		if (err)
-			return err;
-	}
-	return 0;
-}
-
-int pcat_import_note_date(struct pcat_import *import, uint64_t year, uint64_t month,
-			  uint64_t day)
-{
-	const char *date;
-
-	if (year > 9999 || month > 12 || day > 31)
-		return 0;
-	date = pcat_format(import->arena, "%04" PRIu64 "-%02" PRIu64 "-%02" PRIu64, year,
-			   month, day);
-	if (!date)
-		return -ENOMEM;
-	if (!import->version || strcmp(date, import->version) > 0)
-		import->version = date;
-	return 0;
-}
-
-int pcat_import_report(struct pcat_import *import, const char *step, uint64_t done,
-		       uint64_t total)
-{
-	const struct pcat_import_request *request = import->request;
-
-	if (!request->progress ||
-	    request->progress(request->progress_data, step, done, total))
-		return 0;
-	return pcat_fail(import->diag, -ECANCELED,
-			 "the import was stopped, and the catalog is as it was");
-}
-
-static int store_target(struct pcat_db *db, int64_t table_id,
-			const struct pcat_import_target *target)
-{
-	struct pcat_db_target row = target->row;
-
-	if (!target->events.used)
-		return 0;
-	if (!row.general_counters) {
-		pcat_set_for_each(counter, &target->general)
-			row.general_counters = counter + 1;
-	}
-	if (!row.fixed_counters)
-		row.fixed_counters = (int)pcat_set_count(&target->fixed);
-	return pcat_db_add_target(db, table_id, &row);
-}
-
-static int store_table(struct pcat_import *import, struct pcat_db *db,
-		       struct pcat_import_table *table, size_t *stored)
-{
-	int err = pcat_db_add_table(db, &table->row);
-
-	for (size_t i = 0; !err && i < table->targets.count; i++)
-		err = store_target(db, table->row.id, table->targets.items[i]);
-	for (size_t i = 0; !err && i < table->definitions.count; i++) {
-		err = pcat_db_add_definition(db, table->row.id,
-					     table->definitions.items[i]);
-		if (!err && (++*stored % EVENTS_PER_REPORT == 0 ||
-			     *stored == import->event_count))
-			err = pcat_import_report(import, "storing", *stored,
-						 import->event_count);
-	}
-	return err;
-}
-
-int pcat_import_store(struct pcat_import *import, struct pcat_db *db)
-{
-	struct pcat_db_import row = { .name = import->name,
-				      .source = import->source,
-				      .version = import->version,
-				      .path = import->path };
-	size_t stored = 0;
-	bool existed;
-	int err = pcat_db_remove_import(db, import->name, &existed);
-
+			"%s would replace %s, as both are the import '%s'; give one of them",
+			import->path, earlier->path, import->name);
+	if (!import->used_request && (batch->options.cpu || batch->options.core_pmu))
+		err = pcat_import_warn(
+			import,
+			"%s: names its own CPUs, so --cpu and --pmu do not apply to it",
+			path);
+	for (size_t i = 0; !err && i < import->warnings.count; i++)
+		err = pcat_strings_add(&result->arena, &result->warnings, "%s",
+				       import->warnings.items[i]);
 	if (!err)
-		err = pcat_db_add_import(db, &row);
-	for (size_t i = 0; !err && i < import->tables.count; i++) {
-		import->tables.items[i]->row.import_id = row.id;
-		err = store_table(import, db, import->tables.items[i], &stored);
-	}
-	for (size_t i = 0; !err && i < import->selectors.count; i++) {
-		struct pcat_import_selector *selector = &import->selectors.items[i];
+		err = pcat_map_put(batch->arena, &batch->by_name, import->name, import);
+	return err ? err : pcat_append(batch->arena, &batch->imports, import);
+}
 
-		selector->row.table = selector->table->row;
-		err = pcat_db_add_selector(db, &selector->row);
-	}
+/* A new system catalog must be readable by all, whatever the administrator's umask. */
+static int begin_shared_write(struct batch *batch, struct pcat_db **db)
+{
+	const char *path = batch->cat->catalog_path;
+	const char *slash = strrchr(path, '/');
+	const char *folder =
+		slash ? pcat_copy_bytes(batch->arena, path, slash + 1 - path) : ".";
+	bool had_folder = pcat_import_is_present(folder);
+	bool had_file = pcat_import_is_present(path);
+	int err = folder ? pcat_begin_write(batch->cat, db) : -ENOMEM;
+
+	if (err == -EACCES || err == -EROFS)
+		return pcat_fail(&batch->cat->diag, err,
+				 "%s; only root may import for all users",
+				 pcat_diag_message(&batch->cat->diag));
+	if (!err && !had_folder && chmod(folder, 0755))
+		return pcat_fail_path(&batch->cat->diag, -errno, folder);
+	if (!err && !had_file && chmod(path, 0644))
+		return pcat_fail_path(&batch->cat->diag, -errno, path);
 	return err;
+}
+
+static int store_batch(struct batch *batch)
+{
+	PCAT_SCOPED_DB struct pcat_db *db = NULL;
+	struct pmucat *cat = batch->cat;
+	int err = cat->catalog_path && cat->flags & PMUCAT_SYSTEM_CATALOG
+			  ? begin_shared_write(batch, &db)
+			  : pcat_begin_write(cat, &db);
+
+	for (size_t i = 0; !err && i < batch->imports.count; i++)
+		err = pcat_import_store(batch->imports.items[i], db);
+	if (!err)
+		err = pcat_rebind_kinds(db);
+	if (!err)
+		err = pcat_list_catalog_imports(cat, db, cat->catalog_path,
+						&batch->by_name, batch->result);
+	return err ? err : pcat_db_commit(db);
+}
+
+int pmucat_import_tables(struct pmucat *cat, const char *const *paths,
+			 const struct pmucat_import_options *options,
+			 struct pmucat_imports **imported)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
+	struct batch batch = { .cat = cat,
+			       .arena = &arena,
+			       .result = calloc(1, sizeof(*batch.result)) };
+	int err = batch.result ? pcat_copy_options(&cat->diag, &batch.options,
+						   sizeof(batch.options), options)
+			       : -ENOMEM;
+
+	if (!err && (!paths || !*paths))
+		err = pcat_fail(&cat->diag, -EINVAL, "name a folder or a file to import");
+	if (!err)
+		err = pcat_import_request_build(cat, &arena, &batch.options,
+						&batch.request);
+	/* All is read before the catalog is locked, or even created. */
+	for (; !err && *paths; paths++)
+		err = load_path(&batch, *paths);
+	if (!err)
+		err = store_batch(&batch);
+	if (!err && imported)
+		*imported = batch.result;
+	else
+		pmucat_imports_free(batch.result);
+	return pcat_done(&cat->diag, err);
+}
+
+static int check_removable(struct pmucat *cat, const struct pmucat_imports *imports,
+			   const char *name)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
+	struct pcat_nearest nearest = { .word = name };
+	const char *hint;
+
+	pcat_for_each(import, &imports->list) {
+		if (strcmp(import->row.name, name))
+			pcat_nearest_offer(&nearest, import->row.name);
+		else if (cat->catalog_path && !strcmp(import->catalog, cat->catalog_path))
+			return 0;
+		else
+			return pcat_fail(
+				&cat->diag, -ENOENT,
+				"'%s' was imported for all users; remove it with --system",
+				name);
+	}
+	hint = pcat_nearest_hint(&arena, &nearest);
+	if (!hint)
+		return -ENOMEM;
+	return pcat_fail(&cat->diag, -ENOENT, "no import is called '%s'%s", name,
+			 *hint ? hint : "; `pmucat tables` lists them");
+}
+
+static int remove_imports(struct pmucat *cat, const char *const *names)
+{
+	PCAT_SCOPED_DB struct pcat_db *db = NULL;
+	int err = pcat_begin_write(cat, &db);
+	bool existed;
+
+	for (; !err && *names; names++)
+		err = pcat_db_remove_import(db, *names, &existed);
+	if (!err)
+		err = pcat_rebind_kinds(db);
+	return err ? err : pcat_db_commit(db);
+}
+
+int pmucat_remove_imports(struct pmucat *cat, const char *const *names)
+{
+	struct pmucat_imports *imports = NULL;
+	int err = pmucat_list_imports(cat, &imports);
+
+	if (!err && (!names || !*names))
+		err = pcat_fail(&cat->diag, -EINVAL, "name an import to remove");
+	for (const char *const *name = names; !err && imports && *name; name++)
+		err = check_removable(cat, imports, *name);
+	pmucat_imports_free(imports);
+	return pcat_done(&cat->diag, err ? err : remove_imports(cat, names));
 }

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "catalog/bind.h"
-#include "catalog/view.h"
+#include "catalog/handle/view.h"
+#include "catalog/sources/tables.h"
 
 static int bind_machine(struct pmucat *cat, struct pcat_arena *arena, struct pcat_db *db,
 			struct pcat_bindings *bindings)

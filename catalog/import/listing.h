@@ -1,7 +1,7 @@
 /* The public list of imports. */
 #pragma once
 
-#include "catalog/handle.h"
+#include "catalog/handle/handle.h"
 #include "db/imports.h"
 
 struct pmucat_table {

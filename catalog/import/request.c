@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "catalog/cpu_match.h"
-#include "catalog/import/units.h"
-#include "catalog/locate.h"
-#include "sysfs/identity.h"
+#include "catalog/hardware/cpu_match.h"
+#include "catalog/import/formats/units.h"
+#include "catalog/machines/locate.h"
+#include "sysfs/machine/cpu_id.h"
 
 #define X86_ID "[a-z]+-[0-9]+-[1-9a-f]?[0-9a-f]"
 #define X86_ID_WITH_STEPPING X86_ID "-[0-9a-f]"

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "catalog/encode/resolve.h"
 #include "catalog/inspect/fields.h"
-#include "catalog/inspect/patterns.h"
-#include "catalog/resolve/resolve.h"
+#include "catalog/inspect/matches.h"
 
 struct decoder {
 	struct pcat_resolver resolver;

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "catalog/configs.h"
+#include "catalog/encode/configs.h"
 #include "catalog/inspect/fields.h"
 #include "catalog/inspect/origins.h"
-#include "sysfs/names.h"
+#include "sysfs/machine/families.h"
 
 struct explainer {
 	struct pcat_resolver resolver;

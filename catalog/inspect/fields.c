@@ -6,7 +6,7 @@
 
 #include "base/terms.h"
 #include "base/text.h"
-#include "sysfs/gpu.h"
+#include "sysfs/mali/gpu.h"
 
 static const struct pcat_field hardware_fields[] = {
 	{ .name = "event", .bits = 0xffffffff },

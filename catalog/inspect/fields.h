@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/inspect/inspection.h"
-#include "catalog/resolve/spec.h"
+#include "catalog/spec/spec.h"
 
 /* The PMU's layout, or the kernel's own for a generic event. */
 struct pcat_layout pcat_layout_of_draft(const struct pcat_draft *draft);

@@ -1,8 +1,8 @@
 /* The answer of explain or decode. It owns all that it shows to callers. */
 #pragma once
 
-#include "catalog/events.h"
-#include "catalog/resolve/draft.h"
+#include "catalog/encode/draft.h"
+#include "catalog/encode/events.h"
 
 struct pmucat_field {
 	const char *name;

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "catalog/builtin_aliases.h"
+#include "catalog/encode/libpfm_names.h"
 #include "catalog/inspect/fields.h"
-#include "catalog/libpfm/lookup.h"
-#include "catalog/libpfm/source.h"
+#include "catalog/sources/builtin_aliases.h"
+#include "catalog/sources/libpfm/source.h"
 
 /* Sources round a scale to different numbers of digits. */
 #define SCALE_TOLERANCE 1e-6

@@ -1,8 +1,8 @@
 /* Every source that has an event's name, and how each compares with the one chosen. */
 #pragma once
 
+#include "catalog/encode/resolve.h"
 #include "catalog/inspect/inspection.h"
-#include "catalog/resolve/resolve.h"
 
 /* Gives the encoding its origins, as copies in the arena. */
 int pcat_find_origins(struct pcat_resolver *resolver, const struct pcat_draft *chosen,

@@ -1,9 +1,9 @@
 /* What one PMU has, and what each config asks of it. */
 #pragma once
 
-#include "catalog/configs.h"
-#include "catalog/plan/models.h"
-#include "catalog/view.h"
+#include "catalog/encode/configs.h"
+#include "catalog/handle/view.h"
+#include "catalog/hardware/counter_rules.h"
 
 /* Where a count of counters comes from. */
 enum pcat_basis {

@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "catalog/plan.h"
 #include "catalog/plan/demands.h"
-#include "catalog/plan/pack.h"
+#include "catalog/plan/fewest_groups.h"
+#include "catalog/plan/plan.h"
 
 /* A config, as it is being planned. */
 struct pcat_request {

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "base/yaml.h"
-#include "catalog/paths.h"
+#include "catalog/handle/paths.h"
 
 #define MOST_NAMES 10000
 

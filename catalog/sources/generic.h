@@ -1,7 +1,7 @@
 /* The kernel's generic hardware, cache and software events. */
 #pragma once
 
-#include "catalog/entry.h"
+#include "catalog/sources/entry.h"
 
 /* Appends the event whose name is loosely that, in any of its spellings. */
 int pcat_generic_find(struct pcat_arena *arena, const struct pcat_machine *machine,

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "db/machines.h"
 #include "sysfs/pack.h"
-#include "sysfs/scan.h"
+#include "sysfs/scan/scan.h"
 
 /* Mistyped names must not grow a long-lived view without end. */
 #define MOST_CATEGORIES_READ_SINGLY 16

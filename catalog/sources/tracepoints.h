@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "catalog/view.h"
+#include "catalog/handle/view.h"
 
 /* At least those of the category, loosely matched; all for NULL. */
 int pcat_view_tracepoints(struct pcat_view *view, const char *category,

@@ -8,7 +8,7 @@ add_custom_command(OUTPUT assets.c
 
 # A program of its own, since loading libmicrohttpd would slow every other command.
 file(GLOB service_sources CONFIGURE_DEPENDS *.c)
-add_executable(pmucat-serve ${service_sources} ../output.c assets.c)
+add_executable(pmucat-serve ${service_sources} ../text/output.c assets.c)
 target_link_libraries(pmucat-serve PRIVATE
 	pmucat_records PkgConfig::MICROHTTPD Threads::Threads)
 add_dependencies(pmucat pmucat-serve)

@@ -9,8 +9,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "cli/output.h"
 #include "cli/records/json.h"
+#include "cli/text/output.h"
 
 #define UNIX_PREFIX "unix:"
 #define SOCKET_TYPE (SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK)

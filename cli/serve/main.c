@@ -6,10 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/commands.h"
-#include "cli/output.h"
+#include "cli/commands/commands.h"
 #include "cli/records/json.h"
 #include "cli/serve/server.h"
+#include "cli/text/output.h"
 
 #define USAGE                                                                \
 	"usage: pmucat-serve [--listen HOST:PORT | unix:PATH] [--db FILE]\n" \

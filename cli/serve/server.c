@@ -8,11 +8,11 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli/output.h"
 #include "cli/records/json.h"
 #include "cli/serve/limits.h"
 #include "cli/serve/routes.h"
 #include "cli/serve/workers.h"
+#include "cli/text/output.h"
 
 #define DRAIN_STEP_MICROSECONDS 10000
 

@@ -1,8 +1,8 @@
 #include "counter/mali/backend.h"
 
-#include "catalog/configs.h"
+#include "catalog/encode/configs.h"
 #include "counter/mali/reader.h"
-#include "sysfs/tree.h"
+#include "sysfs/scan/tree.h"
 
 static const char saturated[] =
 	"a 32-bit counter of the GPU saturated, so the raw count is only a lower bound";

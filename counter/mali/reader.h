@@ -1,7 +1,7 @@
 /* Reads the counters of one Mali GPU, through whichever interface its driver has. */
 #pragma once
 
-#include "sysfs/kbase/device.h"
+#include "sysfs/mali/device.h"
 
 /* Call pcat_mali_collect() this often, so that no 32-bit counter saturates. */
 #define PCAT_MALI_COLLECT_MS 200

@@ -1,7 +1,7 @@
 /* The CPUs and nodes of a mock. What the facts do not know gets no file. */
+#include "sysfs/machine/places.h"
 #include "sysfs/mock/builder.h"
-#include "sysfs/places.h"
-#include "sysfs/scanner.h"
+#include "sysfs/scan/scanner.h"
 
 /* As most distributions configure it. */
 #define USUAL_KERNEL_MAX 8191

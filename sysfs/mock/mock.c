@@ -9,13 +9,13 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "sysfs/gpu.h"
-#include "sysfs/identity.h"
 #include "sysfs/load.h"
+#include "sysfs/machine/cpu_id.h"
+#include "sysfs/mali/gpu.h"
 #include "sysfs/mock/builder.h"
 #include "sysfs/pack.h"
-#include "sysfs/scan.h"
-#include "sysfs/scanner.h"
+#include "sysfs/scan/scan.h"
+#include "sysfs/scan/scanner.h"
 #include "sysfs/yaml/write.h"
 
 /* The tree grows in here, and moves up once it is whole. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "sysfs/gpu.h"
+#include "sysfs/mali/gpu.h"
 
 const char *const pcat_level_keys[PCAT_LEVEL_CPU] = {
 	[PCAT_LEVEL_SOCKET] = "sockets",   [PCAT_LEVEL_DIE] = "dies",

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "sysfs/identity.h"
+#include "sysfs/machine/cpu_id.h"
 #include "sysfs/yaml/reader.h"
 
 /* A marker has the keys before KEY_EXTENDS. */

@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "sysfs/names.h"
+#include "sysfs/machine/families.h"
 #include "sysfs/yaml/reader.h"
 
 #define DEFAULT_CORES_PER_SOCKET 4

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/yaml.h"
-#include "sysfs/machine.h"
+#include "sysfs/machine/machine.h"
 #include "sysfs/yaml/format.h"
 
 /* A PMU while the file is being read. */

@@ -4,8 +4,8 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "sysfs/names.h"
-#include "sysfs/topology.h"
+#include "sysfs/machine/families.h"
+#include "sysfs/machine/topology.h"
 #include "sysfs/yaml/reader.h"
 
 /* The kernel hands out numbers from here on. */

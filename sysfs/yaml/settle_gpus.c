@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "sysfs/gpu.h"
+#include "sysfs/mali/gpu.h"
 #include "sysfs/yaml/reader.h"
 
 /* The first thing that the GPU has and only other PMUs can, or NULL. */

@@ -4,7 +4,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "sysfs/identity.h"
+#include "sysfs/machine/cpu_id.h"
 #include "sysfs/pack.h"
 #include "sysfs/yaml/read.h"
 #include "sysfs/yaml/writer.h"

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "sysfs/places.h"
+#include "sysfs/machine/places.h"
 #include "sysfs/yaml/writer.h"
 
 /* Two parts read better spelled out. */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "sysfs/names.h"
+#include "sysfs/machine/families.h"
 #include "sysfs/yaml/pattern.h"
 #include "sysfs/yaml/writer.h"
 

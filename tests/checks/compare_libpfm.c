@@ -3,7 +3,7 @@
  *
  * For every CPU in Intel's repository that libpfm4 knows, compares what pmucat gives for
  * libpfm4's names without any table to what Intel's table gives. Each difference is
- * printed as the row that catalog/libpfm/corrections.c lacks.
+ * printed as the row that catalog/sources/libpfm/corrections.c lacks.
  */
 #include <inttypes.h>
 #include <limits.h>

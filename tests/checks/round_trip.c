@@ -12,7 +12,7 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "pmucat.h"
-#include "sysfs/layout.h"
+#include "sysfs/machine/layout.h"
 
 /* What a parameter is given, as the smallest value that is not the default. */
 #define PARAMETER_VALUE "1"

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "catalog/handle.h"
+#include "catalog/handle/handle.h"
 #include "tests/support/tables.h"
 
 #define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })

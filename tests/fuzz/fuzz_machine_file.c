@@ -2,7 +2,7 @@
  */
 #include "base/buffer.h"
 #include "sysfs/load.h"
-#include "sysfs/machine.h"
+#include "sysfs/machine/machine.h"
 #include "sysfs/pack.h"
 #include "sysfs/yaml/read.h"
 #include "sysfs/yaml/write.h"

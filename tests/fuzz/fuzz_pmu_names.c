@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "sysfs/names.h"
+#include "sysfs/machine/families.h"
 #include "tests/fuzz/harness.h"
 
 static void add_pmu(struct pcat_arena *arena, struct pcat_facts *facts, const char *name)

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "catalog/configs.h"
+#include "catalog/encode/configs.h"
 
 #define MOST_FILES 64
 #define MOST_EVENTS_TRIED 16

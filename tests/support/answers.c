@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "catalog/handle.h"
+#include "catalog/handle/handle.h"
 
 #define CPUS "sys/devices/system/cpu"
 #define WORD_COUNT 5

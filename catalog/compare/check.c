@@ -1,0 +1,279 @@
+/* Every spec against every machine, with the work done once for each kind of machine. */
+#include <stdlib.h>
+
+#include "base/digest.h"
+#include "base/options.h"
+#include "base/text.h"
+#include "catalog/machines/finder.h"
+#include "catalog/machines/locate.h"
+#include "catalog/machines/progress.h"
+#include "sysfs/pack.h"
+
+struct pmucat_verdict {
+	const char *code; /* NULL if the spec resolves */
+	const char *message;
+	struct pcat_strings warnings;
+};
+
+struct kind {
+	size_t number;
+	struct pcat_db_summary hardware;
+	struct pcat_strings warnings;
+	struct pmucat_verdict *verdicts; /* one for each spec */
+};
+
+struct member {
+	struct pmucat_machine machine;
+	const struct kind *kind;
+};
+
+struct pmucat_report {
+	struct pcat_arena arena;
+	size_t spec_count;
+	PCAT_VECTOR(struct member) members;
+	PCAT_VECTOR(struct kind *) kinds;
+};
+
+struct checker {
+	struct pmucat *cat;
+	struct pcat_db *db;
+	const char *const *specs;
+	struct pmucat_report *report;
+	struct pcat_map kinds_by_digest;
+};
+
+/* Type numbers and tracepoint ids never decide whether a spec resolves. */
+static int digest_kind(const struct pcat_facts *facts, struct pcat_digest *digest)
+{
+	PCAT_SCOPED_BUFFER struct pcat_buffer bytes = { 0 };
+
+	pcat_pack_hardware(&bytes, facts);
+	pcat_buffer_printf(&bytes, "%d", facts->tracepoints.state);
+	pcat_for_each(id, &facts->tracepoints.ids) {
+		uint64_t number;
+
+		pcat_buffer_add(&bytes,
+				pcat_parse_number(id->text, &number) ? "\f" : "\n");
+		pcat_buffer_add(&bytes, id->name);
+	}
+	if (bytes.failed)
+		return -ENOMEM;
+	*digest = pcat_digest_of(bytes.bytes, bytes.length);
+	return 0;
+}
+
+static int judge(struct pcat_arena *arena, struct pmucat *machine, const char *spec,
+		 struct pmucat_verdict *verdict)
+{
+	struct pmucat_configs *configs;
+	int err = pmucat_encode(machine, spec, NULL, &configs);
+	const char *warning;
+
+	if (err) {
+		verdict->code = pmucat_get_error_code(machine);
+		verdict->message = pmucat_get_error(machine);
+		return verdict->code ? pcat_adopt(arena, &verdict->message) : err;
+	}
+	for (size_t i = 0; !err && (warning = pmucat_configs_get_warning(configs, i));
+	     i++)
+		err = pcat_strings_add(arena, &verdict->warnings, "%s", warning);
+	pmucat_configs_free(configs);
+	return err;
+}
+
+static int check_kind(struct checker *checker, const struct pcat_found_machine *found,
+		      struct kind *kind)
+{
+	struct pcat_arena *arena = &checker->report->arena;
+	PCAT_SCOPED_HANDLE struct pmucat *other = NULL;
+	int err = pcat_open_other(checker->cat, found, &other);
+
+	if (err)
+		return err;
+	kind->hardware = other->view->summary.hardware;
+	kind->verdicts =
+		pcat_alloc(arena, checker->report->spec_count, sizeof(*kind->verdicts));
+	if (!kind->verdicts || pcat_adopt(arena, &kind->hardware.arch) ||
+	    pcat_adopt(arena, &kind->hardware.cpu_id) ||
+	    pcat_adopt(arena, &kind->hardware.cpus))
+		return -ENOMEM;
+	pcat_for_each(warning, &other->view->warnings) {
+		const char *copy = pcat_copy(arena, *warning);
+
+		if (!copy || pcat_append(arena, &kind->warnings, copy))
+			return -ENOMEM;
+	}
+	for (size_t i = 0; !err && checker->specs[i]; i++)
+		err = judge(arena, other, checker->specs[i], &kind->verdicts[i]);
+	return pcat_fail_as_other(checker->cat, other, err);
+}
+
+static int find_kind(struct checker *checker, const struct pcat_found_machine *found,
+		     const struct kind **kind)
+{
+	struct pmucat_report *report = checker->report;
+	struct pcat_digest digest;
+	struct kind *added;
+	const char *key;
+
+	if (digest_kind(&found->facts, &digest))
+		return -ENOMEM;
+	*kind = pcat_map_get(&checker->kinds_by_digest, digest.text);
+	if (*kind)
+		return 0;
+	added = pcat_new(&report->arena, struct kind);
+	key = pcat_copy(&report->arena, digest.text);
+	if (!added || !key ||
+	    pcat_map_put(&report->arena, &checker->kinds_by_digest, key, added))
+		return -ENOMEM;
+	added->number = report->kinds.count;
+	*kind = added;
+	return pcat_append(&report->arena, &report->kinds, added)
+		       ? -ENOMEM
+		       : check_kind(checker, found, added);
+}
+
+static int check_machine(struct checker *checker, const char *word)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	struct pmucat_report *report = checker->report;
+	struct pcat_found_machine found;
+	struct member member;
+	int err = pcat_look_up(checker->cat, checker->db, &scratch, word, &found);
+
+	if (!err)
+		err = find_kind(checker, &found, &member.kind);
+	if (err)
+		return err;
+	member.machine = (struct pmucat_machine){
+		.name = pcat_copy(&report->arena, word),
+		.origin = pcat_origin_name(found.facts.origin),
+		.location = found.location,
+		.hardware = member.kind->hardware,
+	};
+	return member.machine.name ? pcat_append(&report->arena, &report->members, member)
+				   : -ENOMEM;
+}
+
+/* Any command may store the host, so whether it is there must not decide a check. */
+static int list_stored(struct pmucat *cat, struct pcat_db *db, struct pcat_arena *arena,
+		       struct pcat_strings *names)
+{
+	struct pmucat_machines stored = { 0 };
+	int err = db ? pcat_list_stored_machines(db, &stored) : 0;
+
+	pcat_for_each(machine, &stored.list) {
+		const char *name = pcat_copy(arena, machine->name);
+
+		if (!err && machine->location != PCAT_AT_HOST)
+			err = name ? pcat_append(arena, names, name) : -ENOMEM;
+	}
+	pcat_arena_release(&stored.arena);
+	if (err || names->count)
+		return err;
+	return pcat_fail(
+		&cat->diag, -ENOENT,
+		"there is no stored machine to check; name some ('host' is this one), or store them with `pmucat scan PATH...`");
+}
+
+static int check(struct pmucat *cat, const char *const *specs,
+		 const char *const *machines, const struct pmucat_fleet_options *given,
+		 struct pmucat_report *report)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	PCAT_SCOPED_DB struct pcat_db *db = NULL;
+	struct checker checker = { .cat = cat, .specs = specs, .report = report };
+	struct pmucat_fleet_options options;
+	struct pcat_strings words = { 0 };
+	int err = pcat_copy_options(&cat->diag, &options, sizeof(options), given);
+
+	if (!err)
+		err = pcat_begin_read(cat, &db);
+	checker.db = db;
+	while (specs[report->spec_count])
+		report->spec_count++;
+	for (; !err && machines && *machines; machines++)
+		err = pcat_append(&scratch, &words, *machines);
+	if (!err && !words.count)
+		err = list_stored(cat, db, &scratch, &words);
+	for (size_t i = 0; !err && i < words.count; i++) {
+		err = pcat_report_progress(&cat->diag, &options, "checking", i,
+					   words.count);
+		if (!err)
+			err = check_machine(&checker, words.items[i]);
+	}
+	return err;
+}
+
+int pmucat_check(struct pmucat *cat, const char *const *specs,
+		 const char *const *machines, const struct pmucat_fleet_options *options,
+		 struct pmucat_report **report)
+{
+	struct pmucat_report *made = calloc(1, sizeof(*made));
+	int err = made ? check(cat, specs, machines, options, made) : -ENOMEM;
+
+	if (err)
+		pmucat_report_free(made);
+	else
+		*report = made;
+	return pcat_done(&cat->diag, err);
+}
+
+void pmucat_report_free(struct pmucat_report *report)
+{
+	if (report)
+		pcat_arena_release(&report->arena);
+	free(report);
+}
+
+size_t pmucat_report_get_machine_count(const struct pmucat_report *report)
+{
+	return report->members.count;
+}
+
+size_t pmucat_report_get_kind_count(const struct pmucat_report *report)
+{
+	return report->kinds.count;
+}
+
+const struct pmucat_machine *pmucat_report_get_machine(const struct pmucat_report *report,
+						       size_t position, size_t *kind)
+{
+	if (position >= report->members.count)
+		return NULL;
+	if (kind)
+		*kind = report->members.items[position].kind->number;
+	return &report->members.items[position].machine;
+}
+
+const char *pmucat_report_get_warning(const struct pmucat_report *report, size_t kind,
+				      size_t position)
+{
+	if (kind >= report->kinds.count)
+		return NULL;
+	return pcat_strings_get(&report->kinds.items[kind]->warnings, position);
+}
+
+const struct pmucat_verdict *pmucat_report_get_verdict(const struct pmucat_report *report,
+						       size_t kind, size_t spec)
+{
+	if (kind >= report->kinds.count || spec >= report->spec_count)
+		return NULL;
+	return &report->kinds.items[kind]->verdicts[spec];
+}
+
+const char *pmucat_verdict_get_error_code(const struct pmucat_verdict *verdict)
+{
+	return verdict->code;
+}
+
+const char *pmucat_verdict_get_error(const struct pmucat_verdict *verdict)
+{
+	return verdict->message;
+}
+
+const char *pmucat_verdict_get_warning(const struct pmucat_verdict *verdict,
+				       size_t position)
+{
+	return pcat_strings_get(&verdict->warnings, position);
+}

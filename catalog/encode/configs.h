@@ -1,0 +1,67 @@
+/* The answer to a spec. It owns all that it points to, and does not change once given. */
+#pragma once
+
+#include <linux/perf_event.h>
+#include <stdatomic.h>
+
+#include "catalog/encode/draft.h"
+#include "catalog/encode/events.h"
+
+/* Has room for config4, however old the kernel's headers are. */
+union pcat_whole_attr {
+	struct perf_event_attr attr;
+	char bytes[144];
+};
+
+struct pmucat_config {
+	const char *pmu;
+	int pmu_position; /* in the machine that it was made for */
+	enum pcat_pmu_kind pmu_kind;
+	struct pcat_settings settings;
+	bool is_generic;    /* of type 0 or 3 */
+	bool has_own_terms; /* the spec changed the definition's words */
+	bool is_narrowed;   /* its CPUs are not its PMU's */
+	struct pcat_set cpus;
+	const char *cpus_text;
+	enum pcat_level domain;
+	const struct pmucat_event *event;
+	const char *spec;
+	size_t spec_position;
+	unsigned int group;
+};
+
+/* An event of the specs that is known, but that the machine lacks. */
+struct pcat_absent_event {
+	const char *spec;
+	const char *reason;
+};
+
+struct pmucat_configs {
+	atomic_size_t references;
+	struct pcat_arena arena;
+	PCAT_VECTOR(struct pmucat_config) list;
+	PCAT_VECTOR(struct pcat_absent_event)
+	absent; /* in the spec positions that list skips */
+	struct pcat_strings warnings;
+	struct pcat_strings pmus;
+	struct pcat_set cpus;
+	struct pmucat_configs *parent; /* whose strings a selection borrows */
+};
+
+/* pmucat_encode_all(), but an unavailable event is listed as absent and the rest go on.
+ */
+int pcat_encode_available(struct pmucat *cat, const char *const *specs,
+			  const struct pmucat_placement *placement,
+			  struct pmucat_configs **configs);
+
+struct pmucat_configs *pcat_configs_new(void);
+/* Returns the list, with one more reference to free. */
+struct pmucat_configs *pcat_configs_share(const struct pmucat_configs *configs);
+/* Appends a config whose strings and sets the list owns already. */
+int pcat_configs_add(struct pmucat_configs *configs, const struct pmucat_config *config);
+
+/* Refuses a config that is on a GPU. */
+int pcat_need_perf_event(struct pcat_diag *diag, const struct pmucat_config *config);
+
+#define PCAT_SCOPED_CONFIGS PCAT_CLEANUP(pcat_configs_release)
+void pcat_configs_release(struct pmucat_configs **configs);

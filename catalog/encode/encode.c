@@ -1,0 +1,299 @@
+/* From specs to the configs that callers get. */
+#include <string.h>
+
+#include "catalog/encode/configs.h"
+#include "catalog/encode/placement.h"
+
+struct encoder {
+	struct pcat_resolver resolver;
+	struct pcat_place place;
+	struct pmucat_configs *configs;
+	struct pcat_strings warnings;
+	size_t spec_position;
+	unsigned int earlier_groups;
+	bool skips_unavailable;
+};
+
+/* The list must outlive the view, so it gets copies of all that it shows. */
+static int copy_event(struct pcat_arena *arena, const struct pcat_draft *draft,
+		      const char *spec, const struct pmucat_event **copy)
+{
+	struct pmucat_event *event = pcat_new(arena, struct pmucat_event);
+
+	if (!event)
+		return -ENOMEM;
+	*event = (struct pmucat_event){ .entry = draft->entry,
+					.pmu = pcat_pmu_label(draft->pmu),
+					.spec = spec };
+	*copy = event;
+	return pcat_event_adopt(arena, event);
+}
+
+/* The kernel refuses these on a member: they are its leader's, and hold for the group. */
+static void leave_to_leader(const struct pmucat_configs *configs,
+			    struct pmucat_config *config)
+{
+	struct pcat_modifiers *own = &config->settings.modifiers;
+
+	for (size_t i = configs->list.count;
+	     config->group && (own->pinned || own->exclusive) && i--;) {
+		const struct pmucat_config *earlier = &configs->list.items[i];
+
+		if (earlier->group != config->group)
+			break;
+		if (config->pmu_kind != PCAT_PMU_SOFTWARE &&
+		    (earlier->pmu_position != config->pmu_position ||
+		     !pcat_set_equal(&earlier->cpus, &config->cpus)))
+			continue;
+		own->pinned &= !earlier->settings.modifiers.pinned;
+		own->exclusive &= !earlier->settings.modifiers.exclusive;
+	}
+}
+
+/* config holds the previous config of the event, if previous is not NULL. */
+static int add_config(struct encoder *encoder, const struct pcat_draft *draft,
+		      const struct pcat_draft *previous, const struct pcat_set *cpus,
+		      struct pmucat_config *config)
+{
+	struct pcat_arena *arena = &encoder->configs->arena;
+
+	if ((!previous || previous->entry.definition != draft->entry.definition ||
+	     pcat_pmu_label(previous->pmu) != pcat_pmu_label(draft->pmu)) &&
+	    copy_event(arena, draft, config->spec, &config->event))
+		return -ENOMEM;
+	if (!previous || !pcat_set_equal(cpus, &config->cpus)) {
+		config->cpus_text = pcat_set_text(arena, cpus);
+		if (!config->cpus_text || pcat_set_copy(arena, &config->cpus, cpus))
+			return -ENOMEM;
+	}
+	config->pmu = draft->pmu->name;
+	config->pmu_position = draft->pmu->position;
+	config->pmu_kind = draft->pmu->kind;
+	config->settings = draft->settings;
+	config->is_generic = draft->entry.generic_type != PCAT_OWN_TYPE;
+	config->has_own_terms = draft->has_own_terms;
+	config->is_narrowed = !pcat_set_equal(cpus, &draft->pmu->cpus);
+	config->domain = draft->pmu->domain;
+	leave_to_leader(encoder->configs, config);
+	if (pcat_adopt(arena, &config->pmu) || pcat_adopt(arena, &config->settings.label))
+		return -ENOMEM;
+	return pcat_configs_add(encoder->configs, config);
+}
+
+static int warn_of_left_out(struct encoder *encoder, const struct pcat_drafts *drafts)
+{
+	struct pcat_resolver *resolver = &encoder->resolver;
+	struct pcat_set left_out = { 0 };
+	const char *reason = NULL;
+	const char *names;
+
+	pcat_for_each(draft, drafts) {
+		if (!draft->refusal)
+			continue;
+		reason = reason ? reason : draft->reason;
+		if (pcat_set_add(resolver->arena, &left_out, draft->pmu->position))
+			return -ENOMEM;
+	}
+	if (!reason)
+		return 0;
+	names = pcat_describe_pmus(resolver->arena, resolver->machine, &left_out);
+	return names ? pcat_strings_add(resolver->arena, &encoder->warnings,
+					"left out %s: %s", names, reason)
+		     : -ENOMEM;
+}
+
+/* On a hybrid machine, a task's time on the other cores would go uncounted unnoticed. */
+static int warn_of_uncovered(struct encoder *encoder, const char *spec,
+			     const struct pcat_drafts *drafts)
+{
+	struct pcat_resolver *resolver = &encoder->resolver;
+	struct pcat_set uncovered;
+	bool is_on_core = false;
+	const char *text;
+
+	if (pcat_place_wanted(resolver, &encoder->place, &uncovered))
+		return -ENOMEM;
+	pcat_for_each(draft, drafts) {
+		if (draft->refusal || draft->pmu->kind != PCAT_PMU_CORE)
+			continue;
+		is_on_core = true;
+		pcat_set_remove_all(&uncovered, &draft->pmu->cpus);
+		if (draft->has_asked_cpus)
+			pcat_set_keep(&uncovered, &draft->asked_cpus);
+	}
+	if (!is_on_core || pcat_set_is_empty(&uncovered))
+		return 0;
+	text = pcat_set_text(resolver->arena, &uncovered);
+	if (!text)
+		return -ENOMEM;
+	return pcat_strings_add(
+		resolver->arena, &encoder->warnings,
+		"%s does not count on CPUs %s, which are another kind of core", spec,
+		text);
+}
+
+/* A tree with no topology has events all the same, on CPUs that it does not name. */
+static bool has_unknown_cpus(const struct encoder *encoder,
+			     const struct pcat_draft *draft)
+{
+	const char *const *files = draft->pmu->facts->files;
+
+	return pcat_set_is_empty(&encoder->resolver.machine->online) &&
+	       !files[PCAT_FILE_CPUMASK] && !files[PCAT_FILE_CPUS] &&
+	       !encoder->place.cpus_text;
+}
+
+static int place_drafts(struct encoder *encoder, const struct pcat_spec_event *event,
+			const struct pcat_drafts *drafts)
+{
+	struct pcat_resolver *resolver = &encoder->resolver;
+	const struct pcat_draft *previous = NULL;
+	struct pmucat_config config = {
+		.spec = pcat_copy(&encoder->configs->arena, event->text),
+		.spec_position = encoder->spec_position++,
+		.group = event->group ? encoder->earlier_groups + event->group : 0,
+	};
+
+	pcat_for_each(draft, drafts) {
+		const char *warning = draft->warning;
+		struct pcat_set cpus = { 0 };
+		int err;
+
+		if (draft->refusal)
+			continue;
+		if (config.spec && draft->pmu->kind == PCAT_PMU_GPU) {
+			if (add_config(encoder, draft, previous, &cpus, &config))
+				return -ENOMEM;
+			previous = draft;
+			continue;
+		}
+		err = config.spec ? pcat_place_draft(resolver, &encoder->place, draft,
+						     &cpus, &encoder->warnings)
+				  : -ENOMEM;
+		if (err)
+			return err;
+		if (pcat_set_is_empty(&cpus) && !has_unknown_cpus(encoder, draft))
+			continue;
+		if (pcat_set_is_empty(&cpus))
+			warning =
+				"this machine does not tell its CPUs; open the event on all of them";
+		if ((warning && pcat_strings_add(resolver->arena, &encoder->warnings,
+						 "%s", warning)) ||
+		    add_config(encoder, draft, previous, &cpus, &config))
+			return -ENOMEM;
+		previous = draft;
+	}
+	return previous ? 0
+			: pcat_refuse_no_cpu(resolver, &encoder->place, event->text,
+					     drafts);
+}
+
+static int encode_event(struct encoder *encoder, const struct pcat_spec_event *event)
+{
+	struct pcat_resolver *resolver = &encoder->resolver;
+	struct pcat_drafts drafts;
+	int err = pcat_resolve_whole(resolver, event, &drafts);
+
+	if (!err)
+		err = place_drafts(encoder, event, &drafts);
+	if (!err)
+		err = warn_of_left_out(encoder, &drafts);
+	return err ? err : warn_of_uncovered(encoder, event->text, &drafts);
+}
+
+static int note_absence(struct encoder *encoder, const struct pcat_spec_event *event)
+{
+	struct pcat_arena *arena = &encoder->configs->arena;
+	struct pcat_absent_event absent = {
+		.spec = pcat_copy(arena, event->text),
+		.reason = pcat_copy(arena, pcat_diag_message(encoder->resolver.diag)),
+	};
+
+	pcat_diag_clear(encoder->resolver.diag);
+	encoder->spec_position++;
+	if (!absent.spec || !absent.reason)
+		return -ENOMEM;
+	return pcat_append(arena, &encoder->configs->absent, absent);
+}
+
+static int encode_spec(struct encoder *encoder, const char *text)
+{
+	struct pcat_spec spec;
+	unsigned int groups = 0;
+	int err = pcat_spec_parse(encoder->resolver.diag, encoder->resolver.arena, text,
+				  &spec);
+
+	for (size_t i = 0; !err && i < spec.count; i++) {
+		err = encode_event(encoder, &spec.items[i]);
+		if (err == pcat_refusal_errno(PCAT_UNAVAILABLE) &&
+		    encoder->skips_unavailable)
+			err = note_absence(encoder, &spec.items[i]);
+		if (spec.items[i].group)
+			groups = spec.items[i].group;
+	}
+	encoder->earlier_groups += groups;
+	return err;
+}
+
+static int encode(struct pmucat *cat, const char *const *specs,
+		  const struct pmucat_placement *placement, bool skips_unavailable,
+		  struct pmucat_configs **configs)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	PCAT_SCOPED_CONFIGS struct pmucat_configs *list = pcat_configs_new();
+	struct encoder encoder = { .configs = list,
+				   .skips_unavailable = skips_unavailable };
+	int err = list ? pcat_need_view(cat) : -ENOMEM;
+
+	if (err)
+		return err;
+	if (!specs || !*specs)
+		return pcat_fail(&cat->diag, -EINVAL, "the list of events is empty");
+	encoder.resolver = pcat_resolver_for(cat->view, &scratch);
+	err = pcat_place_parse(&encoder.resolver, placement, &encoder.place);
+	for (; !err && *specs; specs++)
+		err = encode_spec(&encoder, *specs);
+	for (size_t i = 0; !err && i < encoder.warnings.count; i++)
+		err = pcat_strings_add(&list->arena, &list->warnings, "%s",
+				       encoder.warnings.items[i]);
+	if (!err)
+		*configs = pcat_configs_share(list);
+	return err;
+}
+
+int pcat_encode_available(struct pmucat *cat, const char *const *specs,
+			  const struct pmucat_placement *placement,
+			  struct pmucat_configs **configs)
+{
+	return encode(cat, specs, placement, true, configs);
+}
+
+int pmucat_encode_all(struct pmucat *cat, const char *const *specs,
+		      const struct pmucat_placement *placement,
+		      struct pmucat_configs **configs)
+{
+	return pcat_done(&cat->diag, encode(cat, specs, placement, false, configs));
+}
+
+int pmucat_encode(struct pmucat *cat, const char *spec,
+		  const struct pmucat_placement *placement,
+		  struct pmucat_configs **configs)
+{
+	bool is_remembered =
+		cat->view && spec && !placement && !(cat->flags & PMUCAT_SHORT_LIVED);
+	struct pmucat_configs *answer =
+		is_remembered ? pcat_memo_get(&cat->view->memo, spec) : NULL;
+	const char *specs[] = { spec, NULL };
+	int err = 0;
+
+	if (!answer) {
+		err = encode(cat, specs, placement, false, &answer);
+		if (!err && is_remembered)
+			err = pcat_memo_put(&cat->view->memo, spec, answer);
+	}
+	if (err)
+		pmucat_configs_free(answer);
+	else
+		*configs = answer;
+	return pcat_done(&cat->diag, err);
+}

@@ -1,0 +1,450 @@
+#include "catalog/encode/names.h"
+
+#include <linux/perf_event.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "catalog/encode/libpfm_names.h"
+#include "catalog/encode/unknown.h"
+#include "catalog/sources/builtin_aliases.h"
+#include "catalog/sources/tracepoints.h"
+
+#define MOST_PARTS 64
+
+/* A step leaves the drafts empty if it does not find the name. */
+typedef int lookup_step(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
+			const char *name, struct pcat_drafts *drafts);
+
+static int start_lookup(struct pcat_resolver *resolver, struct pcat_word word,
+			const struct pcat_set *allowed, struct pcat_lookup *lookup)
+{
+	int err;
+
+	*lookup = (struct pcat_lookup){ .word = word, .allowed = allowed };
+	err = pcat_split_word(resolver->diag, resolver->arena, word, ":", &lookup->parts);
+	if (!err && lookup->parts.count > MOST_PARTS)
+		return pcat_syntax_error(resolver->diag, word.column,
+					 "a name has more than the limit of %d parts",
+					 MOST_PARTS);
+	lookup->fewest_parts = lookup->parts.count;
+	while (lookup->fewest_parts > 1 &&
+	       pcat_looks_like_modifier(
+		       lookup->parts.items[lookup->fewest_parts - 1].text))
+		lookup->fewest_parts--;
+	return err;
+}
+
+static const char *join(struct pcat_arena *arena, const struct pcat_words *parts,
+			size_t first, size_t end, const char *separator)
+{
+	PCAT_SCOPED_BUFFER struct pcat_buffer text = { 0 };
+
+	if (end == first + 1)
+		return parts->items[first].text;
+	for (size_t i = first; i < end; i++) {
+		pcat_buffer_separate(&text, separator);
+		pcat_buffer_add(&text, parts->items[i].text);
+	}
+	return pcat_buffer_copy(&text, arena);
+}
+
+static int compare_drafts(const void *left, const void *right)
+{
+	return ((const struct pcat_draft *)left)->pmu->position -
+	       ((const struct pcat_draft *)right)->pmu->position;
+}
+
+static const struct pcat_set *pmus_to_open(const struct pcat_resolver *resolver,
+					   const struct pcat_lookup *lookup,
+					   const struct pcat_entries *entries,
+					   const char *name)
+{
+	pcat_for_each(entry, entries) {
+		if (!lookup->allowed &&
+		    pcat_equal_nocase(entry->definition->name, name) &&
+		    pcat_set_intersects(entry->pmus, &resolver->machine->cores))
+			return &resolver->machine->cores;
+	}
+	return lookup->allowed;
+}
+
+/* Where two files of one folder differ only in case, the one that was typed is meant. */
+static bool has_exact_sibling(const struct pcat_entries *entries,
+			      const struct pcat_entry *entry, const char *name)
+{
+	pcat_for_each(other, entries) {
+		if (other > entry && other->pmus == entry->pmus &&
+		    other->source == entry->source &&
+		    !strcmp(other->definition->name, name))
+			return strcmp(entry->definition->name, name) != 0;
+	}
+	return false;
+}
+
+/* On each PMU, the first entry of just that name decides. */
+static int draft_entries(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
+			 const struct pcat_entries *entries, const char *name,
+			 struct pcat_drafts *drafts)
+{
+	const struct pcat_set *wanted = pmus_to_open(resolver, lookup, entries, name);
+	struct pcat_set taken = { 0 };
+
+	pcat_for_each(entry, entries) {
+		if (!pcat_equal_nocase(entry->definition->name, name) ||
+		    has_exact_sibling(entries, entry, name))
+			continue;
+		if (!lookup->elsewhere.definition ||
+		    pcat_set_is_empty(lookup->elsewhere.pmus))
+			lookup->elsewhere = *entry;
+		pcat_set_for_each(pmu, entry->pmus) {
+			if ((wanted && !pcat_set_has(wanted, pmu)) ||
+			    pcat_set_has(&taken, pmu))
+				continue;
+			if (pcat_set_add(resolver->arena, &taken, pmu) ||
+			    pcat_add_draft(resolver, entry, pmu, drafts))
+				return -ENOMEM;
+		}
+		if (entry->generic_type != PCAT_OWN_TYPE && !wanted && drafts->count)
+			drafts->items[0].warning =
+				"this machine has no core PMU, so the name is another PMU's event, not the CPU's";
+	}
+	pcat_sort(drafts, compare_drafts);
+	return 0;
+}
+
+static bool is_being_expanded(const struct pcat_resolver *resolver,
+			      const struct pcat_user_name *alias)
+{
+	for (size_t i = 0; i < resolver->alias_depth; i++) {
+		if (resolver->aliases[i] == alias)
+			return true;
+	}
+	return false;
+}
+
+static int try_targets(struct pcat_resolver *resolver, const struct pcat_user_name *alias,
+		       const struct pcat_set *allowed, struct pcat_drafts *drafts)
+{
+	PCAT_SCOPED_BUFFER struct pcat_buffer reasons = { 0 };
+	enum pcat_refusal refusal = PCAT_UNAVAILABLE;
+
+	pcat_for_each(target, &alias->targets) {
+		struct pcat_spec spec;
+		int err =
+			pcat_spec_parse(resolver->diag, resolver->arena, *target, &spec);
+
+		if (!err)
+			err = pcat_resolve(resolver, spec.items, allowed, drafts);
+		for (size_t i = 0; !err && i < drafts->count; i++)
+			drafts->items[i].alias_target = *target;
+		if (!err || err == -ENOMEM || !resolver->diag->refusal ||
+		    resolver->alias_steps > PCAT_MAX_ALIAS_STEPS)
+			return err;
+		if (alias->targets.count == 1 &&
+		    resolver->diag->refusal != PCAT_UNKNOWN_EVENT &&
+		    resolver->diag->refusal != PCAT_UNKNOWN_PMU)
+			refusal = resolver->diag->refusal;
+		pcat_buffer_separate(&reasons, "; ");
+		pcat_buffer_add(&reasons, pcat_diag_message(resolver->diag));
+	}
+	if (reasons.failed)
+		return -ENOMEM;
+	return pcat_refuse(resolver->diag, refusal,
+			   "the alias '%s' does not resolve here: %s",
+			   alias->definition.name, pcat_buffer_text(&reasons));
+}
+
+int pcat_expand_alias(struct pcat_resolver *resolver, const struct pcat_user_name *alias,
+		      const struct pcat_set *allowed, struct pcat_drafts *drafts)
+{
+	bool was_quiet = resolver->is_quiet;
+	int err;
+
+	if (resolver->alias_depth == PCAT_MAX_ALIAS_DEPTH ||
+	    ++resolver->alias_steps > PCAT_MAX_ALIAS_STEPS)
+		return pcat_refuse(
+			resolver->diag, PCAT_UNAVAILABLE,
+			"the alias '%s' passes the limit of %d aliases deep or %d in all",
+			alias->definition.name, PCAT_MAX_ALIAS_DEPTH,
+			PCAT_MAX_ALIAS_STEPS);
+	resolver->aliases[resolver->alias_depth++] = alias;
+	resolver->is_quiet |= alias->targets.count > 1;
+	err = try_targets(resolver, alias, allowed, drafts);
+	resolver->is_quiet = was_quiet;
+	resolver->alias_depth--;
+	return err;
+}
+
+static int find_user_name(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
+			  const char *name, struct pcat_drafts *drafts)
+{
+	struct pcat_entries entries = { 0 };
+
+	pcat_for_each(named, &resolver->view->user_names) {
+		if (!pcat_equal_nocase(named->definition.name, name))
+			continue;
+		if (named->entry.source == PCAT_SOURCE_ALIAS)
+			return is_being_expanded(resolver, named)
+				       ? 0
+				       : pcat_expand_alias(resolver, named,
+							   lookup->allowed, drafts);
+		if (pcat_append(resolver->arena, &entries, pcat_user_entry(named)))
+			return -ENOMEM;
+	}
+	return draft_entries(resolver, lookup, &entries, name, drafts);
+}
+
+static int find_on_pmus(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
+			const char *name, struct pcat_drafts *drafts)
+{
+	struct pcat_entries entries = { 0 };
+	int err = pcat_index_find(resolver->view, resolver->arena, name, &entries);
+
+	return err ? err : draft_entries(resolver, lookup, &entries, name, drafts);
+}
+
+static int find_builtin(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
+			const char *name, struct pcat_drafts *drafts)
+{
+	for (size_t i = 0; i < pcat_builtin_alias_count; i++) {
+		const struct pcat_user_name *alias = &pcat_builtin_aliases[i];
+
+		if (pcat_equal_nocase(alias->definition.name, name) &&
+		    !is_being_expanded(resolver, alias))
+			return pcat_expand_alias(resolver, alias, lookup->allowed,
+						 drafts);
+	}
+	return 0;
+}
+
+static int apply_rest(struct pcat_resolver *resolver, const struct pcat_lookup *lookup,
+		      size_t used, struct pcat_drafts *drafts)
+{
+	return pcat_modify_drafts(resolver, lookup->parts.items + used,
+				  lookup->parts.count - used, PCAT_AFTER_OTHER_NAME,
+				  drafts);
+}
+
+/* The longest name comes first, since a umask can look like a modifier. */
+static int run_step(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
+		    lookup_step *step, struct pcat_drafts *drafts)
+{
+	for (size_t used = lookup->parts.count; used >= lookup->fewest_parts; used--) {
+		for (size_t way = 0; way < (used > 1 ? 2 : 1); way++) {
+			const char *name = join(resolver->arena, &lookup->parts, 0, used,
+						way ? ":" : ".");
+			int err = name ? step(resolver, lookup, name, drafts) : -ENOMEM;
+
+			if (err || drafts->count)
+				return err ? err
+					   : apply_rest(resolver, lookup, used, drafts);
+		}
+	}
+	return 0;
+}
+
+static int list_tracepoints(struct pcat_resolver *resolver,
+			    const struct pcat_lookup *lookup,
+			    struct pcat_entries *entries)
+{
+	const struct pcat_word *parts = lookup->parts.items;
+
+	if (lookup->parts.count < 2 || lookup->fewest_parts > 2)
+		return 0;
+	return pcat_tracepoints_find(resolver->view, resolver->arena, parts[0].text,
+				     parts[1].text, entries);
+}
+
+static int find_tracepoint(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
+			   struct pcat_drafts *drafts)
+{
+	struct pcat_entries entries = { 0 };
+	int err = list_tracepoints(resolver, lookup, &entries);
+	const char *name;
+
+	if (err || !entries.count)
+		return err;
+	name = join(resolver->arena, &lookup->parts, 0, 2, ":");
+	err = name ? draft_entries(resolver, lookup, &entries, name, drafts) : -ENOMEM;
+	return err || !drafts->count ? err : apply_rest(resolver, lookup, 2, drafts);
+}
+
+static int find_exactly(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
+			struct pcat_drafts *drafts)
+{
+	static lookup_step *const steps[] = { find_user_name, find_on_pmus,
+					      find_builtin };
+	int err = 0;
+
+	for (size_t i = 0; !err && !drafts->count && i < PCAT_COUNT(steps); i++)
+		err = run_step(resolver, lookup, steps[i], drafts);
+	if (!err && !drafts->count)
+		err = find_tracepoint(resolver, lookup, drafts);
+	if (!err && !drafts->count)
+		err = pcat_libpfm_lookup(resolver, lookup, drafts);
+	return err;
+}
+
+/* Adds the name with the lookup's modifiers, unless that is what was typed. */
+static int add_spelling(struct pcat_resolver *resolver, const struct pcat_lookup *lookup,
+			const char *name, size_t used, struct pcat_strings *spellings)
+{
+	const char *rest =
+		join(resolver->arena, &lookup->parts, used, lookup->parts.count, ":");
+	const char *spelling = rest ? pcat_format(resolver->arena, "%s%s%s", name,
+						  *rest ? ":" : "", rest)
+				    : NULL;
+
+	if (!spelling)
+		return -ENOMEM;
+	if (pcat_equal_nocase(spelling, lookup->word.text))
+		return 0;
+	return pcat_strings_add(resolver->arena, spellings, "%s", spelling);
+}
+
+static int list_spellings(struct pcat_resolver *resolver,
+			  const struct pcat_lookup *lookup,
+			  struct pcat_strings *spellings)
+{
+	const char *name =
+		join(resolver->arena, &lookup->parts, 0, lookup->fewest_parts, ".");
+	const char *underscored = name ? pcat_name_key(resolver->arena, name) : NULL;
+	struct pcat_entries entries = { 0 };
+	int err = underscored ? list_tracepoints(resolver, lookup, &entries) : -ENOMEM;
+	size_t tracepoints = entries.count;
+
+	pcat_for_each(named, &resolver->view->user_names) {
+		if (!err && pcat_equal_loosely(named->definition.name, name))
+			err = pcat_append(resolver->arena, &entries,
+					  pcat_user_entry(named));
+	}
+	if (!err)
+		err = pcat_index_find(resolver->view, resolver->arena, name, &entries);
+	for (size_t i = 0; !err && i < entries.count; i++)
+		err = add_spelling(resolver, lookup, entries.items[i].definition->name,
+				   i < tracepoints ? 2 : lookup->fewest_parts, spellings);
+	/* Built-in aliases and libpfm4 use only underscores. */
+	if (!err && strchr(name, '-'))
+		err = add_spelling(resolver, lookup, underscored, lookup->fewest_parts,
+				   spellings);
+	return err;
+}
+
+static bool count_alike(const struct pcat_drafts *left, const struct pcat_drafts *right)
+{
+	for (size_t i = 0; left->count == right->count && i < left->count; i++) {
+		const struct pcat_draft *first = &left->items[i];
+		const struct pcat_draft *second = &right->items[i];
+
+		if (first->pmu != second->pmu ||
+		    first->settings.type != second->settings.type ||
+		    first->settings.modifiers.levels !=
+			    second->settings.modifiers.levels ||
+		    memcmp(first->settings.words, second->settings.words,
+			   sizeof(first->settings.words)))
+			return false;
+	}
+	return left->count == right->count;
+}
+
+static int find_loosely(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
+			struct pcat_drafts *drafts)
+{
+	struct pcat_strings spellings = { 0 };
+	const char *chosen = NULL;
+	int err = list_spellings(resolver, lookup, &spellings);
+
+	for (size_t i = 0; !err && i < spellings.count; i++) {
+		struct pcat_word word = { spellings.items[i], lookup->word.column };
+		struct pcat_drafts found = { 0 };
+		struct pcat_lookup other;
+
+		err = start_lookup(resolver, word, lookup->allowed, &other);
+		if (!err)
+			err = find_exactly(resolver, &other, &found);
+		if (!lookup->elsewhere.definition)
+			lookup->elsewhere = other.elsewhere;
+		if (err || !found.count)
+			continue;
+		if (chosen && !count_alike(drafts, &found))
+			return pcat_refuse(
+				resolver->diag, PCAT_UNKNOWN_EVENT,
+				"'%s' could be '%s' or '%s', which are different events; spell out the one you mean",
+				lookup->word.text, chosen, word.text);
+		if (!chosen) {
+			chosen = word.text;
+			*drafts = found;
+		}
+	}
+	return err;
+}
+
+static int find_raw(struct pcat_resolver *resolver, const struct pcat_lookup *lookup,
+		    struct pcat_drafts *drafts)
+{
+	const struct pcat_set *cores = &resolver->machine->cores;
+	const char *text = lookup->parts.items[0].text;
+	const char *digits = pcat_after_prefix(text, "r");
+	uint64_t config = 0;
+	int err;
+
+	if (digits && lookup->allowed && pcat_after_prefix_nocase(digits, "0x"))
+		digits += strlen("0x");
+	err = digits ? pcat_parse_digits(digits, 16, &config) : -EINVAL;
+	if (err == -EINVAL)
+		return 0;
+	if (err)
+		return pcat_refuse(
+			resolver->diag, PCAT_VALUE_RANGE,
+			"%s does not fit in config; the maximum is rffffffffffffffff",
+			text);
+	if (!lookup->allowed && pcat_set_is_empty(cores))
+		return pcat_refuse(resolver->diag, PCAT_UNAVAILABLE,
+				   "%s is a raw event, and " PCAT_NO_CORE_PMU, text);
+	if (pcat_add_blank_drafts(resolver, lookup->allowed ? lookup->allowed : cores,
+				  drafts))
+		return -ENOMEM;
+	pcat_for_each(draft, drafts) {
+		draft->settings.words[0] = config;
+		if (!lookup->allowed && drafts->count == 1)
+			draft->settings.type = PERF_TYPE_RAW;
+	}
+	return apply_rest(resolver, lookup, 1, drafts);
+}
+
+int pcat_resolve_name(struct pcat_resolver *resolver, struct pcat_word word,
+		      const struct pcat_set *allowed, struct pcat_drafts *drafts)
+{
+	struct pcat_lookup lookup;
+	int err;
+
+	*drafts = (struct pcat_drafts){ 0 };
+	if (strstr(word.text, "::"))
+		return pcat_libpfm_lookup_in_model(resolver, word, allowed, drafts);
+	err = start_lookup(resolver, word, allowed, &lookup);
+	if (!err)
+		err = find_exactly(resolver, &lookup, drafts);
+	if (!err && !drafts->count)
+		err = find_loosely(resolver, &lookup, drafts);
+	/* A name that the machine knows is never raw, even on a PMU that lacks it. */
+	if (!err && !drafts->count && !lookup.elsewhere.definition)
+		err = find_raw(resolver, &lookup, drafts);
+	if (err || drafts->count)
+		return err;
+	return pcat_refuse_unknown_name(resolver, &lookup);
+}
+
+int pcat_machine_has_name(struct pcat_resolver *resolver, const char *name)
+{
+	struct pcat_drafts drafts = { 0 };
+	struct pcat_lookup lookup;
+	int err = start_lookup(resolver, (struct pcat_word){ name, 1 }, NULL, &lookup);
+
+	if (!err)
+		err = find_on_pmus(resolver, &lookup, name, &drafts);
+	if (!err && !drafts.count)
+		err = pcat_libpfm_lookup(resolver, &lookup, &drafts);
+	if (err && (err == -ENOMEM || !resolver->diag->refusal))
+		return err;
+	return drafts.count != 0;
+}

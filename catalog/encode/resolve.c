@@ -1,0 +1,353 @@
+#include "catalog/encode/resolve.h"
+
+#include <linux/hw_breakpoint.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "catalog/encode/gpu.h"
+#include "catalog/encode/names.h"
+#include "catalog/encode/unknown.h"
+#include "sysfs/machine/families.h"
+
+#define DATA_BREAKPOINT_LENGTH 4
+#define CODE_BREAKPOINT_LENGTH 8
+
+struct pcat_resolver pcat_resolver_for(struct pcat_view *view, struct pcat_arena *arena)
+{
+	return (struct pcat_resolver){ .view = view,
+				       .machine = &view->machine,
+				       .diag = view->diag,
+				       .arena = arena };
+}
+
+int pcat_add_draft(struct pcat_resolver *resolver, const struct pcat_entry *entry,
+		   int pmu, struct pcat_drafts *drafts)
+{
+	struct pcat_draft draft;
+
+	if (pcat_draft_start(resolver->arena, resolver->machine, entry,
+			     &resolver->machine->pmus.items[pmu], &draft))
+		return -ENOMEM;
+	return pcat_append(resolver->arena, drafts, draft);
+}
+
+int pcat_add_blank_drafts(struct pcat_resolver *resolver, const struct pcat_set *pmus,
+			  struct pcat_drafts *drafts)
+{
+	static const struct pcat_definition blank = { .name = "",
+						      .target = "",
+						      .terms = "" };
+	static const struct pcat_entry entry = { .definition = &blank,
+						 .source = PCAT_SOURCE_SPEC,
+						 .generic_type = PCAT_OWN_TYPE };
+
+	pcat_set_for_each(pmu, pmus) {
+		if (pcat_add_draft(resolver, &entry, pmu, drafts))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+int pcat_modify_drafts(struct pcat_resolver *resolver, const struct pcat_word *parts,
+		       size_t count, enum pcat_dialect dialect,
+		       struct pcat_drafts *drafts)
+{
+	struct pcat_parsed_modifiers modifiers;
+	int err = pcat_parse_modifiers(resolver->diag, resolver->arena, parts, count,
+				       dialect, &modifiers);
+
+	for (size_t i = 0; !err && i < drafts->count; i++)
+		err = pcat_draft_modify(resolver->arena, &drafts->items[i], &modifiers);
+	return err;
+}
+
+static int apply_suffix(struct pcat_resolver *resolver, struct pcat_word suffix,
+			struct pcat_drafts *drafts)
+{
+	struct pcat_words parts = { 0 };
+	int err;
+
+	if (!suffix.text)
+		return 0;
+	err = pcat_split_word(resolver->diag, resolver->arena, suffix, ":", &parts);
+	return err ? err
+		   : pcat_modify_drafts(resolver, parts.items, parts.count,
+					PCAT_AFTER_OTHER_NAME, drafts);
+}
+
+/* A group's p comes on top of a member's own, as in perf. */
+static int apply_group_suffix(struct pcat_resolver *resolver, struct pcat_word suffix,
+			      struct pcat_drafts *drafts)
+{
+	unsigned int own = drafts->items[0].settings.modifiers.precise;
+	int err;
+
+	pcat_for_each(draft, drafts)
+		draft->settings.modifiers.precise = 0;
+	err = apply_suffix(resolver, suffix, drafts);
+	for (size_t i = 0; !err && i < drafts->count; i++) {
+		unsigned int *precise = &drafts->items[i].settings.modifiers.precise;
+
+		*precise += own;
+		if (*precise > PCAT_MOST_PRECISE)
+			return pcat_syntax_error(
+				resolver->diag, suffix.column,
+				"the group's p adds to its member's, and 'ppp' is the most precise");
+	}
+	return err;
+}
+
+static int read_cpu_term(struct pcat_resolver *resolver, struct pcat_word value,
+			 struct pcat_set *cpus)
+{
+	struct pcat_set pmus;
+	int err;
+
+	if (pcat_is_digit(*value.text)) {
+		err = pcat_set_parse(resolver->arena, cpus, value.text);
+		if (err == -ERANGE)
+			return pcat_refuse(resolver->diag, PCAT_VALUE_RANGE,
+					   "cpu=%s is too large; the maximum is %d",
+					   value.text, PCAT_MAX_CPU);
+		if (err == -EINVAL)
+			return pcat_syntax_error(
+				resolver->diag, value.column,
+				"cpu needs a CPU, a range or a PMU, not '%s'",
+				value.text);
+		return err;
+	}
+	if (pcat_select_pmus(resolver->arena, resolver->machine, value.text, &pmus))
+		return -ENOMEM;
+	if (pcat_set_is_empty(&pmus))
+		return pcat_refuse_unknown_pmu(resolver, value.text);
+	pcat_set_for_each(pmu, &pmus) {
+		if (pcat_set_add_all(resolver->arena, cpus,
+				     &resolver->machine->pmus.items[pmu].cpus))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int apply_setting(struct pcat_resolver *resolver,
+			 const struct pcat_spec_term *term, struct pcat_drafts *drafts)
+{
+	const char *name = term->name.text;
+	struct pcat_set cpus = { 0 };
+	uint64_t number = 0;
+	int err = 0;
+
+	if (!term->value.text)
+		return pcat_syntax_error(resolver->diag, term->name.column,
+					 "%s needs a value", name);
+	if (pcat_equal_nocase(name, "cpu"))
+		err = read_cpu_term(resolver, term->value, &cpus);
+	else if (!pcat_equal_nocase(name, "name"))
+		err = pcat_word_number(resolver->diag, term->value, name, &number);
+	for (size_t i = 0; !err && i < drafts->count; i++) {
+		struct pcat_draft *draft = &drafts->items[i];
+
+		if (pcat_equal_nocase(name, "cpu")) {
+			draft->has_asked_cpus = true;
+			err = pcat_set_add_all(resolver->arena, &draft->asked_cpus,
+					       &cpus);
+		} else if (pcat_equal_nocase(name, "name")) {
+			draft->settings.label = term->value.text;
+		} else {
+			draft->settings.period = number;
+			draft->settings.is_frequency = pcat_equal_nocase(name, "freq");
+		}
+	}
+	return err;
+}
+
+static int apply_term(struct pcat_resolver *resolver, const struct pcat_spec_term *term,
+		      struct pcat_drafts *drafts)
+{
+	const char *name = term->name.text;
+	uint64_t number = 0;
+	int err = 0;
+
+	if (pcat_is_setting(name))
+		return apply_setting(resolver, term, drafts);
+	if (pcat_equal(term->value.text, "?"))
+		return pcat_refuse(resolver->diag, PCAT_MISSING_PARAMETER,
+				   "the parameter '%s' needs a value in place of '?'",
+				   name);
+	if (term->value.text && drafts->count &&
+	    drafts->items[0].pmu->kind == PCAT_PMU_GPU)
+		err = pcat_gpu_read_value(resolver->diag, term, &number);
+	else if (term->value.text)
+		err = pcat_word_number(resolver->diag, term->value, name, &number);
+	for (size_t i = 0; !err && i < drafts->count; i++)
+		err = pcat_draft_set(resolver->arena, &drafts->items[i], name,
+				     term->value.text ? &number : NULL);
+	return err;
+}
+
+/* Applies all the terms but the one that named the event. */
+static int apply_terms(struct pcat_resolver *resolver,
+		       const struct pcat_spec_event *event,
+		       const struct pcat_spec_term *naming, struct pcat_drafts *drafts)
+{
+	pcat_for_each(term, &event->terms) {
+		int err = term == naming ? 0 : apply_term(resolver, term, drafts);
+
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+/* The word in a term that is no field, and so names an event; or NULL. */
+static const struct pcat_word *event_in_term(const struct pcat_machine *machine,
+					     const struct pcat_set *pmus,
+					     const struct pcat_spec_term *term)
+{
+	const char *value = term->value.text;
+
+	if (value) {
+		bool is_name = pcat_is_letter(*value) || *value == '_';
+
+		return is_name && pcat_equal_nocase(term->name.text, "event")
+			       ? &term->value
+			       : NULL;
+	}
+	if (pcat_is_setting(term->name.text) || pcat_word_from_name(term->name.text) >= 0)
+		return NULL;
+	pcat_set_for_each(pmu, pmus) {
+		if (pcat_layout_find_field(machine->pmus.items[pmu].layout,
+					   term->name.text))
+			return NULL;
+	}
+	return &term->name;
+}
+
+static int refuse_second_word(struct pcat_resolver *resolver, const struct pcat_set *pmus,
+			      const struct pcat_word *first,
+			      const struct pcat_word *second)
+{
+	struct pcat_drafts drafts = { 0 };
+	int err = pcat_resolve_name(resolver, *second, pmus, &drafts);
+
+	if (err)
+		return err;
+	return pcat_syntax_error(
+		resolver->diag, second->column,
+		"'%s' and '%s' are two events; give each its own slashes", first->text,
+		second->text);
+}
+
+static int resolve_on_pmus(struct pcat_resolver *resolver,
+			   const struct pcat_spec_event *event,
+			   const struct pcat_set *pmus, struct pcat_drafts *drafts)
+{
+	const struct pcat_spec_term *naming = NULL;
+	const struct pcat_word *name = NULL;
+
+	pcat_for_each(term, &event->terms) {
+		const struct pcat_word *word =
+			event_in_term(resolver->machine, pmus, term);
+		int err;
+
+		if (!word)
+			continue;
+		if (name)
+			return refuse_second_word(resolver, pmus, name, word);
+		err = pcat_resolve_name(resolver, *word, pmus, drafts);
+		if (err)
+			return err;
+		naming = term;
+		name = word;
+	}
+	if (!name && pcat_add_blank_drafts(resolver, pmus, drafts))
+		return -ENOMEM;
+	return apply_terms(resolver, event, naming, drafts);
+}
+
+static int resolve_with_slashes(struct pcat_resolver *resolver,
+				const struct pcat_spec_event *event,
+				const struct pcat_set *allowed,
+				struct pcat_drafts *drafts)
+{
+	struct pcat_set pmus;
+	int err = pcat_select_pmus(resolver->arena, resolver->machine, event->head.text,
+				   &pmus);
+
+	if (err)
+		return err;
+	if (!pcat_set_is_empty(&pmus)) {
+		if (allowed)
+			pcat_set_keep(&pmus, allowed);
+		if (pcat_set_is_empty(&pmus))
+			return pcat_refuse(resolver->diag, PCAT_UNAVAILABLE,
+					   "%s is on another PMU", event->text);
+		return resolve_on_pmus(resolver, event, &pmus, drafts);
+	}
+	err = pcat_resolve_name(resolver, event->head, allowed, drafts);
+	if (err && err != -ENOMEM && resolver->diag->refusal == PCAT_UNKNOWN_EVENT)
+		return pcat_refuse_unknown_head(resolver, event->head.text);
+	return err ? err : apply_terms(resolver, event, NULL, drafts);
+}
+
+static int resolve_breakpoint(struct pcat_resolver *resolver,
+			      const struct pcat_spec_event *event,
+			      const struct pcat_set *allowed, struct pcat_drafts *drafts)
+{
+	const char *arch = resolver->machine->facts->arch;
+	const struct pcat_set *pmus;
+	uint64_t length = event->length;
+
+	if (pcat_only_pmu(resolver->arena, resolver->machine, "breakpoint", &pmus))
+		return -ENOMEM;
+	if (pcat_set_is_empty(pmus) || (allowed && !pcat_set_intersects(pmus, allowed)))
+		return pcat_refuse(resolver->diag, PCAT_UNAVAILABLE,
+				   "%s needs the breakpoint PMU, which is missing",
+				   event->text);
+	if (pcat_add_blank_drafts(resolver, pmus, drafts))
+		return -ENOMEM;
+	/* Every arm64 instruction is as long as the default for data. */
+	if (!length && event->breakpoint_type == HW_BREAKPOINT_X &&
+	    !pcat_equal(arch, "aarch64"))
+		length = CODE_BREAKPOINT_LENGTH;
+	pcat_for_each(draft, drafts) {
+		draft->settings.breakpoint_type = event->breakpoint_type;
+		draft->settings.words[1] = event->address;
+		draft->settings.words[2] = length ? length : DATA_BREAKPOINT_LENGTH;
+	}
+	return apply_terms(resolver, event, NULL, drafts);
+}
+
+int pcat_resolve(struct pcat_resolver *resolver, const struct pcat_spec_event *event,
+		 const struct pcat_set *allowed, struct pcat_drafts *drafts)
+{
+	int err;
+
+	*drafts = (struct pcat_drafts){ 0 };
+	if (event->breakpoint_type)
+		err = resolve_breakpoint(resolver, event, allowed, drafts);
+	else if (event->has_slashes)
+		err = resolve_with_slashes(resolver, event, allowed, drafts);
+	else
+		err = pcat_resolve_name(resolver, event->head, allowed, drafts);
+	if (!err)
+		err = apply_suffix(resolver, event->suffix, drafts);
+	if (!err && event->group_suffix.text)
+		err = apply_group_suffix(resolver, event->group_suffix, drafts);
+	if (err || pcat_drafts_have_accepted(drafts))
+		return err;
+	return pcat_drafts_fail(resolver->diag, drafts);
+}
+
+int pcat_resolve_whole(struct pcat_resolver *resolver,
+		       const struct pcat_spec_event *event, struct pcat_drafts *drafts)
+{
+	int err;
+
+	resolver->alias_steps = 0;
+	err = pcat_resolve(resolver, event, NULL, drafts);
+	for (size_t i = 0; !err && i < drafts->count; i++)
+		err = pcat_draft_finish(resolver->arena, &drafts->items[i]);
+	if (err || pcat_drafts_have_accepted(drafts))
+		return err;
+	return pcat_drafts_fail(resolver->diag, drafts);
+}

@@ -1,0 +1,212 @@
+#include "catalog/encode/unknown.h"
+
+#include <string.h>
+
+#include "base/nearest.h"
+#include "base/text.h"
+#include "catalog/list/list.h"
+#include "catalog/sources/tracepoints.h"
+
+static void offer_pmus(const struct pcat_machine *machine, struct pcat_nearest *nearest)
+{
+	bool has_prefix = pcat_after_prefix(nearest->word, "uncore_") != NULL;
+
+	pcat_for_each(pmu, &machine->pmus) {
+		const char *names[] = { pmu->family->name, pmu->name };
+
+		for (size_t i = 0; i < PCAT_COUNT(names); i++) {
+			const char *rest = pcat_after_prefix(names[i], "uncore_");
+
+			/* A box is a better lead than its family only for a word with a
+			 * number. */
+			if (!i || strpbrk(nearest->word, PCAT_DIGITS))
+				pcat_nearest_offer(nearest,
+						   rest && !has_prefix ? rest : names[i]);
+		}
+	}
+}
+
+int pcat_refuse_unknown_pmu(struct pcat_resolver *resolver, const char *word)
+{
+	struct pcat_nearest nearest = { .word = word };
+	const char *hint;
+
+	offer_pmus(resolver->machine, &nearest);
+	hint = pcat_nearest_hint(resolver->arena, &nearest);
+	if (!hint)
+		return -ENOMEM;
+	return pcat_refuse(resolver->diag, PCAT_UNKNOWN_PMU, "unknown PMU '%s'%s", word,
+			   *hint ? hint : "; `pmucat pmus` lists them");
+}
+
+static int offer_events(struct pcat_resolver *resolver, const struct pcat_set *allowed,
+			bool with_tracepoints, struct pcat_nearest *nearest)
+{
+	struct pcat_entries entries = { 0 };
+	int err = resolver->is_quiet ? 0
+				     : pcat_list_entries(resolver->view, resolver->arena,
+							 with_tracepoints, &entries);
+
+	pcat_for_each(entry, &entries) {
+		if (!allowed || !entry->pmus || pcat_set_intersects(entry->pmus, allowed))
+			pcat_nearest_offer(nearest, entry->definition->name);
+	}
+	return err;
+}
+
+int pcat_refuse_unknown_head(struct pcat_resolver *resolver, const char *word)
+{
+	struct pcat_nearest events = { .word = word };
+	struct pcat_nearest pmus = { .word = word };
+	const char *hint;
+	int err;
+
+	/* It was a known name in some wrong form, and the message says which. */
+	if (!pcat_after_prefix(pcat_diag_message(resolver->diag), "unknown event"))
+		return pcat_refusal_errno(PCAT_UNKNOWN_EVENT);
+	offer_pmus(resolver->machine, &pmus);
+	err = pmus.count ? 0 : offer_events(resolver, NULL, false, &events);
+	if (err || !events.count)
+		return err ? err : pcat_refuse_unknown_pmu(resolver, word);
+	hint = pcat_nearest_hint(resolver->arena, &events);
+	if (!hint)
+		return -ENOMEM;
+	return pcat_refuse(resolver->diag, PCAT_UNKNOWN_PMU,
+			   "unknown PMU or event '%s'%s", word, hint);
+}
+
+static int refuse_elsewhere(struct pcat_resolver *resolver,
+			    const struct pcat_lookup *lookup)
+{
+	const struct pcat_entry *entry = &lookup->elsewhere;
+	const char *name = entry->definition->name;
+	struct pcat_nearest nearest = { .word = name };
+	const char *asked;
+	const char *where;
+	const char *hint;
+	int err;
+
+	if (pcat_set_is_empty(entry->pmus) || !lookup->allowed) {
+		where = pcat_describe_missing_pmu(resolver->arena, resolver->machine,
+						  entry);
+		return where ? pcat_refuse(resolver->diag, PCAT_UNAVAILABLE,
+					   "%s is unavailable: %s", name, where)
+			     : -ENOMEM;
+	}
+	asked = pcat_describe_pmus(resolver->arena, resolver->machine, lookup->allowed);
+	where = pcat_describe_pmus(resolver->arena, resolver->machine, entry->pmus);
+	err = offer_events(resolver, lookup->allowed, false, &nearest);
+	hint = err ? NULL : pcat_nearest_hint(resolver->arena, &nearest);
+	if (!asked || !where || !hint)
+		return err ? err : -ENOMEM;
+	return pcat_refuse(resolver->diag, PCAT_UNKNOWN_EVENT,
+			   "%s has no event '%s'; it is on %s%s", asked, name, where,
+			   hint);
+}
+
+/* If a start of the name is an event, the rest was meant as modifiers. Says which is bad.
+ */
+static int blame_modifier(struct pcat_resolver *resolver,
+			  const struct pcat_lookup *lookup)
+{
+	const struct pcat_word *bad = &lookup->parts.items[lookup->fewest_parts - 1];
+	struct pcat_word start = lookup->word;
+	struct pcat_resolver quiet = *resolver;
+	struct pcat_parsed_modifiers modifiers;
+	struct pcat_drafts drafts;
+	int err;
+
+	if (lookup->fewest_parts < 2)
+		return 0;
+	start.text = pcat_copy_bytes(resolver->arena, start.text,
+				     bad->column - start.column - 1);
+	quiet.is_quiet = true;
+	err = start.text ? pcat_resolve_name(&quiet, start, lookup->allowed, &drafts)
+			 : -ENOMEM;
+	if (err)
+		return err == -ENOMEM || !resolver->diag->refusal ? err : 0;
+	return pcat_parse_modifiers(resolver->diag, resolver->arena, bad, 1,
+				    PCAT_AFTER_OTHER_NAME, &modifiers);
+}
+
+/* What else could make the name known. */
+static int find_remedy(struct pcat_resolver *resolver, const struct pcat_lookup *lookup,
+		       const char **remedy)
+{
+	const struct pcat_word *parts = lookup->parts.items;
+	const struct pcat_tracepoints *tracepoints;
+	int err;
+
+	*remedy = NULL;
+	if (lookup->fewest_parts == 2 && pcat_lower(*parts[0].text) == *parts[0].text) {
+		err = pcat_view_tracepoints(resolver->view, parts[0].text, &tracepoints);
+		if (err)
+			return err;
+		*remedy = pcat_tracepoints_hint(resolver->view, tracepoints);
+	}
+	if (!*remedy && !resolver->view->index.tables.count && !resolver->is_quiet)
+		*remedy =
+			"no vendor table is imported for this CPU: see `pmucat import --help`";
+	return 0;
+}
+
+static int refuse_on_pmus(struct pcat_resolver *resolver,
+			  const struct pcat_lookup *lookup, struct pcat_nearest *nearest)
+{
+	const struct pcat_pmu *first =
+		&resolver->machine->pmus.items[pcat_set_next(lookup->allowed, -1)];
+	const char *pmus =
+		pcat_describe_pmus(resolver->arena, resolver->machine, lookup->allowed);
+	PCAT_SCOPED_BUFFER struct pcat_buffer fields = { 0 };
+	const char *hint;
+
+	/* Which events a GPU has is not known unless it can be used. */
+	if (first->kind == PCAT_PMU_GPU && first->problem)
+		return pcat_refuse(resolver->diag, PCAT_UNAVAILABLE, "%s",
+				   first->problem);
+	pcat_for_each(field, &first->layout->fields) {
+		pcat_nearest_offer(nearest, field->name);
+		pcat_buffer_printf(&fields, "%s%s",
+				   fields.length ? ", " : " (its terms are ",
+				   field->name);
+	}
+	if (fields.length)
+		pcat_buffer_add(&fields, ")");
+	hint = pcat_nearest_hint(resolver->arena, nearest);
+	if (!pmus || !hint || fields.failed)
+		return -ENOMEM;
+	return pcat_refuse(resolver->diag, PCAT_UNKNOWN_EVENT,
+			   "%s has no event or term '%s'%s%s", pmus, nearest->word,
+			   pcat_buffer_text(&fields), hint);
+}
+
+int pcat_refuse_unknown_name(struct pcat_resolver *resolver,
+			     const struct pcat_lookup *lookup)
+{
+	const struct pcat_word *last = &lookup->parts.items[lookup->fewest_parts - 1];
+	struct pcat_nearest nearest = { 0 };
+	const char *remedy = NULL;
+	const char *hint;
+	int err;
+
+	if (lookup->elsewhere.definition)
+		return refuse_elsewhere(resolver, lookup);
+	nearest.word =
+		pcat_copy_bytes(resolver->arena, lookup->word.text,
+				last->column - lookup->word.column + strlen(last->text));
+	err = nearest.word ? blame_modifier(resolver, lookup) : -ENOMEM;
+	if (!err)
+		err = offer_events(resolver, lookup->allowed, lookup->fewest_parts > 1,
+				   &nearest);
+	if (!err && lookup->allowed)
+		return refuse_on_pmus(resolver, lookup, &nearest);
+	/* A slip of one key needs no other remedy. */
+	if (!err && !(nearest.count && nearest.distance <= 1))
+		err = find_remedy(resolver, lookup, &remedy);
+	hint = err ? NULL : pcat_nearest_hint(resolver->arena, &nearest);
+	if (!hint)
+		return err ? err : -ENOMEM;
+	return pcat_refuse(resolver->diag, PCAT_UNKNOWN_EVENT,
+			   "unknown event '%s'%s%s%s%s", nearest.word, hint,
+			   remedy ? " (" : "", remedy ? remedy : "", remedy ? ")" : "");
+}

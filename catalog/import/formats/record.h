@@ -1,0 +1,15 @@
+/* An event as Intel's tables spell it. Linux's tables took that over, and added to it. */
+#pragma once
+
+#include "catalog/import/read/json.h"
+
+struct pcat_dialect {
+	const char *topic; /* may be NULL */
+	bool is_x86;
+	unsigned int quirks; /* from pcat_model_quirks() */
+};
+
+/* Adds the event of that name to the table. */
+int pcat_import_record(struct pcat_record *record, const char *name,
+		       const struct pcat_dialect *dialect,
+		       struct pcat_import_table *table);

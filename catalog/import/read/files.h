@@ -1,0 +1,23 @@
+/* The files inside a folder of tables. Nothing but folders and regular files is opened.
+ */
+#pragma once
+
+#include "catalog/import/builder.h"
+
+/* "FOLDER/NAME", or NULL without memory or if folder is NULL. */
+const char *pcat_import_join(struct pcat_import *import, const char *folder,
+			     const char *name);
+/* The last part of the path, less the suffix if it has that. */
+const char *pcat_import_stem(struct pcat_import *import, const char *path,
+			     const char *suffix);
+
+/* These follow links, and are false for NULL. */
+bool pcat_import_is_folder(const char *path);
+bool pcat_import_is_present(const char *path);
+
+/* The sorted names in a folder that end in the suffix, without hidden ones. */
+int pcat_import_list(struct pcat_import *import, const char *folder, const char *suffix,
+		     struct pcat_strings *names);
+/* Reads a regular file into an empty buffer, within the import's limits. */
+int pcat_import_read(struct pcat_import *import, const char *path,
+		     struct pcat_buffer *text);

@@ -1,0 +1,110 @@
+/* Stores many machines in one transaction. */
+#include <stdlib.h>
+
+#include "base/options.h"
+#include "catalog/machines/finder.h"
+#include "catalog/machines/progress.h"
+#include "catalog/machines/store.h"
+
+struct batch {
+	struct pmucat *cat;
+	struct pcat_db *db;
+	struct pmucat_machines *stored;
+	struct pcat_map paths_by_name;
+};
+
+static int claim_name(struct batch *batch, const char *name, const char *path)
+{
+	struct pcat_diag *diag = &batch->cat->diag;
+	const char *rival = pcat_map_get(&batch->paths_by_name, name);
+	char *copy = pcat_copy(&batch->stored->arena, path);
+	int err = pcat_check_machine_name(diag, name);
+
+	if (err)
+		return pcat_fail(diag, err, "%s: %s", path, pcat_diag_message(diag));
+	if (rival)
+		return pcat_fail(
+			diag, -EEXIST,
+			"%s and %s would both be stored as '%s'; rename one of them",
+			rival, path, name);
+	return copy ? pcat_map_put(&batch->stored->arena, &batch->paths_by_name, name,
+				   copy)
+		    : -ENOMEM;
+}
+
+static int note_damage(struct batch *batch, struct pcat_arena *scratch,
+		       const struct pcat_facts *facts)
+{
+	struct pcat_arena *arena = &batch->stored->arena;
+	struct pcat_machine machine;
+
+	if (pcat_machine_build(scratch, facts, &machine))
+		return -ENOMEM;
+	pcat_for_each(warning, &machine.warnings) {
+		const char *text = pcat_format(arena, "%s: %s", facts->name, *warning);
+
+		if (!text || pcat_append(arena, &batch->stored->warnings, text))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int store_path(struct batch *batch, const char *path)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	struct pcat_facts facts;
+	int err = pcat_look_up_path(batch->cat, batch->db, &scratch, path, &facts);
+
+	if (err)
+		return err;
+	facts.name = pcat_default_name(&batch->stored->arena, path, &facts);
+	err = facts.name ? claim_name(batch, facts.name, path) : -ENOMEM;
+	if (!err)
+		err = note_damage(batch, &scratch, &facts);
+	return err ? err : pcat_store_facts(batch->db, &facts, NULL);
+}
+
+static int store_paths(struct pmucat *cat, const char *const *paths,
+		       const struct pmucat_fleet_options *given,
+		       struct pmucat_machines *stored)
+{
+	PCAT_SCOPED_DB struct pcat_db *db = NULL;
+	struct batch batch = { .cat = cat, .stored = stored };
+	struct pmucat_fleet_options options;
+	size_t total = 0;
+	size_t kept = 0;
+	int err = pcat_copy_options(&cat->diag, &options, sizeof(options), given);
+
+	if (!err)
+		err = pcat_begin_write(cat, &db);
+	batch.db = db;
+	while (paths[total])
+		total++;
+	for (size_t i = 0; !err && i < total; i++) {
+		err = pcat_report_progress(&cat->diag, &options, "storing", i, total);
+		if (!err)
+			err = store_path(&batch, paths[i]);
+	}
+	if (!err)
+		err = pcat_list_stored_machines(db, stored);
+	pcat_for_each(machine, &stored->list) {
+		if (pcat_map_get(&batch.paths_by_name, machine->name))
+			stored->list.items[kept++] = *machine;
+	}
+	stored->list.count = kept;
+	return err ? err : pcat_db_commit(db);
+}
+
+int pmucat_store_paths(struct pmucat *cat, const char *const *paths,
+		       const struct pmucat_fleet_options *options,
+		       struct pmucat_machines **stored)
+{
+	struct pmucat_machines *list = calloc(1, sizeof(*list));
+	int err = list ? store_paths(cat, paths, options, list) : -ENOMEM;
+
+	if (err || !stored)
+		pmucat_machines_free(list);
+	else
+		*stored = list;
+	return pcat_done(&cat->diag, err);
+}

@@ -1,0 +1,50 @@
+/* What follows a name's colon: perf's letters, and libpfm4's and Intel's field modifiers.
+ */
+#pragma once
+
+#include "catalog/spec/spec.h"
+
+#define PCAT_MOST_PRECISE 3
+
+enum pcat_privilege {
+	PCAT_USER = 1 << 0,
+	PCAT_KERNEL = 1 << 1,
+	PCAT_HYPERVISOR = 1 << 2,
+};
+
+struct pcat_modifiers {
+	unsigned int levels; /* those to count in; 0 for all */
+	unsigned int precise;
+	bool guest;
+	bool host;
+	bool exclude_idle;
+	bool pinned;
+	bool exclusive;
+};
+
+struct pcat_field_modifier {
+	const char *letter; /* as libpfm4 spells it */
+	const char *core_field;
+	const char *uncore_field;
+	uint64_t value;
+	bool has_value;
+};
+
+struct pcat_parsed_modifiers {
+	struct pcat_modifiers flags;
+	PCAT_VECTOR(struct pcat_field_modifier) fields;
+};
+
+/* It decides what a lone e, h or g means. */
+enum pcat_dialect {
+	PCAT_AFTER_OTHER_NAME,
+	PCAT_AFTER_LIBPFM_NAME,
+	PCAT_AFTER_LIBPFM_MODEL,
+};
+
+bool pcat_looks_like_modifier(const char *part);
+int pcat_parse_modifiers(struct pcat_diag *diag, struct pcat_arena *arena,
+			 const struct pcat_word *parts, size_t count,
+			 enum pcat_dialect dialect, struct pcat_parsed_modifiers *parsed);
+void pcat_modifiers_add(struct pcat_modifiers *modifiers,
+			const struct pcat_modifiers *more);

@@ -1,0 +1,329 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/records/json.h"
+#include "cli/session.h"
+#include "cli/text/output.h"
+#include "cli/text/progress.h"
+#include "cli/text/table.h"
+
+/* Past this, the matrix heads its columns with the kinds' numbers. */
+#define ROOM_FOR_NAMES 60
+#define NAMES_TO_SHOW 3
+
+struct kind {
+	const struct pmucat_machine *first;
+	size_t size;
+	char *label; /* its first machine, and how many more there are */
+	char *names; /* its first few machines */
+	char *number;
+};
+
+struct results {
+	const struct pmucat_report *report;
+	const struct spec_list *specs;
+	struct kind *kinds;
+	size_t kind_count;
+};
+
+static const char *failure_of(const struct results *results, size_t kind, size_t spec)
+{
+	return pmucat_verdict_get_error(
+		pmucat_report_get_verdict(results->report, kind, spec));
+}
+
+static void extend_list(char **list, const char *item)
+{
+	char *longer =
+		*list ? format_text("%s, %s", *list, item) : format_text("%s", item);
+
+	free(*list);
+	*list = longer;
+}
+
+static void describe_kinds(struct results *results)
+{
+	const struct pmucat_machine *machine;
+	size_t number;
+
+	results->kind_count = pmucat_report_get_kind_count(results->report);
+	results->kinds = must(calloc(results->kind_count, sizeof(*results->kinds)));
+	for (size_t i = 0;
+	     (machine = pmucat_report_get_machine(results->report, i, &number)); i++) {
+		struct kind *kind = &results->kinds[number];
+
+		if (!kind->size++)
+			kind->first = machine;
+		if (kind->size <= NAMES_TO_SHOW + 1)
+			extend_list(&kind->names,
+				    kind->size <= NAMES_TO_SHOW
+					    ? pmucat_machine_get_name(machine)
+					    : "...");
+	}
+	for (size_t i = 0; i < results->kind_count; i++) {
+		struct kind *kind = &results->kinds[i];
+		const char *name = pmucat_machine_get_name(kind->first);
+
+		kind->number = format_text("%zu", i + 1);
+		kind->label = kind->size > 1
+				      ? format_text("%s (+%zu)", name, kind->size - 1)
+				      : format_text("%s", name);
+	}
+}
+
+static void release_kinds(struct results *results)
+{
+	for (size_t i = 0; i < results->kind_count; i++) {
+		free(results->kinds[i].label);
+		free(results->kinds[i].names);
+		free(results->kinds[i].number);
+	}
+	free(results->kinds);
+}
+
+static void print_kinds(const struct results *results)
+{
+	static const struct column columns[] = {
+		{ .heading = "KIND", .is_number = true },
+		{ .heading = "COUNT", .is_number = true },
+		{ .heading = "CPU", .wraps = true },
+		{ .heading = "MACHINES", .wraps = true },
+	};
+	struct table *table = table_new(columns, COUNT_OF(columns));
+
+	for (size_t i = 0; i < results->kind_count; i++) {
+		const struct kind *kind = &results->kinds[i];
+
+		table_add_row(table);
+		table_set(table, 0, "%s", kind->number);
+		table_set(table, 1, "%zu", kind->size);
+		table_set(table, 2, "%s", pmucat_machine_get_cpu_id(kind->first));
+		table_set(table, 3, "%s", kind->names);
+	}
+	table_finish(table, stdout);
+	putchar('\n');
+}
+
+static void print_matrix(const struct results *results)
+{
+	struct column *columns = must(calloc(results->kind_count + 1, sizeof(*columns)));
+	struct table *table;
+	size_t width = 0;
+
+	for (size_t i = 0; i < results->kind_count; i++)
+		width += strlen(results->kinds[i].label) + strlen("  ");
+	if (width > ROOM_FOR_NAMES ||
+	    results->kind_count < pmucat_report_get_machine_count(results->report))
+		print_kinds(results);
+	columns[0] = (struct column){ .heading = "EVENT", .wraps = true };
+	for (size_t i = 0; i < results->kind_count; i++)
+		columns[i + 1].heading = width > ROOM_FOR_NAMES ? results->kinds[i].number
+								: results->kinds[i].label;
+	table = table_new(columns, results->kind_count + 1);
+	for (size_t spec = 0; spec < results->specs->count; spec++) {
+		table_add_row(table);
+		table_set(table, 0, "%s", results->specs->specs[spec]);
+		for (size_t kind = 0; kind < results->kind_count; kind++)
+			table_set(table, kind + 1, "%s",
+				  failure_of(results, kind, spec) ? "NO" : "ok");
+	}
+	table_finish(table, stdout);
+	free(columns);
+}
+
+/* Kinds that fail for the same reason are named together. */
+static void print_failures(const struct results *results, size_t spec)
+{
+	json_t *kinds_by_reason = new_object();
+	const char *reason;
+	json_t *labels;
+
+	for (size_t kind = 0; kind < results->kind_count; kind++) {
+		reason = failure_of(results, kind, spec);
+		if (!reason)
+			continue;
+		if (!json_object_get(kinds_by_reason, reason) &&
+		    json_object_set_new_nocheck(kinds_by_reason, reason, new_array()))
+			must(NULL);
+		append(json_object_get(kinds_by_reason, reason),
+		       new_string(results->kinds[kind].label));
+	}
+	json_object_foreach(kinds_by_reason, reason, labels) {
+		char *where = NULL;
+		char *lines;
+
+		for (size_t i = 0; i < json_array_size(labels); i++)
+			extend_list(&where, json_string_value(json_array_get(labels, i)));
+		lines = format_text("\n%s fails on %s:\n  %s\n",
+				    results->specs->specs[spec], where ? where : "",
+				    reason);
+		print_safely(stdout, lines);
+		free(lines);
+		free(where);
+	}
+	json_decref(kinds_by_reason);
+}
+
+static void print_warnings(const struct results *results, size_t kind, bool of_specs)
+{
+	const char *label = results->kinds[kind].label;
+	const char *warning;
+
+	for (size_t i = 0;
+	     (warning = pmucat_report_get_warning(results->report, kind, i)); i++)
+		complain("warning: %s: %s", label, warning);
+	for (size_t spec = 0; of_specs && spec < results->specs->count; spec++) {
+		const struct pmucat_verdict *verdict =
+			pmucat_report_get_verdict(results->report, kind, spec);
+
+		for (size_t i = 0; (warning = pmucat_verdict_get_warning(verdict, i));
+		     i++)
+			complain("warning: %s: %s", label, warning);
+	}
+}
+
+/* All of it but the machine, which is filled in for each one of the kind. */
+static json_t *verdict_record(const struct results *results, size_t kind, size_t spec)
+{
+	const struct pmucat_verdict *verdict =
+		pmucat_report_get_verdict(results->report, kind, spec);
+	json_t *record = new_object();
+
+	put_string(record, "spec", results->specs->specs[spec]);
+	put_string(record, "machine", "");
+	put_bool(record, "ok", !pmucat_verdict_get_error(verdict));
+	put_integer(record, "kind", (int64_t)kind + 1);
+	if (pmucat_verdict_get_error(verdict)) {
+		json_t *error = new_object();
+
+		put_string(error, "code", pmucat_verdict_get_error_code(verdict));
+		put_string(error, "message", pmucat_verdict_get_error(verdict));
+		put(record, "error", error);
+	}
+	if (pmucat_verdict_get_warning(verdict, 0)) {
+		json_t *warnings = new_array();
+
+		for (size_t i = 0; pmucat_verdict_get_warning(verdict, i); i++)
+			append(warnings,
+			       new_string(pmucat_verdict_get_warning(verdict, i)));
+		put(record, "warnings", warnings);
+	}
+	return record;
+}
+
+static void print_records(const struct results *results)
+{
+	struct record_writer writer = { .file = stdout };
+	const struct pmucat_machine *machine;
+	size_t kind;
+
+	for (size_t spec = 0; spec < results->specs->count; spec++) {
+		json_t *by_kind = new_array();
+
+		for (kind = 0; kind < results->kind_count; kind++)
+			append(by_kind, verdict_record(results, kind, spec));
+		for (size_t i = 0;
+		     (machine = pmucat_report_get_machine(results->report, i, &kind));
+		     i++) {
+			json_t *record = json_incref(json_array_get(by_kind, kind));
+
+			put_string(record, "machine", pmucat_machine_get_name(machine));
+			write_record(&writer, record);
+		}
+		json_decref(by_kind);
+	}
+	end_records(&writer);
+}
+
+static int print_results(struct results *results, bool as_json)
+{
+	int status = STATUS_YES;
+
+	describe_kinds(results);
+	for (size_t kind = 0; kind < results->kind_count; kind++) {
+		print_warnings(results, kind, !as_json);
+		for (size_t spec = 0; spec < results->specs->count; spec++) {
+			if (failure_of(results, kind, spec))
+				status = STATUS_NO;
+		}
+	}
+	if (as_json)
+		print_records(results);
+	else
+		print_matrix(results);
+	for (size_t spec = 0; !as_json && spec < results->specs->count; spec++)
+		print_failures(results, spec);
+	release_kinds(results);
+	return status;
+}
+
+static int check(const struct invocation *call, const struct spec_list *specs)
+{
+	const char *root = option_value(call, "sysroot");
+	/* --sysroot means a path, even if a machine has that name. */
+	char *path = root && !strchr(root, '/') ? format_text("./%s", root) : NULL;
+	const char *const chosen[] = { path ? path : chosen_machine(call), NULL };
+	struct progress progress = start_progress("machines");
+	const struct pmucat_fleet_options options = { sizeof(options), show_progress,
+						      &progress };
+	SCOPED_HANDLE struct pmucat *cat = NULL;
+	struct pmucat_report *report = NULL;
+	int status = open_handle(call, PMUCAT_NO_MACHINE, &cat);
+	int err = 0;
+
+	if (!status)
+		err = pmucat_check(cat, specs->specs,
+				   *chosen ? chosen
+					   : (const char *const *)call->arguments,
+				   &options, &report);
+	end_progress(&progress);
+	if (err)
+		status = report_failure(cat);
+	if (!status)
+		status = print_results(
+			&(struct results){ .report = report, .specs = specs },
+			call->json);
+	pmucat_report_free(report);
+	free(path);
+	return status;
+}
+
+static int run(const struct invocation *call)
+{
+	struct spec_list specs;
+	int status;
+
+	if (!has_option(call, "file"))
+		return usage_error(call, "name a file of events with -f");
+	if (call->argument_count && chosen_machine(call))
+		return usage_error(
+			call,
+			"name the machines as arguments or with an option, not both");
+	status = gather_specs(call, NULL, &specs);
+	if (!status && !specs.count) {
+		complain("%s names no event, so there is nothing to check",
+			 option_value(call, "file"));
+		status = STATUS_TROUBLE;
+	}
+	if (!status)
+		status = check(call, &specs);
+	release_specs(&specs);
+	return status;
+}
+
+static const struct command_option options[] = {
+	{ "file", 'f', "FILE", "read one spec a line; - is standard input" },
+	{ 0 },
+};
+
+const struct command check_command = {
+	.name = "check",
+	.arguments = "-f FILE [MACHINE...]",
+	.summary = "Check that every event resolves on every machine",
+	.details =
+		"A machine is 'host', a stored or stock machine's name, or else a path.\n"
+		"The default is every stored machine but the host. The status is 1 if any fails.\n",
+	.options = options,
+	.most_arguments = ANY_NUMBER,
+	.run = run,
+};

@@ -1,0 +1,140 @@
+#include "cli/records/plan.h"
+#include "cli/session.h"
+#include "cli/text/output.h"
+#include "cli/text/table.h"
+
+enum {
+	GROUP,
+	PMU,
+	CPUS,
+	COUNTERS,
+	EVENT
+};
+
+static const struct column columns[] = {
+	[GROUP] = { .heading = "GROUP", .is_number = true },
+	[PMU] = { .heading = "PMU" },
+	[CPUS] = { .heading = "CPUS", .wraps = true },
+	[COUNTERS] = { .heading = "COUNTERS", .is_optional = true },
+	[EVENT] = { .heading = "EVENT", .wraps = true },
+};
+
+static const char *string_at(const json_t *record, const char *key)
+{
+	return json_string_value(json_object_get(record, key));
+}
+
+static json_int_t integer_at(const json_t *record, const char *key)
+{
+	return json_integer_value(json_object_get(record, key));
+}
+
+static void add_group(struct table *table, size_t number, const json_t *group)
+{
+	bool has_added_leader = json_is_true(json_object_get(group, "added_leader"));
+	size_t position;
+	json_t *event;
+
+	table_add_row(table);
+	table_set(table, GROUP, "%zu", number);
+	table_set(table, PMU, "%s", string_at(group, "pmu"));
+	table_set(table, CPUS, "%s", string_at(group, "cpus"));
+	if (integer_at(group, "counters"))
+		table_set(table, COUNTERS, "%" JSON_INTEGER_FORMAT " (%s)",
+			  integer_at(group, "counters"),
+			  string_at(group, "counters_source"));
+	json_array_foreach(json_object_get(group, "events"), position, event) {
+		if (position)
+			table_add_row(table);
+		table_set(table, EVENT, "%s%s", json_string_value(event),
+			  !position && has_added_leader ? " (added as leader)" : "");
+	}
+}
+
+static void print_plan(const json_t *groups)
+{
+	const json_t *warnings = json_object_get(json_array_get(groups, 0), "warnings");
+	struct table *table = table_new(columns, COUNT_OF(columns));
+	size_t count = json_array_size(groups);
+	json_int_t descriptors = 0;
+	bool knows_cpus = true;
+	size_t position;
+	json_t *item;
+
+	json_array_foreach(groups, position, item) {
+		add_group(table, position + 1, item);
+		descriptors += integer_at(item, "descriptors");
+		knows_cpus &= *string_at(item, "cpus") != '\0';
+	}
+	table_finish(table, stdout);
+	printf("\n%zu group%s", count, count == 1 ? "" : "s");
+	if (knows_cpus)
+		printf(", %" JSON_INTEGER_FORMAT " descriptor%s", descriptors,
+		       descriptors == 1 ? "" : "s");
+	putchar('\n');
+	json_array_foreach(warnings, position, item)
+		complain("warning: %s", json_string_value(item));
+}
+
+static void print_refusals(const json_t *records)
+{
+	size_t position;
+	json_t *record;
+
+	json_array_foreach(records, position, record)
+		complain("%s", string_at(json_object_get(record, "error"), "message"));
+}
+
+static int plan(const struct invocation *call, const char *const *specs, json_t **groups)
+{
+	SCOPED_HANDLE struct pmucat *cat = NULL;
+	struct pmucat_placement placement = placement_of(call);
+	int status = open_handle(call, PMUCAT_SHORT_LIVED, &cat);
+
+	if (status)
+		return status;
+	if (plan_records(cat, specs, &placement, groups))
+		return report_failure(cat);
+	return json_object_get(json_array_get(*groups, 0), "error") ? STATUS_NO
+								    : STATUS_YES;
+}
+
+static int run(const struct invocation *call)
+{
+	struct spec_list specs;
+	json_t *groups = NULL;
+	int status;
+
+	if (!call->argument_count && !has_option(call, "file"))
+		return usage_error(call, "name the events, or a file of them with -f");
+	status = gather_specs(call, call->arguments, &specs);
+	if (!status)
+		status = plan(call, specs.specs, &groups);
+	if (status != STATUS_TROUBLE && call->json)
+		write_records(stdout, groups);
+	else if (status == STATUS_NO)
+		print_refusals(groups);
+	else if (!status)
+		print_plan(groups);
+	json_decref(groups);
+	release_specs(&specs);
+	return status;
+}
+
+static const struct command_option options[] = {
+	{ "file", 'f', "FILE", "read one spec a line; - is standard input" },
+	PLACEMENT_OPTIONS,
+	{ 0 },
+};
+
+const struct command plan_command = {
+	.name = "plan",
+	.arguments = "SPEC...",
+	.summary = "Split events into the fewest groups that fit the counters",
+	.details =
+		"Nothing is opened, so this works for any machine. Each group's leader comes first.\n"
+		"Events in braces, as in '{cycles,instructions}', stay one group of their own.\n",
+	.options = options,
+	.most_arguments = ANY_NUMBER,
+	.run = run,
+};

@@ -1,0 +1,109 @@
+/* From the errno of a failed open to its cause and remedy. */
+#include <inttypes.h>
+
+#include "counter/opener.h"
+#include "counter/perf/descriptors.h"
+
+/* Each takes the PMU's name. */
+static const struct {
+	int err;
+	const char *format;
+} plain_causes[] = {
+	{ -ENOENT,
+	  "PMU %s does not have this event; 'pmucat list --probe' shows which open" },
+	{ -EOPNOTSUPP, "PMU %s cannot count this event, or not with these modifiers" },
+	{ -EBUSY,
+	  "another program has exclusive use of PMU %s; try again when it has ended" },
+	{ -ENOSPC,
+	  "PMU %s has no free counter or breakpoint register; count fewer events" },
+	{ -E2BIG, "this kernel is too old for a field that the event sets on PMU %s" },
+};
+
+static const char *explain_denial(struct pcat_opener *opener,
+				  const struct perf_event_attr *attr,
+				  struct pcat_site site)
+{
+	enum pcat_reach reach = site.pid < 0	       ? PCAT_REACH_CPUS
+				: attr->exclude_kernel ? PCAT_REACH_USER_MODE
+						       : PCAT_REACH_KERNEL_MODE;
+	struct pcat_access access;
+
+	if (pcat_read_access(opener->system, &access))
+		return NULL;
+	if (site.pid > 0 && !pcat_access_forbids(&access, reach))
+		return pcat_format(
+			&opener->scratch,
+			"this user may not observe thread %d; run as its owner, or give the program CAP_PERFMON",
+			(int)site.pid);
+	return pcat_advice_text(&opener->scratch,
+				pcat_explain_denial(&opener->scratch, &access, reach));
+}
+
+static const char *explain_shortage(struct pcat_opener *opener, int err)
+{
+	return pcat_format(
+		&opener->scratch,
+		"%" PRIu64
+		" descriptors are needed, and %s, or count fewer events or CPUs",
+		opener->descriptors_needed,
+		err == -EMFILE ? "this process ran out; raise 'ulimit -n'"
+			       : "the system ran out; raise fs.file-max");
+}
+
+static const char *explain_invalid(struct pcat_opener *opener,
+				   const struct pcat_member *member,
+				   struct pcat_site site)
+{
+	const struct perf_event_attr *attr = &member->attr.attr;
+	enum pcat_pmu_kind kind = member->pmu->kind;
+	const char *hint = "check its terms with 'pmucat explain'";
+
+	if (kind == PCAT_PMU_UNCORE || kind == PCAT_PMU_OTHER) {
+		if (attr->exclude_user || attr->exclude_kernel || attr->exclude_hv ||
+		    attr->exclude_idle || attr->exclude_host || attr->exclude_guest)
+			hint = "many such PMUs take no modifiers, so try without";
+		else if (site.pid >= 0)
+			hint = "it may count only for whole CPUs, so try -a";
+	}
+	return pcat_format(&opener->scratch, "PMU %s refuses this event as invalid; %s",
+			   member->pmu->name, hint);
+}
+
+const char *pcat_explain_refusal(struct pcat_opener *opener,
+				 const struct pcat_member *member, struct pcat_site site,
+				 int err)
+{
+	struct pcat_arena *arena = &opener->scratch;
+	const char *text;
+
+	if (pcat_is_denial(err))
+		return explain_denial(opener, &member->attr.attr, site);
+	if (err == -EMFILE || err == -ENFILE)
+		return explain_shortage(opener, err);
+	if (err == -EINVAL)
+		return explain_invalid(opener, member, site);
+	if (err == -ENODEV && site.cpu >= 0)
+		return pcat_format(
+			arena,
+			"CPU %d has gone offline, or PMU %s does not count there; try again",
+			site.cpu, member->pmu->name);
+	for (size_t i = 0; i < PCAT_COUNT(plain_causes); i++)
+		if (plain_causes[i].err == err)
+			return pcat_format(arena, plain_causes[i].format,
+					   member->pmu->name);
+	text = pcat_errno_text(arena, err);
+	return text ? pcat_format(arena, "PMU %s refuses this event: %s",
+				  member->pmu->name, text)
+		    : NULL;
+}
+
+int pcat_fail_open(struct pcat_opener *opener, const struct pcat_member *member,
+		   struct pcat_site site, int err)
+{
+	const char *explanation = pcat_explain_refusal(opener, member, site, err);
+
+	if (!explanation)
+		return -ENOMEM;
+	return pcat_fail(opener->diag, err, "cannot count %s: %s", member->name,
+			 explanation);
+}

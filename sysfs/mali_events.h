@@ -1,9 +1,0 @@
-/* The events that every known Mali GPU has without an imported table. */
-#pragma once
-
-#include "sysfs/layout.h"
-#include "sysfs/mali_products.h"
-
-int pcat_mali_add_events(struct pcat_arena *arena,
-			 const struct pcat_mali_product *product,
-			 struct pcat_layout *layout);
