@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(pmucat VERSION 1.0.0 LANGUAGES C
+project(pmucat VERSION 1.1.0 LANGUAGES C
 	DESCRIPTION "PMU discovery and event catalog for Linux")
 
 option(PMUCAT_TESTS "Build the tests, if cmocka is found" ON)
@@ -23,6 +23,8 @@ find_package(Threads REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sqlite3 yaml-0.1 jansson expat)
 # libpfm4 itself is loaded at run time, and may be missing then.
 find_path(LIBPFM_INCLUDE_DIR perfmon/pfmlib.h REQUIRED)
+# Only the header is used, so no library is loaded at start.
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings
@@ -50,9 +52,19 @@ add_custom_command(OUTPUT stock_machines.c
 	DEPENDS ${stock_machines} sysfs/embed_machines.cmake VERBATIM)
 install(FILES ${stock_machines} DESTINATION ${CMAKE_INSTALL_DATADIR}/pmucat/machines)
 
-add_library(pmucat_objects OBJECT ${library_sources} stock_machines.c)
+# Cache files are keyed by the source that wrote them, so no other build's are trusted.
+file(GLOB_RECURSE library_headers CONFIGURE_DEPENDS base/*.h sysfs/*.h db/*.h catalog/*.h)
+set(digested_files ${library_sources} ${library_headers} ${stock_machines})
+add_custom_command(OUTPUT build_digest.c
+	COMMAND ${CMAKE_COMMAND} -DTARGET=${CMAKE_SYSTEM_PROCESSOR}-${CMAKE_SIZEOF_VOID_P}
+		"-DFILES=${digested_files}" -DOUTPUT=build_digest.c
+		-P ${PROJECT_SOURCE_DIR}/catalog/cache/build_digest.cmake
+	DEPENDS ${digested_files} catalog/cache/build_digest.cmake VERBATIM)
+
+add_library(pmucat_objects OBJECT ${library_sources} stock_machines.c build_digest.c)
 target_include_directories(pmucat_objects PRIVATE . include)
-target_include_directories(pmucat_objects SYSTEM PRIVATE ${LIBPFM_INCLUDE_DIR})
+target_include_directories(pmucat_objects SYSTEM PRIVATE
+	${LIBPFM_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(pmucat_objects PRIVATE PkgConfig::LIBRARIES)
 set_source_files_properties(catalog/handle/handle.c PROPERTIES
 	COMPILE_DEFINITIONS PMUCAT_VERSION="${PROJECT_VERSION}")

@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 /* One block an object lets a sanitizer see overruns and a test fail each allocation. */
 #ifdef PCAT_SEPARATE_ALLOCATIONS
@@ -14,7 +13,6 @@
 #define FIRST_BLOCK_SIZE 2048
 #endif
 #define LARGEST_BLOCK_SIZE 65536
-#define SMALLEST_PAGE_SIZE 4096
 #define ALIGNMENT 8
 
 struct pcat_arena_block {
@@ -22,10 +20,18 @@ struct pcat_arena_block {
 	alignas(ALIGNMENT) char bytes[];
 };
 
+struct pcat_arena_cleanup {
+	struct pcat_arena_cleanup *next;
+	void (*release)(void *);
+	void *data;
+};
+
 void pcat_arena_release(struct pcat_arena *arena)
 {
 	struct pcat_arena_block *block = arena->blocks;
 
+	for (struct pcat_arena_cleanup *at = arena->cleanups; at; at = at->next)
+		at->release(at->data);
 	*arena = (struct pcat_arena){ 0 };
 	while (block) {
 		struct pcat_arena_block *next = block->next;
@@ -33,6 +39,19 @@ void pcat_arena_release(struct pcat_arena *arena)
 		free(block);
 		block = next;
 	}
+}
+
+int pcat_arena_own(struct pcat_arena *arena, void (*release)(void *), void *data)
+{
+	struct pcat_arena_cleanup *cleanup = pcat_new(arena, struct pcat_arena_cleanup);
+
+	if (!cleanup) {
+		release(data);
+		return -ENOMEM;
+	}
+	*cleanup = (struct pcat_arena_cleanup){ arena->cleanups, release, data };
+	arena->cleanups = cleanup;
+	return 0;
 }
 
 static char *add_block(struct pcat_arena *arena, size_t size)
@@ -44,23 +63,6 @@ static char *add_block(struct pcat_arena *arena, size_t size)
 	block->next = arena->blocks;
 	arena->blocks = block;
 	return block->bytes;
-}
-
-/* One call maps the pages of a block that will be filled, in place of a fault for each.
- */
-static void map_ahead(char *bytes, size_t size)
-{
-#ifdef MADV_POPULATE_WRITE
-	size_t lead = (uintptr_t)bytes % SMALLEST_PAGE_SIZE;
-	int kept_errno = errno;
-
-	/* It is only advice, which old kernels and larger pages refuse. */
-	madvise(bytes - lead, size + lead, MADV_POPULATE_WRITE);
-	errno = kept_errno;
-#else
-	(void)bytes;
-	(void)size;
-#endif
 }
 
 static void *take(struct pcat_arena *arena, size_t size)
@@ -78,8 +80,7 @@ static void *take(struct pcat_arena *arena, size_t size)
 		bytes = add_block(arena, arena->block_size);
 		if (!bytes)
 			return NULL;
-		if (arena->block_size == LARGEST_BLOCK_SIZE)
-			map_ahead(bytes, arena->block_size);
+
 		arena->next = bytes;
 		arena->left = arena->block_size;
 		if (arena->block_size < LARGEST_BLOCK_SIZE)

@@ -13,6 +13,7 @@
 /* All zeroes is an empty arena. */
 struct pcat_arena {
 	struct pcat_arena_block *blocks;
+	struct pcat_arena_cleanup *cleanups;
 	char *next;
 	size_t left;
 	size_t block_size;
@@ -21,6 +22,8 @@ struct pcat_arena {
 #define PCAT_SCOPED_ARENA PCAT_CLEANUP(pcat_arena_release)
 
 void pcat_arena_release(struct pcat_arena *arena);
+/* Calls release(data) when the arena is released, or at once if this fails. */
+int pcat_arena_own(struct pcat_arena *arena, void (*release)(void *), void *data);
 
 /* Zeroed memory for count objects; not NULL for a count of zero. */
 void *pcat_alloc(struct pcat_arena *arena, size_t count, size_t size);

@@ -1,10 +1,9 @@
 /* What every source of events yields. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/packing.h"
 
-/* In order of precedence. */
+/* catalog/sources/sources.c gives their order of precedence. */
 enum pcat_source {
 	PCAT_SOURCE_ALIAS,
 	PCAT_SOURCE_USER,
@@ -53,7 +52,11 @@ struct pcat_definition {
 	bool snapshot;
 };
 
-struct pcat_arena;
-
 /* Replaces the definition's strings by copies in the arena. */
 int pcat_definition_adopt(struct pcat_arena *arena, struct pcat_definition *definition);
+
+/* For the cache, whose files no other build reads. */
+void pcat_put_definition(struct pcat_buffer *bytes,
+			 const struct pcat_definition *definition);
+void pcat_get_definition(struct pcat_unpacker *unpacker,
+			 struct pcat_definition *definition);

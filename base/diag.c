@@ -32,7 +32,7 @@ const char *pcat_diag_message(const struct pcat_diag *diag)
 {
 	if (diag->message)
 		return diag->message;
-	return diag->has_succeeded ? "" : "out of memory";
+	return diag->is_out_of_memory ? "out of memory" : "";
 }
 
 const char *pcat_refusal_name(enum pcat_refusal refusal)
@@ -57,7 +57,7 @@ void pcat_diag_set(struct pcat_diag *diag, enum pcat_refusal refusal, const char
 	va_end(args);
 	free(diag->message);
 	diag->message = message;
-	diag->has_succeeded = false;
+	diag->is_out_of_memory = !message;
 	diag->refusal = message ? refusal : PCAT_NO_REFUSAL;
 }
 
@@ -70,8 +70,13 @@ int pcat_fail_path(struct pcat_diag *diag, int err, const char *path)
 
 int pcat_done(struct pcat_diag *diag, int err)
 {
-	if (err >= 0 || err == -ENOMEM)
+	if (err < 0 && diag->is_out_of_memory && !diag->message)
+		err = -ENOMEM;
+	if (err >= 0 || err == -ENOMEM) {
 		pcat_diag_clear(diag);
-	diag->has_succeeded = err >= 0;
-	return err < 0 && !diag->message ? -ENOMEM : err;
+		diag->is_out_of_memory = err == -ENOMEM;
+	} else if (!diag->message) {
+		return pcat_fail_path(diag, err, "libpmucat");
+	}
+	return err;
 }

@@ -25,7 +25,7 @@ enum pcat_refusal {
 struct pcat_diag {
 	char *message;
 	enum pcat_refusal refusal;
-	bool has_succeeded; /* tells a call that went well from one without memory */
+	bool is_out_of_memory; /* then there is no message */
 };
 
 void pcat_diag_clear(struct pcat_diag *diag);

@@ -24,3 +24,12 @@ struct pcat_digest pcat_digest_of(const void *bytes, size_t length)
 		 low);
 	return digest;
 }
+
+int pcat_digest_buffer(struct pcat_arena *arena, const struct pcat_buffer *buffer,
+		       const char **digest)
+{
+	struct pcat_digest made = pcat_digest_of(buffer->bytes, buffer->length);
+
+	*digest = buffer->failed ? NULL : pcat_copy(arena, made.text);
+	return *digest ? 0 : -ENOMEM;
+}

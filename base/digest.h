@@ -1,10 +1,15 @@
 /* A 128-bit fingerprint that tells contents apart. It is not cryptographic. */
 #pragma once
 
-#include <stddef.h>
+#include "base/buffer.h"
 
 struct pcat_digest {
 	char text[33]; /* hexadecimal */
 };
 
+/* Catalogs store these, so the function is fixed. */
 struct pcat_digest pcat_digest_of(const void *bytes, size_t length);
+
+/* The same for a buffer, as text in the arena. */
+int pcat_digest_buffer(struct pcat_arena *arena, const struct pcat_buffer *buffer,
+		       const char **digest);

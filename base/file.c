@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <iconv.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -131,6 +133,35 @@ int pcat_read_text(struct pcat_diag *diag, const char *path, size_t limit,
 	if (err)
 		return pcat_fail_path(diag, err, path);
 	return pcat_decode_text(diag, path, text);
+}
+
+int pcat_anchor_path(struct pcat_diag *diag, struct pcat_arena *arena, const char **path)
+{
+	char folder[PATH_MAX];
+
+	if (!*path || !**path || **path == '/' || !strcmp(*path, "-"))
+		return pcat_adopt(arena, path);
+	if (!getcwd(folder, sizeof(folder)))
+		return pcat_fail_path(diag, -errno, *path);
+	*path = pcat_format(arena, "%s/%s", folder[1] ? folder : "", *path);
+	return *path ? 0 : -ENOMEM;
+}
+
+bool pcat_is_in_foreign_folder(const char *path)
+{
+	char copy[PATH_MAX];
+	char *folder = copy;
+	struct stat status;
+
+	if (strlen(path) >= sizeof(copy))
+		return false;
+	memcpy(copy, path, strlen(path) + 1);
+	do {
+		folder = dirname(folder);
+		if (!stat(folder, &status))
+			return status.st_uid && status.st_uid != geteuid();
+	} while (folder[1]);
+	return false;
 }
 
 int pcat_make_parents(struct pcat_diag *diag, const char *path)

@@ -22,6 +22,13 @@ int pcat_read_text(struct pcat_diag *diag, const char *path, size_t limit,
 /* The same treatment for bytes that are in the buffer already. */
 int pcat_decode_text(struct pcat_diag *diag, const char *path, struct pcat_buffer *text);
 
+/* Makes *path, which may be NULL, absolute, so that it outlasts a chdir(). */
+int pcat_anchor_path(struct pcat_diag *diag, struct pcat_arena *arena, const char **path);
+/*
+ * Whether creating the file would put it among another user's files, as in the home
+ * folder that root keeps under sudo. Root's folders, such as /tmp, are nobody's home.
+ */
+bool pcat_is_in_foreign_folder(const char *path);
 /* Creates the folders that lead to the file at path. */
 int pcat_make_parents(struct pcat_diag *diag, const char *path);
 /* Removes a folder with all that it holds. Follows no link, and leaves no message. */

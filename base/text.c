@@ -70,6 +70,15 @@ bool pcat_matches_pattern(const char *text, const char *pattern)
 	return pcat_contains_nocase(text, pattern);
 }
 
+char *pcat_lower_copy(struct pcat_arena *arena, const char *text)
+{
+	char *copy = pcat_copy(arena, text);
+
+	for (char *at = copy; at && *at; at++)
+		*at = pcat_lower(*at);
+	return copy;
+}
+
 static char key_character(char c)
 {
 	return c == '-' ? '_' : pcat_lower(c);

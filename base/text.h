@@ -44,6 +44,7 @@ bool pcat_is_glob(const char *text);
 /* By glob if the pattern is one, else by substring; case is ignored. */
 bool pcat_matches_pattern(const char *text, const char *pattern);
 
+char *pcat_lower_copy(struct pcat_arena *arena, const char *text);
 /* The key under which an event is found: lower case, with '_' for '-'. */
 char *pcat_name_key(struct pcat_arena *arena, const char *name);
 bool pcat_equal_loosely(const char *left, const char *right);

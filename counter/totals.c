@@ -33,7 +33,7 @@ static int add_absent_total(struct pcat_opener *opener,
 		.problem = absent->reason,
 	};
 
-	if (strstr(absent->reason, PCAT_NO_CORE_PMU))
+	if (absent->lacks_core_pmu)
 		subject.problem = pcat_advice_text(&opener->scratch,
 						   pcat_explain_no_pmu(opener->system));
 	return subject.problem && add_total(opener->counters, subject) ? 0 : -ENOMEM;

@@ -20,6 +20,9 @@ struct pcat_db {
 	PCAT_VECTOR(struct pcat_prepared) prepared;
 };
 
+/* Allocates one with no connection yet; path names it in messages. Close it either way.
+ */
+int pcat_db_new(struct pcat_diag *diag, const char *path, struct pcat_db **db);
 /* Leaves the message for an SQLite result code, and returns its errno. */
 int pcat_db_fail(struct pcat_db *db, int code);
 /* Runs statements that have no parameters. */

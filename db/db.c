@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/fork_guard.h"
 #include "db/connection.h"
 #include "db/schema.h"
 
@@ -10,12 +11,25 @@
 #define APPLICATION_ID_OFFSET 68
 #define VERSION_OFFSET 60
 
+struct pcat_diag *pcat_db_diag(const struct pcat_db *db)
+{
+	return db->diag;
+}
+
 int pcat_db_fail_damaged(struct pcat_db *db, const char *detail)
 {
 	return pcat_fail(
 		db->diag, -EBADMSG,
 		"%s: the catalog is damaged (%s) and was left as it is; move it away to start a new one, or rescue it with sqlite3's .recover",
 		db->path, detail);
+}
+
+int pcat_db_fail_newer(struct pcat_db *db, const char *part)
+{
+	return pcat_fail(
+		db->diag, -EPROTONOSUPPORT,
+		"%s: %s was stored by a newer pmucat; use that one, or another catalog",
+		db->path, part);
 }
 
 int pcat_db_fail(struct pcat_db *db, int code)
@@ -29,8 +43,11 @@ int pcat_db_fail(struct pcat_db *db, int code)
 		return -ENOMEM;
 	case SQLITE_CORRUPT:
 	case SQLITE_NOTADB:
-	case SQLITE_ERROR:
 		return pcat_db_fail_damaged(db, detail);
+	case SQLITE_ERROR:
+		return pcat_fail(db->diag, -EIO,
+				 "%s: SQLite refused a query (%s); nothing was changed",
+				 db->path, detail);
 	case SQLITE_BUSY:
 		return pcat_fail(db->diag, -EBUSY,
 				 "%s: another process keeps the catalog locked",
@@ -144,15 +161,23 @@ static int look_at(struct pcat_diag *diag, const char *path, bool *exists)
 	return 0;
 }
 
-static int start(struct pcat_diag *diag, const char *path, int flags, int patience_ms,
-		 struct pcat_db **db)
+int pcat_db_new(struct pcat_diag *diag, const char *path, struct pcat_db **db)
 {
 	*db = calloc(1, sizeof(**db));
 	if (!*db)
 		return -ENOMEM;
+	pcat_hold_forks();
 	(*db)->diag = diag;
 	(*db)->path = pcat_copy(&(*db)->arena, path);
-	return (*db)->path ? connect(*db, flags, patience_ms) : -ENOMEM;
+	return (*db)->path ? 0 : -ENOMEM;
+}
+
+static int start(struct pcat_diag *diag, const char *path, int flags, int patience_ms,
+		 struct pcat_db **db)
+{
+	int err = pcat_db_new(diag, path, db);
+
+	return err ? err : connect(*db, flags, patience_ms);
 }
 
 /* SQLite misses a cut within the last page, and reads zeros in place of the rest. */
@@ -199,9 +224,12 @@ int pcat_db_begin_read(struct pcat_diag *diag, const char *path, struct pcat_db 
 		return err;
 	err = start(diag, path, 0, PCAT_DB_PATIENCE_MS, db);
 	if (!err)
-		err = pcat_db_script(*db, "BEGIN");
+		err = pcat_db_script(
+			*db, "PRAGMA temp_store = MEMORY; PRAGMA cache_size = 64; BEGIN");
 	if (!err)
 		err = read_version(*db, &version);
+	if (!err && version)
+		err = pcat_schema_adapt(*db, (int)version);
 	if (err || !version)
 		pcat_db_close(db);
 	return err;
@@ -221,7 +249,9 @@ int pcat_db_begin_write(struct pcat_diag *diag, const char *path, int patience_m
 		err = start(diag, path, SQLITE_OPEN_CREATE, patience_ms, db);
 	/* Changes stay in memory until the commit, so readers wait only for that. */
 	if (!err)
-		err = pcat_db_script(*db, "PRAGMA cache_spill = OFF; BEGIN IMMEDIATE");
+		err = pcat_db_script(
+			*db,
+			"PRAGMA temp_store = MEMORY; PRAGMA cache_spill = OFF; BEGIN IMMEDIATE");
 	if (!err)
 		err = read_version(*db, &version);
 	if (!err)
@@ -229,11 +259,6 @@ int pcat_db_begin_write(struct pcat_diag *diag, const char *path, int patience_m
 	if (err)
 		pcat_db_close(db);
 	return err;
-}
-
-int pcat_db_keep_few_pages(struct pcat_db *db)
-{
-	return pcat_db_script(db, "PRAGMA cache_size = 64");
 }
 
 int pcat_db_commit(struct pcat_db *db)
@@ -251,4 +276,5 @@ void pcat_db_close(struct pcat_db **db)
 	pcat_arena_release(&(*db)->arena);
 	free(*db);
 	*db = NULL;
+	pcat_allow_forks();
 }

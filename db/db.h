@@ -24,11 +24,14 @@ int pcat_db_begin_read(struct pcat_diag *diag, const char *path, struct pcat_db 
 /* Opens or creates the catalog, and begins to write. */
 int pcat_db_begin_write(struct pcat_diag *diag, const char *path, int patience_ms,
 			struct pcat_db **db);
-/* For a long read that meets each page once, and would only fill the cache. */
-int pcat_db_keep_few_pages(struct pcat_db *db);
 int pcat_db_commit(struct pcat_db *db);
 /* Undoes what was not committed, and sets *db to NULL. */
 void pcat_db_close(struct pcat_db **db);
 
+/* The diag that the catalog was opened with. */
+struct pcat_diag *pcat_db_diag(const struct pcat_db *db);
 /* Leaves the message for a catalog whose contents make no sense. */
 int pcat_db_fail_damaged(struct pcat_db *db, const char *detail);
+/* Leaves the message for a part, such as "a machine", that only a newer pmucat can read.
+ */
+int pcat_db_fail_newer(struct pcat_db *db, const char *part);

@@ -2,16 +2,32 @@
 
 #include "db/rows.h"
 
+static int renew_revision(struct pcat_db *db)
+{
+	return pcat_db_run(db, "UPDATE revision SET tables = hex(randomblob(16))", "");
+}
+
+int pcat_db_read_revision(struct pcat_db *db, struct pcat_arena *arena,
+			  const char **revision)
+{
+	PCAT_SCOPED_QUERY struct pcat_query query =
+		pcat_query_start(db, "SELECT tables FROM revision", "");
+
+	*revision =
+		pcat_query_next(&query) ? pcat_column_optional_text(&query, arena) : NULL;
+	return query.err;
+}
+
 int pcat_db_add_import(struct pcat_db *db, struct pcat_db_import *import)
 {
 	int err = pcat_db_run(
 		db,
-		"INSERT INTO import (name, source, version, path) VALUES (?, ?, ?, ?)",
-		"tttt", import->name, pcat_source_name(import->source), import->version,
-		import->path);
+		"INSERT INTO import (name, source, version, path, importer) VALUES (?, ?, ?, ?, ?)",
+		"tttti", import->name, pcat_source_name(import->source), import->version,
+		import->path, import->importer);
 
 	import->id = sqlite3_last_insert_rowid(db->connection);
-	return err;
+	return err ? err : renew_revision(db);
 }
 
 int pcat_db_remove_import(struct pcat_db *db, const char *name, bool *existed)
@@ -19,14 +35,18 @@ int pcat_db_remove_import(struct pcat_db *db, const char *name, bool *existed)
 	int err = pcat_db_run(db, "DELETE FROM import WHERE name = ?", "t", name);
 
 	*existed = !err && sqlite3_changes(db->connection);
-	return *existed ? pcat_db_remove_unused_tables(db) : err;
+	if (!*existed)
+		return err;
+	err = renew_revision(db);
+	return err ? err : pcat_db_remove_unused_tables(db);
 }
 
 int pcat_db_read_imports(struct pcat_db *db, struct pcat_arena *arena,
 			 struct pcat_db_imports *imports)
 {
 	PCAT_SCOPED_QUERY struct pcat_query query = pcat_query_start(
-		db, "SELECT id, name, source, version, path FROM import ORDER BY name",
+		db,
+		"SELECT id, name, source, version, path, importer FROM import ORDER BY name",
 		"");
 
 	*imports = (struct pcat_db_imports){ 0 };
@@ -37,6 +57,7 @@ int pcat_db_read_imports(struct pcat_db *db, struct pcat_arena *arena,
 		import.source = pcat_source_from_name(pcat_column_text(&query, arena));
 		import.version = pcat_column_optional_text(&query, arena);
 		import.path = pcat_column_text(&query, arena);
+		import.importer = pcat_column_int(&query);
 		if (!query.err && import.source == PCAT_SOURCE_COUNT)
 			return pcat_db_fail_damaged(db,
 						    "an import has an unknown source");

@@ -9,6 +9,7 @@ struct pcat_db_import {
 	enum pcat_source source;
 	const char *version; /* may be NULL */
 	const char *path;
+	int64_t importer; /* the version of the importer that read it */
 };
 
 struct pcat_db_imports {
@@ -28,6 +29,10 @@ struct pcat_db_table_summaries {
 	size_t count;
 	size_t capacity;
 };
+
+/* A word that changes whenever an import does. NULL in a catalog of format 1. */
+int pcat_db_read_revision(struct pcat_db *db, struct pcat_arena *arena,
+			  const char **revision);
 
 /* Sets the import's id. */
 int pcat_db_add_import(struct pcat_db *db, struct pcat_db_import *import);

@@ -1,9 +1,7 @@
 #include "db/kinds.h"
 
-#include <string.h>
-
 #include "base/digest.h"
-#include "db/rows.h"
+#include "db/connection.h"
 
 int pcat_db_find_kind(struct pcat_db *db, struct pcat_arena *arena,
 		      struct pcat_db_kind *kind)
@@ -118,69 +116,4 @@ int pcat_db_read_kind(struct pcat_db *db, struct pcat_arena *arena,
 	kind->hardware = pcat_column_bytes(&query, arena);
 	*types = pcat_column_text(&query, arena);
 	return query.err;
-}
-
-/* A binding has a row for each label; the rows of one binding come together. */
-static int add_row(struct pcat_arena *arena, struct pcat_bindings *bindings,
-		   const struct pcat_binding *row, const char *positions)
-{
-	struct pcat_binding added = *row;
-	int err;
-
-	if (bindings->count) {
-		struct pcat_binding *last = &bindings->items[bindings->count - 1];
-
-		if (last->table.id == row->table.id &&
-		    !strcmp(last->target.name, row->target.name))
-			return pcat_set_parse(arena, &last->pmus, positions);
-	}
-	err = pcat_set_parse(arena, &added.pmus, positions);
-	return err ? err : pcat_append(arena, bindings, added);
-}
-
-static int read_bindings(struct pcat_db *db, struct pcat_arena *arena, const char *sql,
-			 int64_t kind_id, struct pcat_bindings *bindings)
-{
-	PCAT_SCOPED_QUERY struct pcat_query query =
-		pcat_query_start(db, sql, "i", kind_id);
-
-	*bindings = (struct pcat_bindings){ 0 };
-	while (pcat_query_next(&query)) {
-		struct pcat_binding row = { 0 };
-		int err;
-
-		pcat_column_table(&query, arena, &row.table);
-		row.target.name = pcat_column_text(&query, arena);
-		row.target.general_counters = (int)pcat_column_int(&query);
-		row.target.fixed_counters = (int)pcat_column_int(&query);
-		err = add_row(arena, bindings, &row, pcat_column_text(&query, arena));
-		if (err && err != -ENOMEM)
-			err = pcat_db_fail_damaged(db, "a binding has no list of PMUs");
-		pcat_query_note(&query, err);
-	}
-	return query.err;
-}
-
-int pcat_db_read_imported_bindings(struct pcat_db *db, struct pcat_arena *arena,
-				   int64_t kind_id, struct pcat_bindings *bindings)
-{
-	return read_bindings(
-		db, arena,
-		"SELECT " PCAT_TABLE_COLUMNS
-		", b.target, general_counters, fixed_counters,"
-		" positions FROM binding b CROSS JOIN target USING (table_id, target)"
-		" CROSS JOIN event_table t ON t.id = b.table_id WHERE b.kind_id = ?"
-		" ORDER BY b.table_id, b.target",
-		kind_id, bindings);
-}
-
-int pcat_db_read_libpfm_bindings(struct pcat_db *db, struct pcat_arena *arena,
-				 int64_t kind_id, struct pcat_bindings *bindings)
-{
-	return read_bindings(
-		db, arena,
-		"SELECT " PCAT_TABLE_COLUMNS ", target, 0, 0, positions FROM binding"
-		" CROSS JOIN event_table t ON t.id = table_id"
-		" WHERE kind_id = ? AND source = 'libpfm4' ORDER BY table_id, target",
-		kind_id, bindings);
 }

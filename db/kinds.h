@@ -74,7 +74,3 @@ int pcat_db_list_kinds(struct pcat_db *db, struct pcat_arena *arena,
 /* Reads the kind with that id, and the type numbers of one of its machines. */
 int pcat_db_read_kind(struct pcat_db *db, struct pcat_arena *arena,
 		      struct pcat_db_kind *kind, const char **types);
-int pcat_db_read_imported_bindings(struct pcat_db *db, struct pcat_arena *arena,
-				   int64_t kind_id, struct pcat_bindings *bindings);
-int pcat_db_read_libpfm_bindings(struct pcat_db *db, struct pcat_arena *arena,
-				 int64_t kind_id, struct pcat_bindings *bindings);

@@ -87,17 +87,32 @@ static const char views_1[] =
 	" JOIN event_table t ON t.id = b.table_id"
 	" JOIN definition d ON d.table_id = b.table_id AND d.target = b.target"
 	" WHERE b.positions <> '') WHERE place = 1 AND problem IS NULL;";
+
+static const char tables_2[] =
+	/* The version of the importer that read the files. */
+	"ALTER TABLE import ADD COLUMN importer INTEGER NOT NULL DEFAULT 1;"
+
+	/* Ranks get room between them for new sources. */
+	"UPDATE event_table SET rank = rank * 10;"
+
+	/* One row, with a random word that changes whenever the imported tables do. */
+	"CREATE TABLE revision (tables TEXT);"
+	"INSERT INTO revision VALUES (hex(randomblob(16)));";
+
+/* Temporary views hide the tables of the same name. */
+static const char version_1_as_current[] =
+	"CREATE TEMP VIEW import AS SELECT *, 1 AS importer FROM main.import;"
+	"CREATE TEMP VIEW revision AS SELECT NULL AS tables;";
 /* clang-format on */
 
-static int create_version_1(struct pcat_db *db)
-{
-	int err = pcat_db_script(db, tables_1);
-
-	return err ? err : pcat_db_script(db, views_1);
-}
-
-/* Step n turns version n into n + 1. A released step never changes. */
-static int (*const steps[PCAT_SCHEMA_VERSION])(struct pcat_db *) = { create_version_1 };
+/* Row n is for a catalog of version n. A released upgrade never changes. */
+static const struct {
+	const char *upgrade[2]; /* to version n + 1 */
+	const char *adapt;	/* for reading it as the current version */
+} older_versions[PCAT_SCHEMA_VERSION] = {
+	{ { tables_1, views_1 }, NULL },
+	{ { tables_2, "" }, version_1_as_current },
+};
 
 int pcat_schema_upgrade(struct pcat_db *db, int version)
 {
@@ -106,8 +121,10 @@ int pcat_schema_upgrade(struct pcat_db *db, int version)
 	if (version == PCAT_SCHEMA_VERSION)
 		return 0;
 	for (; version < PCAT_SCHEMA_VERSION; version++) {
-		int err = steps[version](db);
+		int err = pcat_db_script(db, older_versions[version].upgrade[0]);
 
+		if (!err)
+			err = pcat_db_script(db, older_versions[version].upgrade[1]);
 		if (err)
 			return err;
 	}
@@ -115,4 +132,11 @@ int pcat_schema_upgrade(struct pcat_db *db, int version)
 		 "PRAGMA application_id = %d; PRAGMA user_version = %d",
 		 PCAT_APPLICATION_ID, PCAT_SCHEMA_VERSION);
 	return pcat_db_script(db, marks);
+}
+
+int pcat_schema_adapt(struct pcat_db *db, int version)
+{
+	return version == PCAT_SCHEMA_VERSION
+		       ? 0
+		       : pcat_db_script(db, older_versions[version].adapt);
 }

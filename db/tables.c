@@ -12,14 +12,14 @@
 static const char *const method_names[PCAT_SELECTOR_METHOD_COUNT] = { "cpu", "midr",
 								      "identifier" };
 
-int pcat_db_add_table(struct pcat_db *db, struct pcat_db_table *table)
+int pcat_db_add_table(struct pcat_db *db, struct pcat_db_table *table, int rank)
 {
 	int err = pcat_db_run(
 		db,
 		"INSERT INTO event_table (import_id, source, rank, name, version)"
 		" VALUES (nullif(?, 0), ?, ?, ?, ?)",
-		"ititt", table->import_id, pcat_source_name(table->source),
-		(int64_t)table->source, table->name, table->version);
+		"ititt", table->import_id, pcat_source_name(table->source), (int64_t)rank,
+		table->name, table->version);
 
 	table->id = sqlite3_last_insert_rowid(db->connection);
 	return err;
@@ -180,15 +180,11 @@ static void read_definition(struct pcat_query *query, struct pcat_arena *arena,
 }
 
 int pcat_db_read_definitions(struct pcat_db *db, struct pcat_arena *arena,
-			     int64_t table_id, const char *key,
-			     struct pcat_definitions *definitions)
+			     int64_t table_id, struct pcat_definitions *definitions)
 {
-	static const char some[] = "SELECT " DEFINITION_COLUMNS
-				   " FROM definition WHERE table_id = ? AND key = ?";
-	static const char all[] =
-		"SELECT " DEFINITION_COLUMNS " FROM definition WHERE table_id = ?";
-	PCAT_SCOPED_QUERY struct pcat_query query =
-		pcat_query_start(db, key ? some : all, key ? "it" : "i", table_id, key);
+	PCAT_SCOPED_QUERY struct pcat_query query = pcat_query_start(
+		db, "SELECT " DEFINITION_COLUMNS " FROM definition WHERE table_id = ?",
+		"i", table_id);
 
 	while (pcat_query_next(&query)) {
 		struct pcat_definition definition = { 0 };

@@ -55,8 +55,8 @@ struct pcat_definitions {
 	size_t capacity;
 };
 
-/* Sets the table's id. */
-int pcat_db_add_table(struct pcat_db *db, struct pcat_db_table *table);
+/* Sets the table's id. In the events view, the table of the lowest rank wins. */
+int pcat_db_add_table(struct pcat_db *db, struct pcat_db_table *table, int rank);
 int pcat_db_add_definition(struct pcat_db *db, int64_t table_id,
 			   const struct pcat_definition *definition);
 /* An imported table needs one for each distinct target of its definitions. */
@@ -73,7 +73,6 @@ int pcat_db_read_selectors(struct pcat_db *db, struct pcat_arena *arena,
 			   struct pcat_db_selectors *selectors);
 int pcat_db_read_targets(struct pcat_db *db, struct pcat_arena *arena, int64_t table_id,
 			 struct pcat_db_targets *targets);
-/* Appends a table's definitions: those with that key, or all for NULL. */
+/* Appends a table's definitions. */
 int pcat_db_read_definitions(struct pcat_db *db, struct pcat_arena *arena,
-			     int64_t table_id, const char *key,
-			     struct pcat_definitions *definitions);
+			     int64_t table_id, struct pcat_definitions *definitions);

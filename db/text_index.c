@@ -1,45 +1,66 @@
 #include "db/text_index.h"
 
-#include <stdlib.h>
-
 #include "db/connection.h"
 
 static const char *const column_names[PCAT_TEXT_COLUMN_COUNT] = { "name", "pmu",
 								  "summary", "details" };
 
-static int create(struct pcat_db *index)
+static int connect(struct pcat_diag *diag, struct pcat_db **index)
 {
-	int code = sqlite3_open_v2(":memory:", &index->connection,
-				   SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+	int err = pcat_db_new(diag, "the search index", index);
+	int code;
 
-	if (code)
-		return pcat_db_fail(index, code);
-	code = sqlite3_exec(
-		index->connection,
-		"BEGIN; CREATE VIRTUAL TABLE texts USING fts5("
-		"name, pmu, summary, details, content = '', tokenize = porter)",
-		NULL, NULL, NULL);
-	if (code == SQLITE_ERROR)
-		return pcat_fail(index->diag, -ENOTSUP,
-				 "searching needs an SQLite that is built with FTS5: %s",
-				 sqlite3_errmsg(index->connection));
-	return code ? pcat_db_fail(index, code) : 0;
+	if (err)
+		return err;
+	code = sqlite3_open_v2(":memory:", &(*index)->connection,
+			       SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+	return code ? pcat_db_fail(*index, code) : 0;
 }
 
 int pcat_text_index_new(struct pcat_diag *diag, struct pcat_db **index)
 {
-	struct pcat_db *made = calloc(1, sizeof(*made));
-	int err;
+	int err = connect(diag, index);
+	int code;
 
-	if (!made)
-		return -ENOMEM;
-	made->diag = diag;
-	made->path = "the search index";
-	err = create(made);
 	if (err)
-		pcat_db_close(&made);
-	*index = made;
-	return err;
+		return err;
+	code = sqlite3_exec(
+		(*index)->connection,
+		"BEGIN; CREATE VIRTUAL TABLE texts USING fts5("
+		"name, pmu, summary, details, content = '', tokenize = porter)",
+		NULL, NULL, NULL);
+	if (code == SQLITE_ERROR)
+		return pcat_fail(diag, -ENOTSUP,
+				 "searching needs an SQLite that is built with FTS5: %s",
+				 sqlite3_errmsg((*index)->connection));
+	return code ? pcat_db_fail(*index, code) : 0;
+}
+
+int pcat_text_index_save(struct pcat_db *index, struct pcat_buffer *bytes)
+{
+	sqlite3_int64 size = 0;
+	unsigned char *image = sqlite3_serialize(index->connection, "main", &size, 0);
+
+	if (!image)
+		return -ENOMEM;
+	pcat_buffer_add_bytes(bytes, image, size);
+	sqlite3_free(image);
+	return 0;
+}
+
+int pcat_text_index_open(struct pcat_diag *diag, struct pcat_bytes bytes,
+			 struct pcat_db **index)
+{
+	int err = connect(diag, index);
+	int code;
+
+	if (err)
+		return err;
+	code = sqlite3_deserialize(
+		(*index)->connection, "main", (unsigned char *)bytes.start,
+		(sqlite3_int64)bytes.length, (sqlite3_int64)bytes.length,
+		SQLITE_DESERIALIZE_READONLY);
+	return code ? pcat_db_fail(*index, code) : 0;
 }
 
 int pcat_text_index_add(struct pcat_db *index, size_t row, const char *const *texts)

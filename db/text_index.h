@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "base/arena.h"
+#include "base/buffer.h"
 #include "db/db.h"
 
 enum pcat_text_column {
@@ -25,10 +25,16 @@ struct pcat_text_hits {
 	size_t capacity;
 };
 
-/* Add the rows, call pcat_db_commit(), and in the end pcat_db_close(). */
+/* Add the rows, then call pcat_db_commit(). Close *index even after a failure. */
 int pcat_text_index_new(struct pcat_diag *diag, struct pcat_db **index);
 /* texts has one for each column, and any may be NULL. */
 int pcat_text_index_add(struct pcat_db *index, size_t row, const char *const *texts);
+
+/* Appends a committed index to bytes, from which pcat_text_index_open() reads in place.
+ */
+int pcat_text_index_save(struct pcat_db *index, struct pcat_buffer *bytes);
+int pcat_text_index_open(struct pcat_diag *diag, struct pcat_bytes bytes,
+			 struct pcat_db **index);
 
 /*
  * Appends the rows that have the phrase's words in that column, in order, whatever their

@@ -38,6 +38,9 @@ struct perf_event_attr;
 
 const char *pmucat_version(void);
 
+/* Frees a string or an array that a function gave the caller to free. Since 1.1. */
+void pmucat_free(void *memory);
+
 /* ---- Handles ---- */
 
 /* One machine, with the tables and aliases that applied when it was last refreshed. */
@@ -52,11 +55,13 @@ enum pmucat_flag {
 	PMUCAT_SYSTEM_CATALOG = 1 << 2,
 	/* Skip /etc/pmucat and $XDG_CONFIG_HOME/pmucat. */
 	PMUCAT_NO_DEFAULT_ALIASES = 1 << 3,
-	/*
-	 * Open faster, by reading only the events that are asked for. Until it is closed,
-	 * the handle keeps every other from writing to the catalog.
-	 */
+	/* Has no effect: every handle opens fast, and none holds a lock between calls. */
 	PMUCAT_SHORT_LIVED = 1 << 4,
+	/*
+	 * Read the catalog and the cache, but write nothing anywhere. Calls that would
+	 * change the catalog fail with -EROFS. Since 1.1.
+	 */
+	PMUCAT_READ_ONLY = 1 << 5,
 };
 
 struct pmucat_options {
@@ -85,6 +90,12 @@ void pmucat_close(struct pmucat *cat);
  * borrowed from the handle is void afterwards. On failure the handle keeps its answers.
  */
 int pmucat_refresh(struct pmucat *cat);
+
+/*
+ * Whether an input has changed since the last refresh, or cannot be looked at. It costs
+ * a few system calls, but a handle with a root reads the root again. Since 1.1.
+ */
+bool pmucat_is_stale(struct pmucat *cat);
 
 /* Why the last call on the handle failed. Valid until the next call; cat may be NULL. */
 const char *pmucat_get_error(const struct pmucat *cat);
@@ -146,7 +157,7 @@ struct pmucat_pmus;
 
 /*
  * The PMUs that the pattern selects as it would in a spec, else those whose name holds
- * it; all for NULL. Free the list before the handle is refreshed or closed.
+ * it; all for NULL.
  */
 int pmucat_list_pmus(struct pmucat *cat, const char *pattern, struct pmucat_pmus **pmus);
 void pmucat_pmus_free(struct pmucat_pmus *pmus);
@@ -202,7 +213,6 @@ struct pmucat_filter {
 	uint64_t flags;
 };
 
-/* Free the list before the handle is refreshed or closed. */
 int pmucat_list_events(struct pmucat *cat, const struct pmucat_filter *filter,
 		       struct pmucat_events **events);
 void pmucat_events_free(struct pmucat_events *events);

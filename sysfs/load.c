@@ -19,7 +19,7 @@
 struct loader {
 	struct pcat_diag *diag;
 	struct pcat_arena *arena;
-	const struct pcat_machine_finder *finder;
+	const struct pcat_base_finder *finder;
 	int depth; /* of 'extends' */
 };
 
@@ -147,7 +147,7 @@ int pcat_load_stock(struct pcat_diag *diag, struct pcat_arena *arena, const char
 static int load_base_by_name(struct loader *loader, const struct pcat_yaml *extends,
 			     struct pcat_facts *base)
 {
-	const struct pcat_machine_finder *finder = loader->finder;
+	const struct pcat_base_finder *finder = loader->finder;
 	struct pcat_nearest nearest = { .word = extends->text };
 	bool found = false;
 	const char *hint;
@@ -226,7 +226,7 @@ static int load_document(struct loader *loader, const struct pcat_yaml *root,
 }
 
 int pcat_load_file(struct pcat_diag *diag, struct pcat_arena *arena, const char *path,
-		   const struct pcat_machine_finder *finder, struct pcat_facts *facts)
+		   const struct pcat_base_finder *finder, struct pcat_facts *facts)
 {
 	struct loader loader = { .diag = diag, .arena = arena, .finder = finder };
 	struct pcat_yaml root;

@@ -8,7 +8,7 @@
 #define PCAT_MARKER_NAME "pmucat-mock.yaml"
 
 /* Where 'extends' looks for a name before the stock machines. */
-struct pcat_machine_finder {
+struct pcat_base_finder {
 	/* Sets *found, and the facts if it is true. */
 	int (*find)(void *context, struct pcat_arena *arena, const char *name,
 		    struct pcat_facts *facts, bool *found);
@@ -17,7 +17,7 @@ struct pcat_machine_finder {
 
 /* The finder may be NULL. A file that gives no name is called after its path. */
 int pcat_load_file(struct pcat_diag *diag, struct pcat_arena *arena, const char *path,
-		   const struct pcat_machine_finder *finder, struct pcat_facts *facts);
+		   const struct pcat_base_finder *finder, struct pcat_facts *facts);
 
 /* As pcat_scan(), and with the name and origin that a mock's marker gives. */
 int pcat_load_tree(struct pcat_diag *diag, struct pcat_arena *arena, const char *root,

@@ -17,7 +17,10 @@ void pcat_pack_tracepoints(struct pcat_buffer *names, struct pcat_buffer *ids,
 int pcat_compare_facts(const struct pcat_facts *left, const struct pcat_facts *right,
 		       bool *are_same);
 
-/* These borrow from their input, and return -EBADMSG if it is damaged. */
+/*
+ * These borrow from their input. They return -EBADMSG if it is damaged, and
+ * -EPROTONOSUPPORT if a newer pmucat packed it.
+ */
 int pcat_unpack_facts(struct pcat_arena *arena, struct pcat_bytes hardware,
 		      const char *types, struct pcat_facts *facts);
 int pcat_unpack_tracepoints(struct pcat_arena *arena, struct pcat_bytes names,

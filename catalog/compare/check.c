@@ -4,9 +4,10 @@
 #include "base/digest.h"
 #include "base/options.h"
 #include "base/text.h"
-#include "catalog/machines/finder.h"
-#include "catalog/machines/locate.h"
+#include "catalog/encode/configs.h"
 #include "catalog/machines/progress.h"
+#include "catalog/machines/summary.h"
+#include "catalog/open.h"
 #include "sysfs/pack.h"
 
 struct pmucat_verdict {
@@ -36,7 +37,7 @@ struct pmucat_report {
 
 struct checker {
 	struct pmucat *cat;
-	struct pcat_db *db;
+	struct pcat_finder *finder;
 	const char *const *specs;
 	struct pmucat_report *report;
 	struct pcat_map kinds_by_digest;
@@ -62,22 +63,22 @@ static int digest_kind(const struct pcat_facts *facts, struct pcat_digest *diges
 	return 0;
 }
 
-static int judge(struct pcat_arena *arena, struct pmucat *machine, const char *spec,
+static int judge(struct pcat_arena *arena, struct pcat_view *view, const char *spec,
 		 struct pmucat_verdict *verdict)
 {
-	struct pmucat_configs *configs;
-	int err = pmucat_encode(machine, spec, NULL, &configs);
-	const char *warning;
+	PCAT_SCOPED_CONFIGS struct pmucat_configs *configs = NULL;
+	int err = pcat_encode_spec(view, spec, &configs);
 
+	if (err == -ENOMEM || (err && !view->diag->refusal))
+		return err;
 	if (err) {
-		verdict->code = pmucat_get_error_code(machine);
-		verdict->message = pmucat_get_error(machine);
-		return verdict->code ? pcat_adopt(arena, &verdict->message) : err;
+		verdict->code = pcat_refusal_name(view->diag->refusal);
+		verdict->message = pcat_diag_message(view->diag);
+		return pcat_adopt(arena, &verdict->message);
 	}
-	for (size_t i = 0; !err && (warning = pmucat_configs_get_warning(configs, i));
-	     i++)
-		err = pcat_strings_add(arena, &verdict->warnings, "%s", warning);
-	pmucat_configs_free(configs);
+	for (size_t i = 0; !err && i < configs->warnings.count; i++)
+		err = pcat_strings_add(arena, &verdict->warnings, "%s",
+				       configs->warnings.items[i]);
 	return err;
 }
 
@@ -85,27 +86,30 @@ static int check_kind(struct checker *checker, const struct pcat_found_machine *
 		      struct kind *kind)
 {
 	struct pcat_arena *arena = &checker->report->arena;
-	PCAT_SCOPED_HANDLE struct pmucat *other = NULL;
-	int err = pcat_open_other(checker->cat, found, &other);
+	PCAT_SCOPED_VIEW struct pcat_view *view = NULL;
+	int err;
+
+	pcat_finder_close(checker->finder);
+	err = pcat_open_view(checker->cat, found, &view);
 
 	if (err)
 		return err;
-	kind->hardware = other->view->summary.hardware;
+	kind->hardware = view->summary.hardware;
 	kind->verdicts =
 		pcat_alloc(arena, checker->report->spec_count, sizeof(*kind->verdicts));
 	if (!kind->verdicts || pcat_adopt(arena, &kind->hardware.arch) ||
 	    pcat_adopt(arena, &kind->hardware.cpu_id) ||
 	    pcat_adopt(arena, &kind->hardware.cpus))
 		return -ENOMEM;
-	pcat_for_each(warning, &other->view->warnings) {
+	pcat_for_each(warning, &view->warnings) {
 		const char *copy = pcat_copy(arena, *warning);
 
 		if (!copy || pcat_append(arena, &kind->warnings, copy))
 			return -ENOMEM;
 	}
 	for (size_t i = 0; !err && checker->specs[i]; i++)
-		err = judge(arena, other, checker->specs[i], &kind->verdicts[i]);
-	return pcat_fail_as_other(checker->cat, other, err);
+		err = judge(arena, view, checker->specs[i], &kind->verdicts[i]);
+	return err;
 }
 
 static int find_kind(struct checker *checker, const struct pcat_found_machine *found,
@@ -139,7 +143,8 @@ static int check_machine(struct checker *checker, const char *word)
 	struct pmucat_report *report = checker->report;
 	struct pcat_found_machine found;
 	struct member member;
-	int err = pcat_look_up(checker->cat, checker->db, &scratch, word, &found);
+	int err = pcat_find_machine(checker->finder, &scratch, word, PCAT_LOOK_EVERYWHERE,
+				    &found);
 
 	if (!err)
 		err = find_kind(checker, &found, &member.kind);
@@ -156,11 +161,15 @@ static int check_machine(struct checker *checker, const char *word)
 }
 
 /* Any command may store the host, so whether it is there must not decide a check. */
-static int list_stored(struct pmucat *cat, struct pcat_db *db, struct pcat_arena *arena,
+static int list_stored(struct pmucat *cat, struct pcat_arena *arena,
 		       struct pcat_strings *names)
 {
+	PCAT_SCOPED_DB struct pcat_db *db = NULL;
 	struct pmucat_machines stored = { 0 };
-	int err = db ? pcat_list_stored_machines(db, &stored) : 0;
+	int err = pcat_begin_read(cat, PCAT_OF_USER, &db);
+
+	if (!err && db)
+		err = pcat_list_stored_machines(db, &stored);
 
 	pcat_for_each(machine, &stored.list) {
 		const char *name = pcat_copy(arena, machine->name);
@@ -181,21 +190,20 @@ static int check(struct pmucat *cat, const char *const *specs,
 		 struct pmucat_report *report)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
-	PCAT_SCOPED_DB struct pcat_db *db = NULL;
-	struct checker checker = { .cat = cat, .specs = specs, .report = report };
+	PCAT_SCOPED_FINDER struct pcat_finder finder = { .cat = cat };
+	struct checker checker = {
+		.cat = cat, .finder = &finder, .specs = specs, .report = report
+	};
 	struct pmucat_fleet_options options;
 	struct pcat_strings words = { 0 };
 	int err = pcat_copy_options(&cat->diag, &options, sizeof(options), given);
 
-	if (!err)
-		err = pcat_begin_read(cat, &db);
-	checker.db = db;
 	while (specs[report->spec_count])
 		report->spec_count++;
 	for (; !err && machines && *machines; machines++)
 		err = pcat_append(&scratch, &words, *machines);
 	if (!err && !words.count)
-		err = list_stored(cat, db, &scratch, &words);
+		err = list_stored(cat, &scratch, &words);
 	for (size_t i = 0; !err && i < words.count; i++) {
 		err = pcat_report_progress(&cat->diag, &options, "checking", i,
 					   words.count);

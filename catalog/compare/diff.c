@@ -2,8 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "catalog/compare/traits.h"
-#include "catalog/machines/finder.h"
+#include "catalog/index/merge.h"
+#include "catalog/open.h"
 #include "sysfs/yaml/pattern.h"
 
 struct pmucat_difference {
@@ -22,8 +24,8 @@ struct pmucat_differences {
 
 struct side {
 	struct pcat_found_machine found;
-	struct pmucat *cat;
-	struct pmucat_events *events;
+	struct pcat_view *view;
+	struct pcat_entries entries; /* sorted */
 };
 
 struct comparison {
@@ -36,10 +38,8 @@ struct comparison {
 
 static void release_comparison(struct comparison *comparison)
 {
-	pmucat_events_free(comparison->before.events);
-	pmucat_events_free(comparison->after.events);
-	pmucat_close(comparison->before.cat);
-	pmucat_close(comparison->after.cat);
+	pcat_view_release(&comparison->before.view);
+	pcat_view_release(&comparison->after.view);
 	pcat_arena_release(&comparison->scratch);
 }
 
@@ -140,12 +140,68 @@ static int compare_pmus(struct comparison *comparison, const struct pcat_pmu *ol
 	struct pcat_traits before = { 0 };
 	struct pcat_traits after = { 0 };
 
-	if (pcat_pmu_traits(&scratch, comparison->before.cat->view,
-			    comparison->before.events, old, &before) ||
-	    pcat_pmu_traits(&scratch, comparison->after.cat->view,
-			    comparison->after.events, new, &after))
+	if (pcat_pmu_traits(&scratch, comparison->before.view,
+			    &comparison->before.entries, old, &before) ||
+	    pcat_pmu_traits(&scratch, comparison->after.view, &comparison->after.entries,
+			    new, &after))
 		return -ENOMEM;
 	return compare_lists(comparison, old, &before, &after);
+}
+
+/* Maps the keys of the events that the side has on any PMU of the family. */
+static int map_family_events(struct pcat_arena *arena, const struct side *side,
+			     const struct pcat_family *family, struct pcat_map *events)
+{
+	pcat_for_each(entry, &side->entries) {
+		char *key;
+
+		if (entry->targets || !pcat_set_intersects(entry->pmus, &family->pmus))
+			continue;
+		key = pcat_lower_copy(arena, entry->definition->name);
+		if (!key || pcat_map_put(arena, events, key, key))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static const struct pcat_family *find_family(const struct pcat_machine *machine,
+					     const char *name)
+{
+	pcat_for_each(family, &machine->families) {
+		if (!strcmp((*family)->name, name))
+			return *family;
+	}
+	return NULL;
+}
+
+/* A box that comes or goes takes with it the events that the rest of its family lacks. */
+static int note_events_of_lone_box(struct comparison *comparison,
+				   const struct pcat_pmu *pmu, bool is_added)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	const struct side *own = is_added ? &comparison->after : &comparison->before;
+	const struct side *other = is_added ? &comparison->before : &comparison->after;
+	const struct pcat_family *family =
+		find_family(&other->view->machine, pmu->family->name);
+	struct pcat_map others_events = { 0 };
+	struct pcat_traits traits = { 0 };
+
+	if (!family)
+		return 0;
+	if (map_family_events(&scratch, other, family, &others_events) ||
+	    pcat_pmu_traits(&scratch, own->view, &own->entries, pmu, &traits))
+		return -ENOMEM;
+	pcat_for_each(trait, &traits) {
+		const char *key = pcat_lower_copy(&scratch, trait->name);
+
+		if (!key)
+			return -ENOMEM;
+		if (trait->subject == PCAT_SUBJECT_EVENT &&
+		    !pcat_map_get(&others_events, key) &&
+		    note_lone(comparison, pmu, *trait, is_added))
+			return -ENOMEM;
+	}
+	return 0;
 }
 
 static int note_lone_pmu(struct comparison *comparison, const struct pcat_pmu *pmu,
@@ -153,14 +209,15 @@ static int note_lone_pmu(struct comparison *comparison, const struct pcat_pmu *p
 {
 	const struct pcat_trait trait = { PCAT_SUBJECT_PMU, pmu->family->name,
 					  pcat_pmu_kind_name(pmu->kind), "" };
+	int err = note_lone(comparison, pmu, trait, is_added);
 
-	return note_lone(comparison, pmu, trait, is_added);
+	return err ? err : note_events_of_lone_box(comparison, pmu, is_added);
 }
 
 static int compare_machines(struct comparison *comparison)
 {
-	const struct pcat_view *old = comparison->before.cat->view;
-	const struct pcat_view *new = comparison->after.cat->view;
+	const struct pcat_view *old = comparison->before.view;
+	const struct pcat_view *new = comparison->after.view;
 	struct pcat_traits before = { 0 };
 	struct pcat_traits after = { 0 };
 	int err;
@@ -203,19 +260,20 @@ static int fold_names(struct pcat_arena *arena, struct pmucat_difference *differ
 	return difference->pattern ? 0 : -ENOMEM;
 }
 
-static int open_side(struct pmucat *cat, struct pcat_db *db, struct pcat_arena *arena,
-		     const char *word, struct side *side)
+static int open_side(struct pmucat *cat, struct pcat_arena *arena, const char *word,
+		     struct side *side)
 {
-	const struct pmucat_filter all = { .size = sizeof(all),
-					   .flags = PMUCAT_LIST_ALL };
-	int err = pcat_look_up(cat, db, arena, word, &side->found);
+	struct pcat_finder finder = { .cat = cat };
+	int err = pcat_find_machine(&finder, arena, word, PCAT_LOOK_EVERYWHERE,
+				    &side->found);
 
+	pcat_finder_close(&finder);
 	if (!err)
-		err = pcat_open_other(cat, &side->found, &side->cat);
-	if (err)
-		return err;
-	return pcat_fail_as_other(cat, side->cat,
-				  pmucat_list_events(side->cat, &all, &side->events));
+		err = pcat_open_view(cat, &side->found, &side->view);
+	if (!err)
+		err = pcat_merge(side->view, arena, PCAT_STEP_USER | PCAT_FIXED_STEPS,
+				 NULL, &side->entries);
+	return err ? err : pcat_sort_entries(arena, &side->entries);
 }
 
 static int diff(struct pmucat *cat, const char *before, const char *after,
@@ -223,13 +281,10 @@ static int diff(struct pmucat *cat, const char *before, const char *after,
 {
 	PCAT_CLEANUP(release_comparison)
 	struct comparison comparison = { .differences = differences };
-	PCAT_SCOPED_DB struct pcat_db *db = NULL;
-	int err = pcat_begin_read(cat, &db);
+	int err = open_side(cat, &comparison.scratch, before, &comparison.before);
 
 	if (!err)
-		err = open_side(cat, db, &comparison.scratch, before, &comparison.before);
-	if (!err)
-		err = open_side(cat, db, &comparison.scratch, after, &comparison.after);
+		err = open_side(cat, &comparison.scratch, after, &comparison.after);
 	if (!err)
 		err = compare_machines(&comparison);
 	for (size_t i = 0; !err && i < differences->list.count; i++)

@@ -3,8 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/terms.h"
 #include "base/text.h"
+#include "catalog/encode/draft.h"
+#include "catalog/index/merge.h"
 
 int pcat_compare_traits(const void *left, const void *right)
 {
@@ -122,58 +123,39 @@ static int add_formats_and_caps(struct pcat_arena *arena,
 	return 0;
 }
 
-/* The config words, and then the terms that set no known bits, such as parameters. */
-static int describe_bits(struct pcat_buffer *text, const struct pcat_layout *layout,
-			 const char *terms_text)
+/* The config words and the missing parameters; or the terms, if they cannot be placed. */
+static void describe_bits(struct pcat_buffer *text, struct pcat_draft *draft)
 {
-	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
-	uint64_t words[PCAT_WORD_COUNT] = { 0 };
-	struct pcat_strings others = { 0 };
-	struct pcat_terms terms = { 0 };
-	int err = pcat_terms_parse(&scratch, terms_text, &terms);
+	uint64_t *words = draft->settings.words;
 
-	if (err)
-		return err;
-	pcat_for_each(term, &terms) {
-		const struct pcat_field *field =
-			pcat_layout_find_field(layout, term->name);
-		int word = pcat_word_from_name(term->name);
-
-		if (err)
-			return err;
-		if (term->is_parameter)
-			err = pcat_strings_add(&scratch, &others, "%s=?", term->name);
-		else if (field && field->bits && term->value <= pcat_field_max(field))
-			words[field->word] |= pcat_field_pack(field, term->value);
-		else if (word >= 0)
-			words[word] |= term->value;
-		else if (term->value)
-			err = pcat_strings_add(&scratch, &others, "%s=0x%" PRIx64,
-					       term->name, term->value);
+	if (draft->refusal) {
+		pcat_buffer_add(text, draft->entry.definition->terms);
+		return;
 	}
+	/* The upper half of a generic config is a type number, which is no difference. */
+	if (draft->entry.generic_type != PCAT_OWN_TYPE)
+		words[0] &= UINT32_MAX;
 	for (int word = 0; word < PCAT_WORD_COUNT; word++) {
 		if (!word || words[word])
 			pcat_buffer_printf(text, "%s%s=0x%" PRIx64, word ? "," : "",
 					   pcat_word_names[word], words[word]);
 	}
-	pcat_sort(&others, pcat_compare_strings);
-	pcat_for_each(other, &others)
-		pcat_buffer_printf(text, ",%s", *other);
-	return err;
+	pcat_sort(&draft->missing, pcat_compare_strings);
+	pcat_for_each(name, &draft->missing)
+		pcat_buffer_printf(text, ",%s=?", *name);
 }
 
-static int add_event(struct pcat_arena *arena, const struct pcat_pmu *pmu,
-		     const struct pcat_definition *event, bool is_generic,
+static int add_event(struct pcat_arena *arena, struct pcat_draft *draft,
 		     struct pcat_traits *traits)
 {
+	const struct pcat_definition *event = draft->entry.definition;
 	PCAT_SCOPED_BUFFER struct pcat_buffer bits = { 0 };
 	PCAT_SCOPED_BUFFER struct pcat_buffer more = { 0 };
 	struct pcat_trait trait = { .subject = PCAT_SUBJECT_EVENT, .name = event->name };
-	int err = describe_bits(&bits, pmu->layout, event->terms);
 
-	if (err)
-		pcat_buffer_add(&bits, event->terms);
-	pcat_buffer_add(&more, is_generic ? " generic" : "");
+	describe_bits(&bits, draft);
+	pcat_buffer_add(&more,
+			draft->entry.source == PCAT_SOURCE_GENERIC ? " generic" : "");
 	if (event->scale != 0 && event->scale != 1)
 		pcat_buffer_printf(&more, " scale=%.15g", event->scale);
 	if (event->unit && *event->unit)
@@ -181,7 +163,7 @@ static int add_event(struct pcat_arena *arena, const struct pcat_pmu *pmu,
 	pcat_buffer_add(&more, event->per_pkg ? " per-pkg" : "");
 	pcat_buffer_add(&more, event->snapshot ? " snapshot" : "");
 	pcat_buffer_add(&more, event->problem ? " damaged" : "");
-	if (err == -ENOMEM || bits.failed || more.failed)
+	if (bits.failed || more.failed)
 		return -ENOMEM;
 	trait.text = pcat_format(arena, "%s%s", event->terms, pcat_buffer_text(&more));
 	trait.meaning = pcat_format(arena, "%s%s", pcat_buffer_text(&bits),
@@ -189,61 +171,56 @@ static int add_event(struct pcat_arena *arena, const struct pcat_pmu *pmu,
 	return add_trait(arena, traits, trait);
 }
 
-/* Adds what the tables and the like give the PMU, and notes their names. */
-static int add_listed_events(struct pcat_arena *arena, const struct pmucat_events *events,
-			     const struct pcat_pmu *pmu, struct pcat_map *names,
-			     struct pcat_traits *traits)
+/* A PMU's own files count even when they are damaged; other sources only if they work. */
+static int add_winner(struct pcat_arena *arena, const struct pcat_machine *machine,
+		      const struct pcat_pmu *pmu, const struct pcat_entry *entry,
+		      struct pcat_traits *traits)
 {
-	const struct pmucat_event *event;
+	struct pcat_pmu working = *pmu;
+	struct pcat_draft draft;
 
-	for (size_t i = 0; (event = pmucat_events_get(events, i)); i++) {
-		enum pcat_source source;
-		struct pcat_definition definition;
-		const char *key;
+	/* A PMU's problem is a trait of its own, and changes none of its events. */
+	working.problem = pmu->kind == PCAT_PMU_GPU ? pmu->problem : NULL;
+	if (pcat_draft_start(arena, machine, entry, &working, &draft))
+		return -ENOMEM;
+	return draft.refusal && entry->source != pmu->layout->source
+		       ? 0
+		       : add_event(arena, &draft, traits);
+}
 
-		if (strcmp(pmucat_event_get_pmu(event), pcat_pmu_label(pmu)))
+static int add_events(struct pcat_arena *arena, const struct pcat_machine *machine,
+		      const struct pcat_entries *entries, const struct pcat_pmu *pmu,
+		      struct pcat_traits *traits)
+{
+	const struct pcat_entry *winner = NULL;
+
+	pcat_for_each(entry, entries) {
+		if (entry->targets || !pcat_set_has(entry->pmus, pmu->position))
 			continue;
-		source = pcat_source_from_name(pmucat_event_get_source(event));
-		if (*pmucat_event_get_problem(event) || source == PCAT_SOURCE_SYSFS ||
-		    source == PCAT_SOURCE_TRACEPOINT || source == PCAT_SOURCE_ALIAS ||
-		    source == PCAT_SOURCE_BUILTIN)
+		/* Two files of one folder may differ only in case, and then both count.
+		 */
+		if (winner &&
+		    pcat_equal_nocase(winner->definition->name,
+				      entry->definition->name) &&
+		    (winner->source != PCAT_SOURCE_SYSFS ||
+		     entry->source != PCAT_SOURCE_SYSFS))
 			continue;
-		definition = (struct pcat_definition){
-			.name = pmucat_event_get_name(event),
-			.terms = pmucat_event_get_terms(event),
-			.scale = pmucat_event_get_scale(event),
-			.unit = pmucat_event_get_unit(event),
-			.per_pkg = pmucat_event_is_per_pkg(event),
-			.snapshot = pmucat_event_is_snapshot(event),
-		};
-		key = pcat_name_key(arena, definition.name);
-		if (!key ||
-		    (source < PCAT_SOURCE_SYSFS &&
-		     pcat_map_put(arena, names, key, traits)) ||
-		    add_event(arena, pmu, &definition, source == PCAT_SOURCE_GENERIC,
-			      traits))
+		winner = entry;
+		if (add_winner(arena, machine, pmu, entry, traits))
 			return -ENOMEM;
 	}
 	return 0;
 }
 
 int pcat_pmu_traits(struct pcat_arena *arena, const struct pcat_view *view,
-		    const struct pmucat_events *events, const struct pcat_pmu *pmu,
+		    const struct pcat_entries *entries, const struct pcat_pmu *pmu,
 		    struct pcat_traits *traits)
 {
-	struct pcat_map hiding_sysfs = { 0 };
 
 	if (add_properties(arena, pmu, traits) ||
 	    add_formats_and_caps(arena, pmu->layout, traits) ||
-	    add_listed_events(arena, events, pmu, &hiding_sysfs, traits))
+	    add_events(arena, &view->machine, entries, pmu, traits))
 		return -ENOMEM;
-	pcat_for_each(event, &pmu->layout->events) {
-		const char *key = pcat_name_key(arena, event->name);
-
-		if (!key || (!pcat_map_get(&hiding_sysfs, key) &&
-			     add_event(arena, pmu, event, false, traits)))
-			return -ENOMEM;
-	}
 	/* Like type numbers, tracepoint ids change from boot to boot. */
 	pcat_for_each(id, &view->facts.tracepoints.ids) {
 		if (!strcmp(pmu->name, "tracepoint") &&

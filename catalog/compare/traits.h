@@ -2,6 +2,7 @@
 #pragma once
 
 #include "catalog/handle/view.h"
+#include "catalog/sources/entry.h"
 
 /* In the order in which differences are shown. */
 enum pcat_subject {
@@ -31,7 +32,7 @@ int pcat_compare_traits(const void *left, const void *right);
 
 int pcat_machine_traits(struct pcat_arena *arena, const struct pcat_view *view,
 			struct pcat_traits *traits);
-/* The events are the machine's whole list, which the traits borrow from. */
+/* entries is the view's merge, sorted. The traits borrow from it. */
 int pcat_pmu_traits(struct pcat_arena *arena, const struct pcat_view *view,
-		    const struct pmucat_events *events, const struct pcat_pmu *pmu,
+		    const struct pcat_entries *entries, const struct pcat_pmu *pmu,
 		    struct pcat_traits *traits);

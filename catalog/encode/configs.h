@@ -34,6 +34,7 @@ struct pmucat_config {
 struct pcat_absent_event {
 	const char *spec;
 	const char *reason;
+	bool lacks_core_pmu;
 };
 
 struct pmucat_configs {
@@ -48,8 +49,12 @@ struct pmucat_configs {
 	struct pmucat_configs *parent; /* whose strings a selection borrows */
 };
 
-/* pmucat_encode_all(), but an unavailable event is listed as absent and the rest go on.
- */
+struct pcat_view;
+
+/* pmucat_encode() on any view. */
+int pcat_encode_spec(struct pcat_view *view, const char *spec,
+		     struct pmucat_configs **configs);
+/* pmucat_encode_all(), but an unavailable event is listed as absent, not refused. */
 int pcat_encode_available(struct pmucat *cat, const char *const *specs,
 			  const struct pmucat_placement *placement,
 			  struct pmucat_configs **configs);

@@ -6,6 +6,7 @@
 
 #include "catalog/sources/entry.h"
 #include "catalog/spec/modifiers.h"
+#include "sysfs/machine/words.h"
 
 /* All that goes into a perf_event_attr. */
 struct pcat_settings {
@@ -26,9 +27,10 @@ struct pcat_draft {
 	struct pcat_strings missing; /* parameters that are still to be given */
 	struct pcat_set asked_cpus;  /* from cpu= */
 	bool has_asked_cpus;
-	const char
-		*alias_target; /* the spec that the outermost alias stood for, or NULL */
-	const char *warning;   /* may be NULL */
+	/* The outermost alias, and the spec that it stood for; or NULL. */
+	const struct pcat_entry *alias;
+	const char *alias_target;
+	const char *warning; /* may be NULL */
 	enum pcat_refusal refusal;
 	const char *reason;
 };
@@ -48,10 +50,7 @@ int pcat_draft_refuse(struct pcat_arena *arena, struct pcat_draft *draft,
 		      enum pcat_refusal refusal, const char *format, ...)
 	PCAT_PRINTF(4, 5);
 
-/* Whether the term is name, period, freq or cpu, which never stand for a field. */
-bool pcat_is_setting(const char *name);
-/* A user's term: it replaces the bits of its field or word. A NULL value is a bare one.
- */
+/* A user's term, which replaces the bits of its field. value is NULL for a bare term. */
 int pcat_draft_set(struct pcat_arena *arena, struct pcat_draft *draft, const char *name,
 		   const uint64_t *value);
 int pcat_draft_modify(struct pcat_arena *arena, struct pcat_draft *draft,
@@ -62,8 +61,3 @@ int pcat_draft_finish(struct pcat_arena *arena, struct pcat_draft *draft);
 bool pcat_drafts_have_accepted(const struct pcat_drafts *drafts);
 /* Fails with the reason of the most telling draft. They must all be refused. */
 int pcat_drafts_fail(struct pcat_diag *diag, const struct pcat_drafts *drafts);
-
-/* The reverse: words as terms. A word that no set of fields gives plainly stays a word.
- */
-void pcat_describe_words(struct pcat_buffer *terms, const struct pcat_layout *layout,
-			 const uint64_t *words);

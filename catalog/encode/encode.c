@@ -192,8 +192,10 @@ static int encode_event(struct encoder *encoder, const struct pcat_spec_event *e
 {
 	struct pcat_resolver *resolver = &encoder->resolver;
 	struct pcat_drafts drafts;
-	int err = pcat_resolve_whole(resolver, event, &drafts);
+	int err;
 
+	resolver->met_missing_core_pmu = false;
+	err = pcat_resolve_whole(resolver, event, &drafts);
 	if (!err)
 		err = place_drafts(encoder, event, &drafts);
 	if (!err)
@@ -207,6 +209,7 @@ static int note_absence(struct encoder *encoder, const struct pcat_spec_event *e
 	struct pcat_absent_event absent = {
 		.spec = pcat_copy(arena, event->text),
 		.reason = pcat_copy(arena, pcat_diag_message(encoder->resolver.diag)),
+		.lacks_core_pmu = encoder->resolver.met_missing_core_pmu,
 	};
 
 	pcat_diag_clear(encoder->resolver.diag);
@@ -235,7 +238,7 @@ static int encode_spec(struct encoder *encoder, const char *text)
 	return err;
 }
 
-static int encode(struct pmucat *cat, const char *const *specs,
+static int encode(struct pcat_view *view, const char *const *specs,
 		  const struct pmucat_placement *placement, bool skips_unavailable,
 		  struct pmucat_configs **configs)
 {
@@ -243,13 +246,13 @@ static int encode(struct pmucat *cat, const char *const *specs,
 	PCAT_SCOPED_CONFIGS struct pmucat_configs *list = pcat_configs_new();
 	struct encoder encoder = { .configs = list,
 				   .skips_unavailable = skips_unavailable };
-	int err = list ? pcat_need_view(cat) : -ENOMEM;
+	int err;
 
-	if (err)
-		return err;
+	if (!list)
+		return -ENOMEM;
 	if (!specs || !*specs)
-		return pcat_fail(&cat->diag, -EINVAL, "the list of events is empty");
-	encoder.resolver = pcat_resolver_for(cat->view, &scratch);
+		return pcat_fail(view->diag, -EINVAL, "the list of events is empty");
+	encoder.resolver = pcat_resolver_for(view, &scratch);
 	err = pcat_place_parse(&encoder.resolver, placement, &encoder.place);
 	for (; !err && *specs; specs++)
 		err = encode_spec(&encoder, *specs);
@@ -265,35 +268,34 @@ int pcat_encode_available(struct pmucat *cat, const char *const *specs,
 			  const struct pmucat_placement *placement,
 			  struct pmucat_configs **configs)
 {
-	return encode(cat, specs, placement, true, configs);
+	int err = pcat_need_view(cat);
+
+	return err ? err : encode(cat->view, specs, placement, true, configs);
+}
+
+int pcat_encode_spec(struct pcat_view *view, const char *spec,
+		     struct pmucat_configs **configs)
+{
+	const char *specs[] = { spec, NULL };
+
+	return encode(view, specs, NULL, false, configs);
 }
 
 int pmucat_encode_all(struct pmucat *cat, const char *const *specs,
 		      const struct pmucat_placement *placement,
 		      struct pmucat_configs **configs)
 {
-	return pcat_done(&cat->diag, encode(cat, specs, placement, false, configs));
+	int err = pcat_need_view(cat);
+
+	return pcat_done(&cat->diag,
+			 err ? err : encode(cat->view, specs, placement, false, configs));
 }
 
 int pmucat_encode(struct pmucat *cat, const char *spec,
 		  const struct pmucat_placement *placement,
 		  struct pmucat_configs **configs)
 {
-	bool is_remembered =
-		cat->view && spec && !placement && !(cat->flags & PMUCAT_SHORT_LIVED);
-	struct pmucat_configs *answer =
-		is_remembered ? pcat_memo_get(&cat->view->memo, spec) : NULL;
 	const char *specs[] = { spec, NULL };
-	int err = 0;
 
-	if (!answer) {
-		err = encode(cat, specs, placement, false, &answer);
-		if (!err && is_remembered)
-			err = pcat_memo_put(&cat->view->memo, spec, answer);
-	}
-	if (err)
-		pmucat_configs_free(answer);
-	else
-		*configs = answer;
-	return pcat_done(&cat->diag, err);
+	return pmucat_encode_all(cat, specs, placement, configs);
 }

@@ -8,15 +8,22 @@ struct pmucat_event {
 	struct pcat_entry entry; /* its pmus are those of this record; NULL in a config */
 	const char *pmu;
 	const char *spec;
+	bool is_on_core;
 	const char *problem; /* these may be NULL */
 	const char *group;
 	const char *group_terms;
 	const char *group_description;
 };
 
+struct pcat_event_list {
+	struct pmucat_event *items;
+	size_t count;
+	size_t capacity;
+};
+
 struct pmucat_events {
 	struct pcat_arena arena;
-	PCAT_VECTOR(struct pmucat_event) list;
+	struct pcat_event_list list;
 	struct pcat_strings hints;
 };
 

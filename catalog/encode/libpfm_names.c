@@ -5,6 +5,7 @@
 
 #include "base/nearest.h"
 #include "base/text.h"
+#include "catalog/index/index.h"
 #include "catalog/sources/libpfm/corrections.h"
 #include "catalog/sources/libpfm/source.h"
 
@@ -159,7 +160,8 @@ static int encode(struct request *request, bool with_extras, uint64_t *words)
 		if (field->has_value)
 			pcat_buffer_printf(&name, "=%" PRIu64, field->value);
 	}
-	if (name.failed || pcat_libpfm_encode(name.bytes, &encoding))
+	if (name.failed || pcat_libpfm_encode(request->resolver->view->libpfm->library,
+					      name.bytes, &encoding))
 		return -ENOMEM;
 	pcat_libpfm_words(request->unit, &encoding, words);
 	return encoding.verdict == PCAT_LIBPFM_ENCODED
@@ -246,8 +248,10 @@ static int draft_request(struct request *request, const struct pcat_words *parts
 			 const struct pcat_set *pmus, struct pcat_drafts *drafts)
 {
 	struct pcat_resolver *resolver = request->resolver;
-	struct pcat_entry entry = { NULL, PCAT_SOURCE_LIBPFM, request->unit->stem, pmus,
-				    PCAT_OWN_TYPE };
+	struct pcat_entry entry = { .source = PCAT_SOURCE_LIBPFM,
+				    .origin = request->unit->stem,
+				    .pmus = pmus,
+				    .generic_type = PCAT_OWN_TYPE };
 	struct pcat_definition *definition = NULL;
 	uint64_t words[PCAT_WORD_COUNT];
 	const char *warning = NULL;
@@ -324,25 +328,20 @@ static int look_in_family(struct pcat_resolver *resolver, struct pcat_libpfm_uni
 	return err;
 }
 
-int pcat_libpfm_lookup(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
-		       struct pcat_drafts *drafts)
+static int ask_library(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
+		       const struct pcat_words *parts, struct pcat_drafts *drafts)
 {
 	struct pcat_libpfm_source *source;
-	struct pcat_words parts = { 0 };
 	bool is_on_core = false;
 	int refused = 0;
 	int err = pcat_view_libpfm(resolver->view, &source);
 
-	if (err || !source->units.count)
-		return err;
-	err = pcat_split_word(resolver->diag, resolver->arena, lookup->word, ":.",
-			      &parts);
 	if (err)
-		return err == -ENOMEM ? err : 0;
+		return err;
 	pcat_for_each(unit, &source->units) {
 		if (!unit->is_first || (*unit->family && is_on_core && !lookup->allowed))
 			continue;
-		err = look_in_family(resolver, unit, lookup, &parts, drafts);
+		err = look_in_family(resolver, unit, lookup, parts, drafts);
 		if (err == -ENOMEM)
 			return err;
 		/* Another kind of core or box may still have that umask. */
@@ -352,16 +351,61 @@ int pcat_libpfm_lookup(struct pcat_resolver *resolver, struct pcat_lookup *looku
 	return drafts->count ? 0 : refused;
 }
 
+/* For an event of one model. The index has its plain names: EVENT and EVENT.UMASK. */
+static int ask_index(struct pcat_resolver *resolver, const struct pcat_words *parts,
+		     struct pcat_drafts *drafts)
+{
+	const char *name = parts->items[0].text;
+	struct pcat_entries entries = { 0 };
+	const struct pcat_entry *entry;
+	int err;
+
+	if (parts->count > 2)
+		return 0;
+	if (parts->count == 2)
+		name = pcat_format(resolver->arena, "%s.%s", name, parts->items[1].text);
+	err = name ? pcat_merge(resolver->view, resolver->arena, PCAT_STEP_LIBPFM, name,
+				&entries)
+		   : -ENOMEM;
+	entry = entries.items;
+	if (err || entries.count != 1 || entry->definition->problem ||
+	    !pcat_equal_nocase(entry->definition->name, name))
+		return err;
+	pcat_set_for_each(pmu, entry->pmus) {
+		if (pcat_add_draft(resolver, entry, pmu, drafts))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+int pcat_libpfm_lookup(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
+		       struct pcat_drafts *drafts)
+{
+	struct pcat_words parts = { 0 };
+	int models = 0;
+	int err = pcat_split_word(resolver->diag, resolver->arena, lookup->word, ":.",
+				  &parts);
+
+	if (err)
+		return err == -ENOMEM ? err : 0;
+	err = pcat_index_count_libpfm_models(resolver->view, resolver->arena,
+					     parts.items[0].text, &models);
+	if (!err && models == 1 && !lookup->allowed)
+		err = ask_index(resolver, &parts, drafts);
+	return err || !models || drafts->count
+		       ? err
+		       : ask_library(resolver, lookup, &parts, drafts);
+}
+
 static int refuse_model(struct pcat_resolver *resolver,
 			const struct pcat_libpfm_source *source, const char *model)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer names = { 0 };
 
-	if (!source->is_installed)
-		return pcat_refuse(
-			resolver->diag, PCAT_UNAVAILABLE,
-			"'%s::' needs libpfm4 (libpfm.so.4), which is not installed",
-			model);
+	if (source->problem)
+		return pcat_refuse(resolver->diag, PCAT_UNAVAILABLE,
+				   "'%s::' needs libpfm4, but %s", model,
+				   source->problem);
 	pcat_for_each(unit, &source->units) {
 		if (unit->is_first) {
 			pcat_buffer_separate(&names, ", ");

@@ -1,5 +1,4 @@
-/* Names in libpfm4's syntax. It is asked each time, since umasks combine too freely to
- * store. */
+/* Names in libpfm4's syntax. Umasks combine too freely for the index to hold them all. */
 #pragma once
 
 #include "catalog/encode/names.h"

@@ -6,14 +6,8 @@
 #include "base/text.h"
 #include "catalog/encode/libpfm_names.h"
 #include "catalog/encode/unknown.h"
-#include "catalog/sources/builtin_aliases.h"
-#include "catalog/sources/tracepoints.h"
 
 #define MOST_PARTS 64
-
-/* A step leaves the drafts empty if it does not find the name. */
-typedef int lookup_step(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
-			const char *name, struct pcat_drafts *drafts);
 
 static int start_lookup(struct pcat_resolver *resolver, struct pcat_word word,
 			const struct pcat_set *allowed, struct pcat_lookup *lookup)
@@ -73,7 +67,8 @@ static bool has_exact_sibling(const struct pcat_entries *entries,
 			      const struct pcat_entry *entry, const char *name)
 {
 	pcat_for_each(other, entries) {
-		if (other > entry && other->pmus == entry->pmus &&
+		if (other > entry && pcat_set_equal(other->pmus, entry->pmus) &&
+		    pcat_equal(other->origin, entry->origin) &&
 		    other->source == entry->source &&
 		    !strcmp(other->definition->name, name))
 			return strcmp(entry->definition->name, name) != 0;
@@ -113,34 +108,36 @@ static int draft_entries(struct pcat_resolver *resolver, struct pcat_lookup *loo
 }
 
 static bool is_being_expanded(const struct pcat_resolver *resolver,
-			      const struct pcat_user_name *alias)
+			      const struct pcat_entry *alias)
 {
 	for (size_t i = 0; i < resolver->alias_depth; i++) {
-		if (resolver->aliases[i] == alias)
+		if (resolver->aliases[i] == alias->definition)
 			return true;
 	}
 	return false;
 }
 
-static int try_targets(struct pcat_resolver *resolver, const struct pcat_user_name *alias,
+static int try_targets(struct pcat_resolver *resolver, const struct pcat_entry *alias,
 		       const struct pcat_set *allowed, struct pcat_drafts *drafts)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer reasons = { 0 };
 	enum pcat_refusal refusal = PCAT_UNAVAILABLE;
 
-	pcat_for_each(target, &alias->targets) {
+	pcat_for_each(target, alias->targets) {
 		struct pcat_spec spec;
 		int err =
 			pcat_spec_parse(resolver->diag, resolver->arena, *target, &spec);
 
 		if (!err)
 			err = pcat_resolve(resolver, spec.items, allowed, drafts);
-		for (size_t i = 0; !err && i < drafts->count; i++)
+		for (size_t i = 0; !err && i < drafts->count; i++) {
+			drafts->items[i].alias = alias;
 			drafts->items[i].alias_target = *target;
+		}
 		if (!err || err == -ENOMEM || !resolver->diag->refusal ||
 		    resolver->alias_steps > PCAT_MAX_ALIAS_STEPS)
 			return err;
-		if (alias->targets.count == 1 &&
+		if (alias->targets->count == 1 &&
 		    resolver->diag->refusal != PCAT_UNKNOWN_EVENT &&
 		    resolver->diag->refusal != PCAT_UNKNOWN_PMU)
 			refusal = resolver->diag->refusal;
@@ -151,10 +148,10 @@ static int try_targets(struct pcat_resolver *resolver, const struct pcat_user_na
 		return -ENOMEM;
 	return pcat_refuse(resolver->diag, refusal,
 			   "the alias '%s' does not resolve here: %s",
-			   alias->definition.name, pcat_buffer_text(&reasons));
+			   alias->definition->name, pcat_buffer_text(&reasons));
 }
 
-int pcat_expand_alias(struct pcat_resolver *resolver, const struct pcat_user_name *alias,
+int pcat_expand_alias(struct pcat_resolver *resolver, const struct pcat_entry *alias,
 		      const struct pcat_set *allowed, struct pcat_drafts *drafts)
 {
 	bool was_quiet = resolver->is_quiet;
@@ -165,56 +162,36 @@ int pcat_expand_alias(struct pcat_resolver *resolver, const struct pcat_user_nam
 		return pcat_refuse(
 			resolver->diag, PCAT_UNAVAILABLE,
 			"the alias '%s' passes the limit of %d aliases deep or %d in all",
-			alias->definition.name, PCAT_MAX_ALIAS_DEPTH,
+			alias->definition->name, PCAT_MAX_ALIAS_DEPTH,
 			PCAT_MAX_ALIAS_STEPS);
-	resolver->aliases[resolver->alias_depth++] = alias;
-	resolver->is_quiet |= alias->targets.count > 1;
+	resolver->aliases[resolver->alias_depth++] = alias->definition;
+	resolver->is_quiet |= alias->targets->count > 1;
 	err = try_targets(resolver, alias, allowed, drafts);
 	resolver->is_quiet = was_quiet;
 	resolver->alias_depth--;
 	return err;
 }
 
-static int find_user_name(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
-			  const char *name, struct pcat_drafts *drafts)
+/* Leaves the drafts empty if no source of the step has the name. */
+static int find_in_step(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
+			enum pcat_step step, const char *name, struct pcat_drafts *drafts)
 {
 	struct pcat_entries entries = { 0 };
+	int err = pcat_merge(resolver->view, resolver->arena, step, name, &entries);
+	size_t kept = 0;
 
-	pcat_for_each(named, &resolver->view->user_names) {
-		if (!pcat_equal_nocase(named->definition.name, name))
-			continue;
-		if (named->entry.source == PCAT_SOURCE_ALIAS)
-			return is_being_expanded(resolver, named)
-				       ? 0
-				       : pcat_expand_alias(resolver, named,
-							   lookup->allowed, drafts);
-		if (pcat_append(resolver->arena, &entries, pcat_user_entry(named)))
-			return -ENOMEM;
-	}
-	return draft_entries(resolver, lookup, &entries, name, drafts);
-}
-
-static int find_on_pmus(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
-			const char *name, struct pcat_drafts *drafts)
-{
-	struct pcat_entries entries = { 0 };
-	int err = pcat_index_find(resolver->view, resolver->arena, name, &entries);
-
-	return err ? err : draft_entries(resolver, lookup, &entries, name, drafts);
-}
-
-static int find_builtin(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
-			const char *name, struct pcat_drafts *drafts)
-{
-	for (size_t i = 0; i < pcat_builtin_alias_count; i++) {
-		const struct pcat_user_name *alias = &pcat_builtin_aliases[i];
-
-		if (pcat_equal_nocase(alias->definition.name, name) &&
-		    !is_being_expanded(resolver, alias))
-			return pcat_expand_alias(resolver, alias, lookup->allowed,
+	if (err)
+		return err;
+	pcat_for_each(entry, &entries) {
+		if (!entry->targets)
+			entries.items[kept++] = *entry;
+		else if (pcat_equal_nocase(entry->definition->name, name) &&
+			 !is_being_expanded(resolver, entry))
+			return pcat_expand_alias(resolver, entry, lookup->allowed,
 						 drafts);
 	}
-	return 0;
+	entries.count = kept;
+	return draft_entries(resolver, lookup, &entries, name, drafts);
 }
 
 static int apply_rest(struct pcat_resolver *resolver, const struct pcat_lookup *lookup,
@@ -227,13 +204,15 @@ static int apply_rest(struct pcat_resolver *resolver, const struct pcat_lookup *
 
 /* The longest name comes first, since a umask can look like a modifier. */
 static int run_step(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
-		    lookup_step *step, struct pcat_drafts *drafts)
+		    enum pcat_step step, struct pcat_drafts *drafts)
 {
 	for (size_t used = lookup->parts.count; used >= lookup->fewest_parts; used--) {
 		for (size_t way = 0; way < (used > 1 ? 2 : 1); way++) {
 			const char *name = join(resolver->arena, &lookup->parts, 0, used,
 						way ? ":" : ".");
-			int err = name ? step(resolver, lookup, name, drafts) : -ENOMEM;
+			int err =
+				name ? find_in_step(resolver, lookup, step, name, drafts)
+				     : -ENOMEM;
 
 			if (err || drafts->count)
 				return err ? err
@@ -247,12 +226,14 @@ static int list_tracepoints(struct pcat_resolver *resolver,
 			    const struct pcat_lookup *lookup,
 			    struct pcat_entries *entries)
 {
-	const struct pcat_word *parts = lookup->parts.items;
+	const char *name;
 
 	if (lookup->parts.count < 2 || lookup->fewest_parts > 2)
 		return 0;
-	return pcat_tracepoints_find(resolver->view, resolver->arena, parts[0].text,
-				     parts[1].text, entries);
+	name = join(resolver->arena, &lookup->parts, 0, 2, ":");
+	return name ? pcat_merge(resolver->view, resolver->arena, PCAT_STEP_TRACEPOINTS,
+				 name, entries)
+		    : -ENOMEM;
 }
 
 static int find_tracepoint(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
@@ -269,19 +250,26 @@ static int find_tracepoint(struct pcat_resolver *resolver, struct pcat_lookup *l
 	return err || !drafts->count ? err : apply_rest(resolver, lookup, 2, drafts);
 }
 
+/* Tracepoints and libpfm4 each have their own way to tell a name from its modifiers. */
 static int find_exactly(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
 			struct pcat_drafts *drafts)
 {
-	static lookup_step *const steps[] = { find_user_name, find_on_pmus,
-					      find_builtin };
+	enum pcat_step done = 0;
 	int err = 0;
 
-	for (size_t i = 0; !err && !drafts->count && i < PCAT_COUNT(steps); i++)
-		err = run_step(resolver, lookup, steps[i], drafts);
-	if (!err && !drafts->count)
-		err = find_tracepoint(resolver, lookup, drafts);
-	if (!err && !drafts->count)
-		err = pcat_libpfm_lookup(resolver, lookup, drafts);
+	for (size_t i = 0; !err && !drafts->count && i < pcat_source_count; i++) {
+		enum pcat_step step = pcat_sources[i].step;
+
+		if (step == done)
+			continue;
+		if (step == PCAT_STEP_TRACEPOINTS)
+			err = find_tracepoint(resolver, lookup, drafts);
+		else if (step == PCAT_STEP_LIBPFM)
+			err = pcat_libpfm_lookup(resolver, lookup, drafts);
+		else
+			err = run_step(resolver, lookup, step, drafts);
+		done = step;
+	}
 	return err;
 }
 
@@ -313,13 +301,9 @@ static int list_spellings(struct pcat_resolver *resolver,
 	int err = underscored ? list_tracepoints(resolver, lookup, &entries) : -ENOMEM;
 	size_t tracepoints = entries.count;
 
-	pcat_for_each(named, &resolver->view->user_names) {
-		if (!err && pcat_equal_loosely(named->definition.name, name))
-			err = pcat_append(resolver->arena, &entries,
-					  pcat_user_entry(named));
-	}
 	if (!err)
-		err = pcat_index_find(resolver->view, resolver->arena, name, &entries);
+		err = pcat_merge(resolver->view, resolver->arena,
+				 PCAT_STEP_USER | PCAT_STEP_PMUS, name, &entries);
 	for (size_t i = 0; !err && i < entries.count; i++)
 		err = add_spelling(resolver, lookup, entries.items[i].definition->name,
 				   i < tracepoints ? 2 : lookup->fewest_parts, spellings);
@@ -398,9 +382,12 @@ static int find_raw(struct pcat_resolver *resolver, const struct pcat_lookup *lo
 			resolver->diag, PCAT_VALUE_RANGE,
 			"%s does not fit in config; the maximum is rffffffffffffffff",
 			text);
-	if (!lookup->allowed && pcat_set_is_empty(cores))
+	if (!lookup->allowed && pcat_set_is_empty(cores)) {
+		resolver->met_missing_core_pmu = true;
 		return pcat_refuse(resolver->diag, PCAT_UNAVAILABLE,
-				   "%s is a raw event, and " PCAT_NO_CORE_PMU, text);
+				   "%s is a raw event, and this machine has no core PMU",
+				   text);
+	}
 	if (pcat_add_blank_drafts(resolver, lookup->allowed ? lookup->allowed : cores,
 				  drafts))
 		return -ENOMEM;
@@ -419,6 +406,7 @@ int pcat_resolve_name(struct pcat_resolver *resolver, struct pcat_word word,
 	int err;
 
 	*drafts = (struct pcat_drafts){ 0 };
+	resolver->met_unknown_name = false;
 	if (strstr(word.text, "::"))
 		return pcat_libpfm_lookup_in_model(resolver, word, allowed, drafts);
 	err = start_lookup(resolver, word, allowed, &lookup);
@@ -441,7 +429,7 @@ int pcat_machine_has_name(struct pcat_resolver *resolver, const char *name)
 	int err = start_lookup(resolver, (struct pcat_word){ name, 1 }, NULL, &lookup);
 
 	if (!err)
-		err = find_on_pmus(resolver, &lookup, name, &drafts);
+		err = find_in_step(resolver, &lookup, PCAT_STEP_PMUS, name, &drafts);
 	if (!err && !drafts.count)
 		err = pcat_libpfm_lookup(resolver, &lookup, &drafts);
 	if (err && (err == -ENOMEM || !resolver->diag->refusal))

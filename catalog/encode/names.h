@@ -17,10 +17,9 @@ struct pcat_lookup {
 int pcat_resolve_name(struct pcat_resolver *resolver, struct pcat_word word,
 		      const struct pcat_set *allowed, struct pcat_drafts *drafts);
 
-/* Whether the machine has an event of just that name, the user's aside: 1, 0 or an error.
- */
+/* Whether a table, sysfs or libpfm4 has exactly that name: 1, 0 or an error. */
 int pcat_machine_has_name(struct pcat_resolver *resolver, const char *name);
 
 /* Gives the drafts of the alias's first spec that resolves; or refuses. */
-int pcat_expand_alias(struct pcat_resolver *resolver, const struct pcat_user_name *alias,
+int pcat_expand_alias(struct pcat_resolver *resolver, const struct pcat_entry *alias,
 		      const struct pcat_set *allowed, struct pcat_drafts *drafts);

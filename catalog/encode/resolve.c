@@ -284,7 +284,8 @@ static int resolve_with_slashes(struct pcat_resolver *resolver,
 		return resolve_on_pmus(resolver, event, &pmus, drafts);
 	}
 	err = pcat_resolve_name(resolver, event->head, allowed, drafts);
-	if (err && err != -ENOMEM && resolver->diag->refusal == PCAT_UNKNOWN_EVENT)
+	if (err && err != -ENOMEM && resolver->diag->refusal == PCAT_UNKNOWN_EVENT &&
+	    resolver->met_unknown_name)
 		return pcat_refuse_unknown_head(resolver, event->head.text);
 	return err ? err : apply_terms(resolver, event, NULL, drafts);
 }

@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "catalog/encode/draft.h"
-#include "catalog/handle/view.h"
+#include "catalog/index/merge.h"
 
 struct pcat_resolver {
 	struct pcat_view *view;
@@ -13,9 +13,14 @@ struct pcat_resolver {
 	bool is_quiet;		  /* the caller has no use for "did you mean" */
 
 	/* The aliases that are being expanded, and how many have been. */
-	const struct pcat_user_name *aliases[PCAT_MAX_ALIAS_DEPTH];
+	const struct pcat_definition *aliases[PCAT_MAX_ALIAS_DEPTH];
 	size_t alias_depth;
 	size_t alias_steps;
+
+	/* The last refusal was of a name that no source has in any form. */
+	bool met_unknown_name;
+	/* A refusal came down to this, which the counters can say more about. */
+	bool met_missing_core_pmu;
 };
 
 struct pcat_resolver pcat_resolver_for(struct pcat_view *view, struct pcat_arena *arena);

@@ -4,7 +4,7 @@
 
 #include "base/nearest.h"
 #include "base/text.h"
-#include "catalog/list/list.h"
+#include "catalog/sources/libpfm/installation.h"
 #include "catalog/sources/tracepoints.h"
 
 static void offer_pmus(const struct pcat_machine *machine, struct pcat_nearest *nearest)
@@ -43,9 +43,11 @@ static int offer_events(struct pcat_resolver *resolver, const struct pcat_set *a
 			bool with_tracepoints, struct pcat_nearest *nearest)
 {
 	struct pcat_entries entries = { 0 };
+	unsigned int steps =
+		with_tracepoints ? ~0U : ~(unsigned int)PCAT_STEP_TRACEPOINTS;
 	int err = resolver->is_quiet ? 0
-				     : pcat_list_entries(resolver->view, resolver->arena,
-							 with_tracepoints, &entries);
+				     : pcat_merge(resolver->view, resolver->arena, steps,
+						  NULL, &entries);
 
 	pcat_for_each(entry, &entries) {
 		if (!allowed || !entry->pmus || pcat_set_intersects(entry->pmus, allowed))
@@ -61,9 +63,6 @@ int pcat_refuse_unknown_head(struct pcat_resolver *resolver, const char *word)
 	const char *hint;
 	int err;
 
-	/* It was a known name in some wrong form, and the message says which. */
-	if (!pcat_after_prefix(pcat_diag_message(resolver->diag), "unknown event"))
-		return pcat_refusal_errno(PCAT_UNKNOWN_EVENT);
 	offer_pmus(resolver->machine, &pmus);
 	err = pmus.count ? 0 : offer_events(resolver, NULL, false, &events);
 	if (err || !events.count)
@@ -87,6 +86,8 @@ static int refuse_elsewhere(struct pcat_resolver *resolver,
 	int err;
 
 	if (pcat_set_is_empty(entry->pmus) || !lookup->allowed) {
+		resolver->met_missing_core_pmu |=
+			pcat_lacks_core_pmu(resolver->machine, entry);
 		where = pcat_describe_missing_pmu(resolver->arena, resolver->machine,
 						  entry);
 		return where ? pcat_refuse(resolver->diag, PCAT_UNAVAILABLE,
@@ -134,17 +135,22 @@ static int find_remedy(struct pcat_resolver *resolver, const struct pcat_lookup 
 		       const char **remedy)
 {
 	const struct pcat_word *parts = lookup->parts.items;
-	const struct pcat_tracepoints *tracepoints;
+	const struct pcat_libpfm_installation *libpfm =
+		resolver->view->libpfm_installation;
+	struct pcat_tracepoints tracepoints;
 	int err;
 
 	*remedy = NULL;
 	if (lookup->fewest_parts == 2 && pcat_lower(*parts[0].text) == *parts[0].text) {
-		err = pcat_view_tracepoints(resolver->view, parts[0].text, &tracepoints);
+		err = pcat_view_tracepoints(resolver->view, resolver->arena,
+					    parts[0].text, &tracepoints);
 		if (err)
 			return err;
-		*remedy = pcat_tracepoints_hint(resolver->view, tracepoints);
+		*remedy = pcat_tracepoints_hint(resolver->view, &tracepoints);
 	}
-	if (!*remedy && !resolver->view->index.tables.count && !resolver->is_quiet)
+	if (!*remedy && libpfm)
+		*remedy = libpfm->problem;
+	if (!*remedy && !resolver->view->bindings.count && !resolver->is_quiet)
 		*remedy =
 			"no vendor table is imported for this CPU: see `pmucat import --help`";
 	return 0;
@@ -206,6 +212,7 @@ int pcat_refuse_unknown_name(struct pcat_resolver *resolver,
 	hint = err ? NULL : pcat_nearest_hint(resolver->arena, &nearest);
 	if (!hint)
 		return err ? err : -ENOMEM;
+	resolver->met_unknown_name = true;
 	return pcat_refuse(resolver->diag, PCAT_UNKNOWN_EVENT,
 			   "unknown event '%s'%s%s%s%s", nearest.word, hint,
 			   remedy ? " (" : "", remedy ? remedy : "", remedy ? ")" : "");

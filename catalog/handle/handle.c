@@ -2,17 +2,23 @@
 
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "base/options.h"
 #include "catalog/handle/paths.h"
 #include "catalog/handle/view.h"
 
 #define KNOWN_FLAGS                                                      \
 	(PMUCAT_NO_MACHINE | PMUCAT_NO_CATALOG | PMUCAT_SYSTEM_CATALOG | \
-	 PMUCAT_NO_DEFAULT_ALIASES | PMUCAT_SHORT_LIVED)
+	 PMUCAT_NO_DEFAULT_ALIASES | PMUCAT_SHORT_LIVED | PMUCAT_READ_ONLY)
 
 const char *pmucat_version(void)
 {
 	return PMUCAT_VERSION;
+}
+
+void pmucat_free(void *memory)
+{
+	free(memory);
 }
 
 static int choose_catalogs(struct pmucat *cat, const char *named)
@@ -28,14 +34,51 @@ static int choose_catalogs(struct pmucat *cat, const char *named)
 	}
 	if (named && !*named)
 		return pcat_fail(&cat->diag, -EINVAL, "the catalog's path is empty");
-	cat->catalog_path = named ? named : pcat_environment("PMUCAT_DB");
-	if (cat->catalog_path)
-		return pcat_adopt(&cat->arena, &cat->catalog_path);
-	cat->is_default_catalog = true;
-	cat->system_catalog_path = pcat_system_catalog_path();
-	if (pcat_adopt(&cat->arena, &cat->system_catalog_path))
+	cat->cache.is_read_only = cat->flags & PMUCAT_READ_ONLY;
+	if (pcat_user_cache_folder(&cat->arena, &cat->cache.folder))
 		return -ENOMEM;
-	return pcat_user_catalog_path(&cat->arena, &cat->catalog_path);
+	cat->catalogs[PCAT_OF_USER] = named ? named : pcat_environment("PMUCAT_DB");
+	if (cat->catalogs[PCAT_OF_USER])
+		return 0;
+	cat->has_default_catalogs = true;
+	cat->catalogs[PCAT_OF_SYSTEM] = pcat_system_catalog_path();
+	return pcat_user_catalog_path(&cat->arena, &cat->catalogs[PCAT_OF_USER]);
+}
+
+static int choose_alias_files(struct pmucat *cat, const char *const *paths)
+{
+	for (; paths && *paths; paths++) {
+		struct pcat_alias_file file = { .name = pcat_copy(&cat->arena, *paths),
+						.path = *paths };
+
+		if (!file.name || pcat_append(&cat->arena, &cat->alias_files, file))
+			return -ENOMEM;
+	}
+	if (cat->flags & PMUCAT_NO_DEFAULT_ALIASES)
+		return 0;
+	cat->alias_folders[PCAT_OF_SYSTEM] = pcat_system_alias_folder();
+	return pcat_user_alias_folder(&cat->arena, &cat->alias_folders[PCAT_OF_USER]);
+}
+
+/* A daemon changes its working folder after it has opened its handle. */
+static int anchor_paths(struct pmucat *cat)
+{
+	const char **paths[] = {
+		&cat->root,
+		&cat->cache.folder,
+		&cat->catalogs[PCAT_OF_USER],
+		&cat->catalogs[PCAT_OF_SYSTEM],
+		&cat->alias_folders[PCAT_OF_USER],
+		&cat->alias_folders[PCAT_OF_SYSTEM],
+	};
+	int err = 0;
+
+	for (size_t i = 0; !err && i < PCAT_COUNT(paths); i++)
+		err = pcat_anchor_path(&cat->diag, &cat->arena, paths[i]);
+	for (size_t i = 0; !err && i < cat->alias_files.count; i++)
+		err = pcat_anchor_path(&cat->diag, &cat->arena,
+				       &cat->alias_files.items[i].path);
+	return err;
 }
 
 static int take_options(struct pmucat *cat, const struct pmucat_options *given)
@@ -53,15 +96,17 @@ static int take_options(struct pmucat *cat, const struct pmucat_options *given)
 				 "give a root or a machine's name, not both");
 	cat->flags = options.flags;
 	cat->root = options.root;
+	cat->root_as_given = options.root;
 	cat->machine_name = options.machine;
-	if (pcat_adopt(&cat->arena, &cat->root) ||
-	    pcat_adopt(&cat->arena, &cat->machine_name))
+	if (pcat_adopt(&cat->arena, &cat->machine_name) ||
+	    pcat_adopt(&cat->arena, &cat->root_as_given))
 		return -ENOMEM;
-	for (const char *const *path = options.alias_files; path && *path; path++) {
-		if (pcat_strings_add(&cat->arena, &cat->alias_files, "%s", *path))
-			return -ENOMEM;
-	}
-	err = choose_catalogs(cat, options.catalog);
+
+	err = choose_alias_files(cat, options.alias_files);
+	if (!err)
+		err = choose_catalogs(cat, options.catalog);
+	if (!err)
+		err = anchor_paths(cat);
 	if (!err)
 		cat->host_root = "/";
 	return err;
@@ -73,84 +118,16 @@ int pcat_handle_new(const struct pmucat_options *options, struct pmucat **cat)
 	return *cat ? pcat_done(&(*cat)->diag, take_options(*cat, options)) : -ENOMEM;
 }
 
-int pmucat_open(const struct pmucat_options *options, struct pmucat **cat)
-{
-	int err = pcat_handle_new(options, cat);
-
-	return err ? err : pmucat_refresh(*cat);
-}
-
-void pmucat_close(struct pmucat *cat)
-{
-	if (!cat)
-		return;
-	pcat_view_free(cat->view);
-	pcat_diag_clear(&cat->diag);
-	pcat_arena_release(&cat->arena);
-	free(cat);
-}
-
-/* A short-lived handle's own read lock would keep it from writing. */
-static int give_up_locks(struct pmucat *cat)
-{
-	return cat->view ? pcat_index_load_all(cat->view) : 0;
-}
-
-static int check_options_were_taken(struct pmucat *cat)
-{
-	return cat->host_root ? 0
-			      : pcat_fail(&cat->diag, -EINVAL,
-					  "the handle's options were refused");
-}
-
-int pmucat_refresh(struct pmucat *cat)
-{
-	struct pcat_view *view = NULL;
-	int err = check_options_were_taken(cat);
-
-	if (!err)
-		err = give_up_locks(cat);
-	if (!err && !(cat->flags & PMUCAT_NO_MACHINE))
-		err = pcat_view_load(cat, &view);
-	if (!err) {
-		pcat_view_free(cat->view);
-		cat->view = view;
-	}
-	return pcat_done(&cat->diag, err);
-}
-
 int pcat_need_view(struct pmucat *cat)
 {
 	return cat->view ? 0
 			 : pcat_fail(&cat->diag, -EINVAL, "the handle has no machine");
 }
 
-int pcat_begin_write(struct pmucat *cat, struct pcat_db **db)
-{
-	int err = give_up_locks(cat);
-
-	if (err)
-		return err;
-	if (!cat->catalog_path)
-		return pcat_fail(
-			&cat->diag, -EROFS,
-			"there is no place for a catalog; name one, or set PMUCAT_DB or HOME");
-	return pcat_db_begin_write(&cat->diag, cat->catalog_path, PCAT_DB_PATIENCE_MS,
-				   db);
-}
-
-int pcat_begin_read(struct pmucat *cat, struct pcat_db **db)
-{
-	*db = NULL;
-	return cat->catalog_path ? pcat_db_begin_read(&cat->diag, cat->catalog_path, db)
-				 : 0;
-}
-
 const char *pmucat_get_error(const struct pmucat *cat)
 {
-	static const struct pcat_diag none;
-
-	return pcat_diag_message(cat ? &cat->diag : &none);
+	return cat ? pcat_diag_message(&cat->diag)
+		   : "there is no handle: none was given, or there was no memory for one";
 }
 
 const char *pmucat_get_error_code(const struct pmucat *cat)
@@ -160,5 +137,9 @@ const char *pmucat_get_error_code(const struct pmucat *cat)
 
 const char *pmucat_get_warning(const struct pmucat *cat, size_t position)
 {
+	for (int owner = 0; owner < PCAT_OWNER_COUNT; owner++) {
+		if (cat->catalog_warnings[owner] && !position--)
+			return cat->catalog_warnings[owner];
+	}
 	return cat->view ? pcat_strings_get(&cat->view->warnings, position) : NULL;
 }

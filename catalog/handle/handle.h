@@ -1,27 +1,48 @@
 /* A handle: its options, its last error, and its current view of a machine. */
 #pragma once
 
-#include "catalog/sources/user_names.h"
-#include "db/db.h"
+#include "base/diag.h"
+#include "catalog/cache/folder.h"
 #include "pmucat.h"
 
-struct pcat_view;
+/* In order of precedence. */
+enum pcat_owner {
+	PCAT_OF_USER,
+	PCAT_OF_SYSTEM,
+	PCAT_OWNER_COUNT,
+};
 
+struct pcat_alias_file {
+	const char *name; /* as it was given, for messages */
+	const char *path;
+	const char *piped_text; /* kept from the first read, if the file is a pipe */
+};
+
+/* Paths are absolute, and NULL where there is none. */
 struct pmucat {
 	struct pcat_arena arena;
 	struct pcat_diag diag;
 	uint64_t flags;
-	const char *root; /* NULL unless given, as is the machine's name */
+	const char *root;
+	const char *root_as_given; /* for messages; it may be relative */
 	const char *machine_name;
-	const struct pcat_found_machine *given_machine; /* if set, it overrides both */
-	const char *host_root;				/* "/", except in tests */
-	const char *catalog_path; /* NULL if there is no place for one */
-	bool is_default_catalog;
 	const char
-		*system_catalog_path; /* NULL unless its tables serve this handle too */
-	struct pcat_strings alias_files;
-	struct pcat_user_names added; /* from code */
-	struct pcat_view *view;	      /* NULL if it has no machine */
+		*host_root; /* "/", except in tests; NULL if the options were refused */
+	struct pcat_view *piped_view; /* the first view, if root is a pipe and cannot be
+					 read again */
+
+	/* The first is the one to write to. The system's serves only beside a default. */
+	const char *catalogs[PCAT_OWNER_COUNT];
+	bool has_default_catalogs;
+	/* Why a default catalog was passed over when it was last wanted, or NULL. */
+	char *catalog_warnings[PCAT_OWNER_COUNT];
+	struct pcat_cache cache;
+
+	const char *alias_folders[PCAT_OWNER_COUNT];
+	PCAT_VECTOR(struct pcat_alias_file) alias_files;
+	PCAT_VECTOR(const struct pcat_user_name *) added_names; /* by the program */
+
+	struct pcat_view *view; /* NULL if it has no machine */
 };
 
 /* pmucat_open() up to the first refresh. */
@@ -29,8 +50,3 @@ int pcat_handle_new(const struct pmucat_options *options, struct pmucat **cat);
 
 /* Fails if the handle has no machine. */
 int pcat_need_view(struct pmucat *cat);
-
-/* Begins to write to the handle's catalog, after giving up any read lock of its own. */
-int pcat_begin_write(struct pmucat *cat, struct pcat_db **db);
-/* Begins to read it. Sets *db to NULL if there is none. */
-int pcat_begin_read(struct pmucat *cat, struct pcat_db **db);

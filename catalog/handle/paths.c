@@ -50,3 +50,8 @@ int pcat_user_alias_folder(struct pcat_arena *arena, const char **path)
 {
 	return xdg_path(arena, "XDG_CONFIG_HOME", ".config", "pmucat", path);
 }
+
+int pcat_user_cache_folder(struct pcat_arena *arena, const char **path)
+{
+	return xdg_path(arena, "XDG_CACHE_HOME", ".cache", "pmucat", path);
+}

@@ -1,4 +1,4 @@
-/* Where catalogs and alias files are by default. */
+/* Where catalogs, alias files and the cache are by default. */
 #pragma once
 
 #include "base/arena.h"
@@ -11,3 +11,4 @@ const char *pcat_system_alias_folder(void);
 /* These set *path to NULL for a user who has no home. */
 int pcat_user_catalog_path(struct pcat_arena *arena, const char **path);
 int pcat_user_alias_folder(struct pcat_arena *arena, const char **path);
+int pcat_user_cache_folder(struct pcat_arena *arena, const char **path);

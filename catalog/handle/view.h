@@ -1,44 +1,76 @@
-/* One machine with all that its names can come from, as it was at one moment. */
+/*
+ * One machine with all that its names can come from, as it was at one moment. A refresh
+ * replaces the whole view. Lists that point into a view keep it alive.
+ */
 #pragma once
 
-#include "catalog/encode/memo.h"
-#include "catalog/handle/handle.h"
-#include "catalog/index/index.h"
-#include "catalog/machines/summary.h"
+#include <stdatomic.h>
+
+#include "base/watch.h"
+#include "catalog/cache/cached.h"
+#include "catalog/handle/catalogs.h"
+#include "db/kinds.h"
 #include "sysfs/machine/topology.h"
 
+enum pcat_location {
+	PCAT_AT_HOST,
+	PCAT_AT_PATH,
+	PCAT_AT_CATALOG,
+	PCAT_AT_STOCK,
+};
+
+struct pmucat_machine {
+	const char *name;
+	const char *origin;
+	enum pcat_location location;
+	struct pcat_db_summary hardware;
+};
+
 struct pcat_view {
+	atomic_size_t references;
 	struct pcat_arena arena;
+	/* The handle's, so not for use by a list, which may outlive the handle. */
 	struct pcat_diag *diag;
+	const struct pcat_cache *cache;
+
 	struct pcat_facts facts;
 	struct pcat_machine machine;
+	const char *kind; /* the digest of its hardware */
 	struct pcat_parts sockets;
 	struct pcat_strings socket_cpus; /* the same, as text */
 	struct pmucat_machine summary;
+	const char *live_root; /* where to read the host's tracepoints; else NULL */
 	struct pcat_strings warnings;
 
-	/* Its kind in the catalog, if the stored bindings are current; else 0. */
-	int64_t kind_id;
-	/* Open only while loading, or while a short-lived handle lasts. */
-	struct pcat_db *db;
-	struct pcat_db *system_db;
+	/* What pmucat_is_stale() compares. */
+	struct pcat_watch files;
+	const char *host_stamp; /* NULL unless it is the host, and has one */
+	struct pcat_catalog_state catalogs[PCAT_OWNER_COUNT];
 
-	/* Where the tracepoints are, until they are in the facts: see tracepoints.h. */
-	const char *live_root;
-	struct pcat_map live_categories;
-	int64_t stored_tracepoint_names;
-	int64_t stored_tracepoint_ids;
+	struct pcat_bindings bindings; /* its imported tables, in order of precedence */
+	struct pcat_index *index;
+	struct pcat_user_names *user_names;
 
-	struct pcat_index index;
-	struct pcat_user_names user_names;
-	struct pcat_libpfm_source *libpfm; /* NULL until it is needed */
-	struct pcat_inventory *inventory;  /* likewise */
-	/* What libpfm4 gave when the kind was stored, if it would still: see stored.h. */
-	const char *libpfm_stamp;
-	struct pcat_entries stored_libpfm;
-	struct pcat_memo memo;
+	/* These are NULL until they are needed. */
+	struct pcat_libpfm_installation *libpfm_installation;
+	struct pcat_libpfm_source *libpfm;
+	struct pcat_listing *listing;
 };
 
-int pcat_view_load(struct pmucat *cat, struct pcat_view **view);
-void pcat_view_free(struct pcat_view *view);
+#define PCAT_SCOPED_VIEW PCAT_CLEANUP(pcat_view_release)
+
+/* An empty view with one reference, or NULL without memory. */
+struct pcat_view *pcat_view_new(struct pmucat *cat);
+/* Keeps the view alive until the arena is released. */
+int pcat_view_lend(struct pcat_view *view, struct pcat_arena *arena);
+/* Gives up one reference, and sets *view to NULL. */
+void pcat_view_release(struct pcat_view **view);
+
 bool pcat_view_is_host(const struct pcat_view *view);
+
+/* Cached data with no key yet, which lasts as the view does. build gets the view. */
+struct pcat_cached pcat_view_cached(struct pcat_view *view,
+				    int (*build)(void *, struct pcat_record_writer *));
+
+/* Notes the state of each catalog, and watches its file. This starts the view's watch. */
+int pcat_view_look_at_catalogs(struct pmucat *cat, struct pcat_view *view);

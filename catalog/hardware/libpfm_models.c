@@ -230,3 +230,12 @@ int pcat_libpfm_uncore_box(struct pcat_arena *arena, const struct pcat_cpu_model
 	*family = box ? pcat_format(arena, "uncore_%s", box) : NULL;
 	return *family ? 0 : -ENOMEM;
 }
+
+bool pcat_libpfm_has_cpu(const struct pcat_machine *machine)
+{
+	pcat_set_for_each(core, &machine->cores) {
+		if (pcat_libpfm_models_of(machine, &machine->pmus.items[core]).core)
+			return true;
+	}
+	return pcat_libpfm_models_of(machine, NULL).core;
+}

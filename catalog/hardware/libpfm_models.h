@@ -20,3 +20,6 @@ struct pcat_cpu_models pcat_libpfm_models_of(const struct pcat_machine *machine,
  */
 int pcat_libpfm_uncore_box(struct pcat_arena *arena, const struct pcat_cpu_models *models,
 			   const char *model, const char **family, int64_t *index);
+
+/* Whether some build of libpfm4 has a model for one of the machine's cores. */
+bool pcat_libpfm_has_cpu(const struct pcat_machine *machine);

@@ -5,6 +5,8 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "catalog/import/versions.h"
+#include "catalog/sources/sources.h"
 #include "db/imports.h"
 
 #define EVENTS_PER_REPORT 1024
@@ -243,7 +245,7 @@ static int store_target(struct pcat_db *db, int64_t table_id,
 static int store_table(struct pcat_import *import, struct pcat_db *db,
 		       struct pcat_import_table *table, size_t *stored)
 {
-	int err = pcat_db_add_table(db, &table->row);
+	int err = pcat_db_add_table(db, &table->row, pcat_source_rank(table->row.source));
 
 	for (size_t i = 0; !err && i < table->targets.count; i++)
 		err = store_target(db, table->row.id, table->targets.items[i]);
@@ -263,7 +265,8 @@ int pcat_import_store(struct pcat_import *import, struct pcat_db *db)
 	struct pcat_db_import row = { .name = import->name,
 				      .source = import->source,
 				      .version = import->version,
-				      .path = import->path };
+				      .path = import->path,
+				      .importer = pcat_importer_version(import->source) };
 	size_t stored = 0;
 	bool existed;
 	int err = pcat_db_remove_import(db, import->name, &existed);

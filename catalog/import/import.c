@@ -5,6 +5,7 @@
 
 #include "base/nearest.h"
 #include "base/options.h"
+#include "catalog/handle/catalogs.h"
 #include "catalog/import/formats/formats.h"
 #include "catalog/import/listing.h"
 #include "catalog/import/read/files.h"
@@ -58,7 +59,7 @@ static int load_path(struct batch *batch, const char *path)
 /* A new system catalog must be readable by all, whatever the administrator's umask. */
 static int begin_shared_write(struct batch *batch, struct pcat_db **db)
 {
-	const char *path = batch->cat->catalog_path;
+	const char *path = batch->cat->catalogs[PCAT_OF_USER];
 	const char *slash = strrchr(path, '/');
 	const char *folder =
 		slash ? pcat_copy_bytes(batch->arena, path, slash + 1 - path) : ".";
@@ -81,7 +82,7 @@ static int store_batch(struct batch *batch)
 {
 	PCAT_SCOPED_DB struct pcat_db *db = NULL;
 	struct pmucat *cat = batch->cat;
-	int err = cat->catalog_path && cat->flags & PMUCAT_SYSTEM_CATALOG
+	int err = cat->catalogs[PCAT_OF_USER] && cat->flags & PMUCAT_SYSTEM_CATALOG
 			  ? begin_shared_write(batch, &db)
 			  : pcat_begin_write(cat, &db);
 
@@ -90,7 +91,7 @@ static int store_batch(struct batch *batch)
 	if (!err)
 		err = pcat_rebind_kinds(db);
 	if (!err)
-		err = pcat_list_catalog_imports(cat, db, cat->catalog_path,
+		err = pcat_list_catalog_imports(cat, db, cat->catalogs[PCAT_OF_USER],
 						&batch->by_name, batch->result);
 	return err ? err : pcat_db_commit(db);
 }
@@ -134,7 +135,8 @@ static int check_removable(struct pmucat *cat, const struct pmucat_imports *impo
 	pcat_for_each(import, &imports->list) {
 		if (strcmp(import->row.name, name))
 			pcat_nearest_offer(&nearest, import->row.name);
-		else if (cat->catalog_path && !strcmp(import->catalog, cat->catalog_path))
+		else if (cat->catalogs[PCAT_OF_USER] &&
+			 !strcmp(import->catalog, cat->catalogs[PCAT_OF_USER]))
 			return 0;
 		else
 			return pcat_fail(

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 #include "catalog/handle/view.h"
-#include "catalog/sources/tables.h"
+#include "catalog/import/versions.h"
+#include "catalog/sources/bindings.h"
 
 static int bind_machine(struct pmucat *cat, struct pcat_arena *arena, struct pcat_db *db,
 			struct pcat_bindings *bindings)
@@ -18,6 +19,21 @@ static int bind_machine(struct pmucat *cat, struct pcat_arena *arena, struct pca
 	return err ? err
 		   : pcat_bind_tables(arena, db, &selectors, &cat->view->machine,
 				      bindings);
+}
+
+static int warn_if_older(const struct pcat_db_import *row, struct pmucat_imports *imports)
+{
+	PCAT_SCOPED_BUFFER struct pcat_buffer gains = { 0 };
+
+	pcat_describe_importer_gains(&gains, row->source, row->importer);
+	if (gains.failed)
+		return -ENOMEM;
+	if (!gains.length)
+		return 0;
+	return pcat_strings_add(
+		&imports->arena, &imports->warnings,
+		"an older pmucat imported '%s'; importing it again adds %s", row->name,
+		gains.bytes);
 }
 
 static int add_import(struct pcat_db *db, const struct pcat_bindings *bindings,
@@ -35,6 +51,8 @@ static int add_import(struct pcat_db *db, const struct pcat_bindings *bindings,
 		if (table.row.events)
 			err = pcat_append(&imports->arena, &import.tables, table);
 	}
+	if (!err)
+		err = warn_if_older(&import.row, imports);
 	return err ? err : pcat_append(&imports->arena, &imports->list, import);
 }
 
@@ -61,24 +79,24 @@ int pcat_list_catalog_imports(struct pmucat *cat, struct pcat_db *db, const char
 	return err;
 }
 
-static int list_path(struct pmucat *cat, const char *path, struct pmucat_imports *imports)
+static int list_catalog(struct pmucat *cat, enum pcat_owner owner,
+			struct pmucat_imports *imports)
 {
 	PCAT_SCOPED_DB struct pcat_db *db = NULL;
-	int err = path ? pcat_db_begin_read(&cat->diag, path, &db) : 0;
+	int err = pcat_begin_read(cat, owner, &db);
 
-	/* A handle goes on without a default catalog that it may not read. */
-	if (err == -EACCES && cat->is_default_catalog)
-		return 0;
-	return err || !db ? err : pcat_list_catalog_imports(cat, db, path, NULL, imports);
+	return err || !db ? err
+			  : pcat_list_catalog_imports(cat, db, cat->catalogs[owner], NULL,
+						      imports);
 }
 
 int pmucat_list_imports(struct pmucat *cat, struct pmucat_imports **imports)
 {
 	struct pmucat_imports *list = calloc(1, sizeof(*list));
-	int err = list ? list_path(cat, cat->catalog_path, list) : -ENOMEM;
+	int err = list ? list_catalog(cat, PCAT_OF_USER, list) : -ENOMEM;
 
 	if (!err)
-		err = list_path(cat, cat->system_catalog_path, list);
+		err = list_catalog(cat, PCAT_OF_SYSTEM, list);
 	if (err)
 		pmucat_imports_free(list);
 	else

@@ -1,6 +1,7 @@
 /* The public list of imports. */
 #pragma once
 
+#include "base/map.h"
 #include "catalog/handle/handle.h"
 #include "db/imports.h"
 
@@ -22,8 +23,7 @@ struct pmucat_imports {
 	struct pcat_strings warnings;
 };
 
-/* Appends the imports of an open catalog: those with a name in the map, or all for NULL.
- */
+/* Appends an open catalog's imports: those named in the map, or all for NULL. */
 int pcat_list_catalog_imports(struct pmucat *cat, struct pcat_db *db, const char *catalog,
 			      const struct pcat_map *names,
 			      struct pmucat_imports *imports);

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "catalog/hardware/cpu_match.h"
 #include "catalog/import/formats/units.h"
-#include "catalog/machines/locate.h"
+#include "catalog/machines/finder.h"
 #include "sysfs/machine/cpu_id.h"
 
 #define X86_ID "[a-z]+-[0-9]+-[1-9a-f]?[0-9a-f]"

@@ -1,37 +1,30 @@
-/* The events on a machine's PMUs, by name: imported tables, sysfs and the generic ones.
+/*
+ * The entries of the indexed sources for one kind of machine, found by name without
+ * reading the rest. It never changes once it is built.
  */
 #pragma once
 
-#include "catalog/sources/entry.h"
-#include "db/kinds.h"
+#include "catalog/cache/cached.h"
+#include "catalog/sources/sources.h"
 
-struct pcat_view;
+/* Loads or builds the names, and sets the view's bindings. Other parts come on need. */
+int pcat_index_open(struct pcat_view *view);
 
-/* An imported table that the machine takes, with its bindings. */
-struct pcat_bound_table {
-	struct pcat_db *const *db;
-	const struct pcat_binding *bindings;
-	size_t count;
-};
-
-struct pcat_index {
-	PCAT_VECTOR(struct pcat_bound_table) tables; /* in order of precedence */
-	struct pcat_map by_key; /* to struct pcat_entries, in order of precedence */
-	struct pcat_map asked;	/* the keys read from the tables, until all are */
-	bool is_complete;
-};
-
-int pcat_index_build(struct pcat_view *view);
-/* Reads all that the view may still need from the catalogs, and closes them. */
-int pcat_index_load_all(struct pcat_view *view);
-
-/* Appends the entries whose name is loosely that, in order of precedence. */
-int pcat_index_find(struct pcat_view *view, struct pcat_arena *arena, const char *name,
-		    struct pcat_entries *entries);
-/* Appends them all; those of one name are in order of precedence. */
-int pcat_index_list(struct pcat_view *view, struct pcat_arena *arena,
+/*
+ * Appends the part's entries that are loosely called name, or all of them for NULL. Those
+ * of one name are in order of precedence.
+ */
+int pcat_index_read(struct pcat_view *view, enum pcat_index_part part,
+		    struct pcat_arena *arena, const char *name,
 		    struct pcat_entries *entries);
 
-/* Appends the events of the machine's sysfs. */
-int pcat_list_sysfs_entries(struct pcat_arena *arena, const struct pcat_machine *machine,
-			    struct pcat_entries *entries);
+/*
+ * Sets *count to how many of the machine's libpfm4 models have an event of that name,
+ * without loading libpfm4. Sets it to -1 if asking libpfm4 is the cheaper way.
+ */
+int pcat_index_count_libpfm_models(struct pcat_view *view, struct pcat_arena *arena,
+				   const char *event, int *count);
+
+/* Gives data that follows from the whole index its key, if the index has one. */
+int pcat_index_key_derived(struct pcat_view *view, const char *kind,
+			   struct pcat_cached *derived);

@@ -11,9 +11,22 @@
 
 struct decoder {
 	struct pcat_resolver resolver;
-	struct pcat_inventory *inventory;
+	struct pcat_inventory inventory; /* taken on first need */
+	bool has_tracepoints;
 	struct pmucat_inspection *inspection;
 };
+
+/* Reading the host's tracepoints is slow, so only a tracepoint's id is worth it. */
+static int need_inventory(struct decoder *decoder, const struct pcat_pmu *pmu)
+{
+	bool is_tracepoint = pmu && !strcmp(pmu->name, "tracepoint");
+
+	if (decoder->inventory.fixed && (decoder->has_tracepoints || !is_tracepoint))
+		return 0;
+	decoder->has_tracepoints = is_tracepoint;
+	return pcat_take_inventory(decoder->resolver.view, decoder->resolver.arena,
+				   is_tracepoint, &decoder->inventory);
+}
 
 static int decode_alike(struct decoder *decoder, const struct pcat_spec_event *event,
 			const struct pcat_alike *alike)
@@ -25,8 +38,10 @@ static int decode_alike(struct decoder *decoder, const struct pcat_spec_event *e
 				    decoder->resolver.machine, alike, &encoding);
 
 	if (!err)
-		err = pcat_find_matches(decoder->resolver.view, decoder->inventory, alike,
-					arena, encoding);
+		err = need_inventory(decoder, alike->first->pmu);
+	if (!err)
+		err = pcat_find_matches(decoder->resolver.view, &decoder->inventory,
+					alike, arena, encoding);
 	if (err)
 		return err;
 	if (!*definition && encoding->matches.count)
@@ -227,8 +242,7 @@ int pmucat_decode(struct pmucat *cat, const char *spec,
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	struct decoder decoder = { .inspection = calloc(1, sizeof(*decoder.inspection)) };
-	int err = decoder.inspection ? pcat_need_inventory(cat, &decoder.inventory)
-				     : -ENOMEM;
+	int err = decoder.inspection ? pcat_need_view(cat) : -ENOMEM;
 
 	if (!err) {
 		decoder.resolver = pcat_resolver_for(cat->view, &scratch);

@@ -11,19 +11,35 @@
 struct explainer {
 	struct pcat_resolver resolver;
 	struct pmucat_inspection *inspection;
-	size_t spec_position; /* of the event in hand */
+	/* The configs of the event in hand, in order of their PMUs. */
+	const struct pmucat_config *configs;
+	size_t config_count;
 };
+
+static int compare_with_pmu(const void *pmu, const void *config)
+{
+	return ((const struct pcat_pmu *)pmu)->position -
+	       ((const struct pmucat_config *)config)->pmu_position;
+}
 
 /* NULL if the draft was left without a CPU. */
 static const struct pmucat_config *config_of(const struct explainer *explainer,
 					     const struct pcat_draft *draft)
 {
-	pcat_for_each(config, &explainer->inspection->configs->list) {
-		if (config->spec_position == explainer->spec_position &&
-		    config->pmu_position == draft->pmu->position)
-			return config;
-	}
-	return NULL;
+	return bsearch(draft->pmu, explainer->configs, explainer->config_count,
+		       sizeof(*explainer->configs), compare_with_pmu);
+}
+
+static void move_to_event(struct explainer *explainer, size_t spec_position)
+{
+	const struct pmucat_configs *all = explainer->inspection->configs;
+	const struct pmucat_config *end = all->list.items + all->list.count;
+
+	explainer->configs += explainer->config_count;
+	explainer->config_count = 0;
+	for (const struct pmucat_config *at = explainer->configs;
+	     at < end && at->spec_position == spec_position; at++)
+		explainer->config_count++;
 }
 
 static int explain_alike(struct explainer *explainer, const struct pcat_spec_event *event,
@@ -100,7 +116,7 @@ static int add_passed_over(struct explainer *explainer,
 		return -ENOMEM;
 	if (!*name || draft->pmu->kind != PCAT_PMU_CORE || !pcat_set_is_empty(&pmus))
 		return 0;
-	err = pcat_index_find(resolver->view, resolver->arena, name, &entries);
+	err = pcat_merge(resolver->view, resolver->arena, PCAT_STEP_PMUS, name, &entries);
 	pcat_for_each(entry, &entries) {
 		if (!err && pcat_equal_nocase(entry->definition->name, name))
 			err = pcat_set_add_all(resolver->arena, &pmus, entry->pmus);
@@ -163,8 +179,11 @@ static int explain(struct pmucat *cat, const char *text,
 	explainer.resolver = pcat_resolver_for(cat->view, &scratch);
 	explainer.resolver.is_quiet = true;
 	err = pcat_spec_parse(&cat->diag, &scratch, text, &spec);
-	for (; !err && explainer.spec_position < spec.count; explainer.spec_position++)
-		err = explain_event(&explainer, &spec.items[explainer.spec_position]);
+	explainer.configs = inspection->configs->list.items;
+	for (size_t i = 0; !err && i < spec.count; i++) {
+		move_to_event(&explainer, i);
+		err = explain_event(&explainer, &spec.items[i]);
+	}
 	return err;
 }
 

@@ -46,9 +46,10 @@ struct pcat_patterns {
 };
 
 struct builder {
-	struct pcat_resolver resolver; /* its arena is for one event */
+	struct pcat_resolver resolver;
 	struct pcat_arena *arena;
-	struct pcat_patterns *patterns;
+	const struct pcat_alike *wanted;
+	struct pcat_patterns *patterns; /* of the events that might match */
 };
 
 static bool is_among(const char *name, const char *const *names, size_t count)
@@ -133,13 +134,30 @@ static int sort_fields(struct builder *builder, const struct pcat_draft *draft,
 	return 0;
 }
 
+/* A quick test that spares most events the work of a pattern. */
+static bool has_other_event_code(const struct pcat_draft *draft,
+				 const struct pcat_draft *wanted)
+{
+	const struct pcat_field *field =
+		pcat_layout_find_field(draft->pmu->layout, "event");
+	uint64_t own = field ? draft->settings.words[field->word] & field->bits : 0;
+
+	return own && !draft->missing.count &&
+	       !overlaps_another(draft->pmu->layout, field) &&
+	       own != (wanted->settings.words[field->word] & field->bits);
+}
+
 static int add_draft(struct builder *builder, const struct pmucat_event *event,
 		     const struct pcat_draft *draft, const struct pcat_set *pmus)
 {
 	struct pattern pattern = { .event = event,
 				   .generic_type = draft->entry.generic_type };
 
-	if (draft->refusal)
+	if (draft->refusal ||
+	    pattern.generic_type != builder->wanted->first->entry.generic_type)
+		return 0;
+	if (pattern.generic_type == PCAT_OWN_TYPE &&
+	    has_other_event_code(draft, builder->wanted->first))
 		return 0;
 	memcpy(pattern.words, draft->settings.words, sizeof(pattern.words));
 	if (pattern.generic_type == PCAT_OWN_TYPE) {
@@ -154,15 +172,6 @@ static int add_draft(struct builder *builder, const struct pmucat_event *event,
 		 : pcat_set_add(builder->arena, &pattern.pmus, draft->pmu->position))
 		return -ENOMEM;
 	return pcat_append(builder->arena, builder->patterns, pattern);
-}
-
-/* A GPU's built-in events have terms of their own, and are no aliases. */
-static bool is_alias(const struct pcat_machine *machine, const struct pmucat_event *event)
-{
-	if (event->entry.source != PCAT_SOURCE_BUILTIN)
-		return event->entry.source == PCAT_SOURCE_ALIAS;
-	return machine->pmus.items[pcat_set_next(event->entry.pmus, -1)].kind !=
-	       PCAT_PMU_GPU;
 }
 
 static int add_alias(struct builder *builder, const struct pmucat_event *event)
@@ -186,6 +195,7 @@ static int add_event(struct builder *builder, const struct pmucat_event *event)
 
 	if (pcat_set_copy(scratch, &rest, event->entry.pmus))
 		return -ENOMEM;
+	pcat_set_keep(&rest, &builder->wanted->pmus);
 	pcat_set_for_each(position, &rest) {
 		const struct pcat_pmu *pmu = &machine->pmus.items[position];
 		struct pcat_draft draft;
@@ -207,7 +217,7 @@ static int add_event(struct builder *builder, const struct pmucat_event *event)
  * and a machine may have no core PMU. It gets no spec, since the name means another.
  */
 static int add_unlisted_generic(struct builder *builder, const struct pcat_entry *entry,
-				const struct pmucat_events *listed)
+				const struct pcat_inventory *inventory)
 {
 	struct pmucat_event *event = pcat_new(builder->arena, struct pmucat_event);
 	struct pattern pattern = { .event = event,
@@ -221,8 +231,10 @@ static int add_unlisted_generic(struct builder *builder, const struct pcat_entry
 		return -ENOMEM;
 	*event = (struct pmucat_event){ .entry = *entry, .pmu = "default_core" };
 	pattern.words[0] = terms.items[0].value;
-	pcat_for_each(other, &listed->list) {
-		if (other->entry.source != PCAT_SOURCE_GENERIC ||
+	for (size_t i = 0; i < pcat_inventory_size(inventory); i++) {
+		const struct pmucat_event *other = pcat_inventory_get(inventory, i);
+
+		if (!other || other->entry.source != PCAT_SOURCE_GENERIC ||
 		    strcmp(other->entry.definition->name, entry->definition->name))
 			continue;
 		if (other->problem)
@@ -235,31 +247,38 @@ static int add_unlisted_generic(struct builder *builder, const struct pcat_entry
 	return pcat_append(builder->arena, builder->patterns, pattern);
 }
 
-static int build(struct pcat_view *view, struct pcat_inventory *inventory)
+static int add_unlisted_generics(struct pcat_view *view,
+				 const struct pcat_inventory *inventory,
+				 struct builder *builder)
 {
-	struct builder builder = { .arena = &inventory->events->arena };
+	const struct pcat_request request = { .machine = &view->machine,
+					      .arena = builder->arena };
 	struct pcat_entries generic = { 0 };
-	int err;
+	int err = pcat_read_generic(&request, &generic);
 
-	builder.patterns = pcat_new(builder.arena, struct pcat_patterns);
-	err = builder.patterns
-		      ? pcat_generic_list(builder.arena, &view->machine, &generic)
-		      : -ENOMEM;
 	pcat_for_each(entry, &generic) {
-		if (!err && entry->generic_type != PCAT_OWN_TYPE)
-			err = add_unlisted_generic(&builder, entry, inventory->events);
+		if (!err &&
+		    entry->generic_type == builder->wanted->first->entry.generic_type)
+			err = add_unlisted_generic(builder, entry, inventory);
 	}
-	pcat_for_each(event, &inventory->events->list) {
-		PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	return err;
+}
 
-		builder.resolver = pcat_resolver_for(view, &scratch);
-		if (!err && !event->problem)
-			err = is_alias(&view->machine, event)
-				      ? add_alias(&builder, event)
-				      : add_event(&builder, event);
+static int find_patterns(struct pcat_view *view, const struct pcat_inventory *inventory,
+			 struct builder *builder)
+{
+	bool is_generic = builder->wanted->first->entry.generic_type != PCAT_OWN_TYPE;
+	int err = is_generic ? add_unlisted_generics(view, inventory, builder) : 0;
+
+	builder->resolver = pcat_resolver_for(view, builder->arena);
+	for (size_t i = 0; !err && i < pcat_inventory_size(inventory); i++) {
+		const struct pmucat_event *event = pcat_inventory_get(inventory, i);
+
+		if (event && !event->problem &&
+		    pcat_set_intersects(event->entry.pmus, &builder->wanted->pmus))
+			err = event->entry.targets ? add_alias(builder, event)
+						   : add_event(builder, event);
 	}
-	if (!err)
-		inventory->patterns = builder.patterns;
 	return err;
 }
 
@@ -364,25 +383,29 @@ static int compare_findings(const void *left, const void *right)
 		order = first_entry->definition->deprecated -
 			second_entry->definition->deprecated;
 	if (!order)
-		order = (int)first_entry->source - (int)second_entry->source;
+		order = pcat_source_rank(first_entry->source) -
+			pcat_source_rank(second_entry->source);
 	return order ? order
 		     : strverscmp(first_entry->definition->name,
 				  second_entry->definition->name);
 }
 
-int pcat_find_matches(struct pcat_view *view, struct pcat_inventory *inventory,
+int pcat_find_matches(struct pcat_view *view, const struct pcat_inventory *inventory,
 		      const struct pcat_alike *alike, struct pcat_arena *arena,
 		      struct pmucat_encoding *encoding)
 {
-	const uint64_t config = encoding->words[0];
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	struct pcat_patterns patterns = { 0 };
+	struct builder builder = { .arena = &scratch,
+				   .wanted = alike,
+				   .patterns = &patterns };
 	struct findings findings = { 0 };
-	int err = inventory->patterns ? 0 : build(view, inventory);
+	int err = find_patterns(view, inventory, &builder);
 
 	if (err)
 		return err;
-	pcat_for_each(pattern, inventory->patterns) {
-		if (!((pattern->words[0] ^ config) & pattern->fixed[0]) &&
-		    is_related(pattern, alike) &&
+	pcat_for_each(pattern, &patterns) {
+		if (is_related(pattern, alike) &&
 		    add_finding(arena, pattern, encoding->words, &findings))
 			return -ENOMEM;
 	}

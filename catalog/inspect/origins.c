@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "catalog/encode/libpfm_names.h"
 #include "catalog/inspect/fields.h"
-#include "catalog/sources/builtin_aliases.h"
 #include "catalog/sources/libpfm/source.h"
 
 /* Sources round a scale to different numbers of digits. */
@@ -154,10 +153,13 @@ static int add_uncorrected(struct gatherer *gatherer, const char *name,
 	struct pcat_resolver *resolver = gatherer->resolver;
 	struct pcat_drafts drafts = { 0 };
 	struct pcat_word word = { NULL, 1 };
+	struct pcat_libpfm_source *libpfm;
 	struct pcat_entry entry;
-	int err;
+	int err = pcat_view_libpfm(resolver->view, &libpfm);
 
-	pcat_for_each(unit, &resolver->view->libpfm->units) {
+	if (err)
+		return err;
+	pcat_for_each(unit, &libpfm->units) {
 		if (word.text || !pcat_set_intersects(&unit->pmus, &gatherer->pmu))
 			continue;
 		word.text =
@@ -201,54 +203,26 @@ static int add_sources_of(struct gatherer *gatherer, const char *name)
 {
 	struct pcat_resolver *resolver = gatherer->resolver;
 	struct pcat_entries entries = { 0 };
-	int err = 0;
+	int err = pcat_merge(resolver->view, resolver->arena,
+			     PCAT_STEP_USER | PCAT_STEP_PMUS, name, &entries);
 
-	pcat_for_each(named, &resolver->view->user_names) {
-		if (!err && named->entry.source == PCAT_SOURCE_USER)
-			err = pcat_append(resolver->arena, &entries,
-					  pcat_user_entry(named));
-	}
-	if (!err)
-		err = pcat_index_find(resolver->view, resolver->arena, name, &entries);
 	pcat_for_each(entry, &entries) {
-		if (!err && pcat_equal_nocase(entry->definition->name, name) &&
+		if (!err && !entry->targets &&
+		    pcat_equal_nocase(entry->definition->name, name) &&
 		    pcat_set_intersects(entry->pmus, &gatherer->pmu))
 			err = add_entry(gatherer, entry);
 	}
 	return err ? err : add_libpfm(gatherer, name);
 }
 
-/* A draft points at the very string of its alias. */
-static const struct pcat_user_name *alias_with(const struct pcat_user_name *names,
-					       size_t count, const char *target)
+/* Adds the draft's alias, and the events of its name that it hides. */
+static int add_alias(struct gatherer *gatherer, const struct pcat_draft *draft)
 {
-	for (size_t i = 0; i < count; i++) {
-		pcat_for_each(candidate, &names[i].targets) {
-			if (*candidate == target)
-				return &names[i];
-		}
-	}
-	return NULL;
-}
-
-/* Adds the alias, and the events of its name that it hides. */
-static int add_alias(struct gatherer *gatherer, const char *target)
-{
-	const struct pcat_user_names *names = &gatherer->resolver->view->user_names;
-	const struct pcat_user_name *alias =
-		alias_with(names->items, names->count, target);
-	struct pcat_definition definition;
-	struct pcat_entry entry;
+	struct pcat_definition definition = *draft->alias->definition;
+	struct pcat_entry entry = *draft->alias;
 	int err;
 
-	if (!alias)
-		alias = alias_with(pcat_builtin_aliases, pcat_builtin_alias_count,
-				   target);
-	if (!alias)
-		return 0;
-	definition = alias->definition;
-	definition.terms = target;
-	entry = alias->entry;
+	definition.terms = draft->alias_target;
 	entry.definition = &definition;
 	err = add_origin(gatherer, &entry, "chosen", NULL);
 	if (err ||
@@ -271,8 +245,8 @@ int pcat_find_origins(struct pcat_resolver *resolver, const struct pcat_draft *c
 	/* Terms and raw values have no definition but what the spec gave. */
 	if (chosen->entry.source == PCAT_SOURCE_SPEC)
 		gatherer.chosen = *chosen;
-	if (!err && chosen->alias_target)
-		err = add_alias(&gatherer, chosen->alias_target);
+	if (!err && chosen->alias)
+		err = add_alias(&gatherer, chosen);
 	if (err || chosen->entry.source == PCAT_SOURCE_SPEC)
 		return err;
 	err = add_sources_of(&gatherer, chosen->entry.definition->name);

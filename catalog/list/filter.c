@@ -46,18 +46,15 @@ int pcat_read_filter(struct pmucat *cat, struct pcat_arena *arena,
 		       : 0;
 }
 
-bool pcat_filter_wants_name(const struct pcat_filter *filter, const char *name)
-{
-	return !filter->given.pattern ||
-	       pcat_matches_pattern(name, filter->given.pattern);
-}
-
 bool pcat_filter_wants(const struct pcat_filter *filter, const struct pmucat_event *event)
 {
 	const struct pmucat_filter *given = &filter->given;
 
 	if (!(given->flags & PMUCAT_LIST_ALL) &&
 	    (event->problem || event->entry.definition->deprecated))
+		return false;
+	if (given->pattern &&
+	    !pcat_matches_pattern(event->entry.definition->name, given->pattern))
 		return false;
 	if (given->source && event->entry.source != pcat_source_from_name(given->source))
 		return false;

@@ -13,7 +13,5 @@ struct pcat_filter {
 int pcat_read_filter(struct pmucat *cat, struct pcat_arena *arena,
 		     const struct pmucat_filter *given, struct pcat_filter *filter);
 
-/* An event must pass both. The name can be tested before the sources are merged. */
-bool pcat_filter_wants_name(const struct pcat_filter *filter, const char *name);
 bool pcat_filter_wants(const struct pcat_filter *filter,
 		       const struct pmucat_event *event);

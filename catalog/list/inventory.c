@@ -2,42 +2,156 @@
 
 #include <stdlib.h>
 
-#include "catalog/handle/view.h"
+#include "base/text.h"
+#include "catalog/index/index.h"
+#include "catalog/index/merge.h"
+#include "catalog/list/winners.h"
+#include "catalog/sources/libpfm/installation.h"
+#include "catalog/sources/tracepoints.h"
 
-void pcat_inventory_free(struct pcat_inventory *inventory)
+static int build_fixed(void *context, struct pcat_record_writer *writer)
 {
-	if (!inventory)
-		return;
-	pcat_db_close(&inventory->text_index);
-	pmucat_events_free(inventory->events);
-	free(inventory);
-}
+	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
+	struct pcat_view *view = context;
+	struct pcat_event_list events = { 0 };
+	struct pcat_entries entries = { 0 };
+	int err = pcat_merge(view, &arena, PCAT_FIXED_STEPS, NULL, &entries);
 
-static int renew(struct pmucat *cat)
-{
-	const struct pmucat_filter all = { .size = sizeof(all),
-					   .flags = PMUCAT_LIST_ALL };
-	struct pcat_inventory *made = calloc(1, sizeof(*made));
-	int err = made ? pmucat_list_events(cat, &all, &made->events) : -ENOMEM;
-
-	if (err) {
-		free(made);
+	if (!err)
+		err = pcat_list_winners(view, &arena, &entries, &events);
+	if (err)
 		return err;
+	pcat_put_number(&writer->bytes, events.count);
+	pcat_for_each(event, &events) {
+		bool is_bare = event->spec == event->entry.definition->name;
+
+		pcat_put_entry(&writer->bytes, &event->entry);
+		pcat_put_string(&writer->bytes, event->pmu);
+		pcat_put_string(&writer->bytes, is_bare ? NULL : event->spec);
+		pcat_put_string(&writer->bytes, event->problem);
+		pcat_put_number(&writer->bytes, event->is_on_core);
 	}
-	made->user_name_count = cat->view->user_names.count;
-	pcat_inventory_free(cat->view->inventory);
-	cat->view->inventory = made;
+	pcat_end_record(writer);
 	return 0;
 }
 
-int pcat_need_inventory(struct pmucat *cat, struct pcat_inventory **inventory)
+static int read_fixed(struct pcat_unpacker *record, struct pcat_event_list *events)
 {
-	int err = pcat_need_view(cat);
+	pcat_get_list(record, events);
+	pcat_for_each(event, events) {
+		pcat_get_entry(record, &event->entry);
+		if (record->err)
+			break;
+		event->pmu = pcat_get_string(record);
+		event->spec = pcat_get_optional_string(record);
+		if (!event->spec)
+			event->spec = event->entry.definition->name;
+		event->problem = pcat_get_optional_string(record);
+		event->is_on_core = pcat_get_number(record, 1);
+	}
+	return pcat_unpacker_finish(record);
+}
 
-	if (!err && (!cat->view->inventory || cat->view->inventory->user_name_count !=
-						      cat->view->user_names.count))
-		err = renew(cat);
+static int load_listing(struct pcat_view *view)
+{
+	struct pcat_listing *listing = pcat_new(&view->arena, struct pcat_listing);
+	struct pcat_unpacker record;
+	int err;
+
+	if (!listing)
+		return -ENOMEM;
+	listing->cached_events = pcat_view_cached(view, build_fixed);
+	err = pcat_index_key_derived(view, "list", &listing->cached_events);
 	if (!err)
-		*inventory = cat->view->inventory;
+		err = pcat_cached_read(&listing->cached_events, 0, &view->arena, &record);
+	if (!err)
+		err = read_fixed(&record, &listing->fixed);
+	if (!err)
+		view->listing = listing;
 	return err;
+}
+
+/* Appends the fixed entries of just that name, and notes that the overlay lists them. */
+static int add_namesakes(struct pcat_view *view, struct pcat_arena *arena,
+			 const char *name, struct pcat_entries *entries,
+			 struct pcat_strings *replaced)
+{
+	struct pcat_entries found = { 0 };
+	size_t before = entries->count;
+	int err = pcat_merge(view, arena, PCAT_FIXED_STEPS, name, &found);
+
+	pcat_for_each(entry, &found) {
+		if (!err && pcat_equal_nocase(entry->definition->name, name))
+			err = pcat_append(arena, entries, *entry);
+	}
+	return err || entries->count == before ? err : pcat_append(arena, replaced, name);
+}
+
+int pcat_take_inventory(struct pcat_view *view, struct pcat_arena *arena,
+			bool with_tracepoints, struct pcat_inventory *inventory)
+{
+	unsigned int steps =
+		PCAT_OVERLAY_STEPS & ~(with_tracepoints ? 0 : PCAT_STEP_TRACEPOINTS);
+	struct pcat_entries entries = { 0 };
+	struct pcat_entries own = { 0 };
+	int err = view->listing ? 0 : load_listing(view);
+
+	*inventory = (struct pcat_inventory){ 0 };
+	if (!err)
+		err = pcat_merge(view, arena, steps, NULL, &entries);
+	if (!err)
+		err = pcat_sort_entries(arena, &entries);
+	own = entries;
+	for (size_t i = 0; !err && i < own.count; i = pcat_end_of_name(&own, i))
+		err = add_namesakes(view, arena, own.items[i].definition->name, &entries,
+				    &inventory->replaced);
+	if (err)
+		return err;
+	inventory->fixed = &view->listing->fixed;
+	return pcat_list_winners(view, arena, &entries, &inventory->overlay);
+}
+
+size_t pcat_inventory_size(const struct pcat_inventory *inventory)
+{
+	return inventory->fixed->count + inventory->overlay.count;
+}
+
+static int compare_with_name(const void *name, const void *item)
+{
+	return pcat_compare_nocase(name, *(const char *const *)item);
+}
+
+const struct pmucat_event *pcat_inventory_get(const struct pcat_inventory *inventory,
+					      size_t position)
+{
+	const struct pcat_strings *replaced = &inventory->replaced;
+	const struct pmucat_event *event;
+
+	if (position >= inventory->fixed->count)
+		return &inventory->overlay.items[position - inventory->fixed->count];
+	event = &inventory->fixed->items[position];
+	if (replaced->count &&
+	    bsearch(event->entry.definition->name, replaced->items, replaced->count,
+		    sizeof(*replaced->items), compare_with_name))
+		return NULL;
+	return event;
+}
+
+int pcat_finish_list(struct pcat_view *view, struct pmucat_events *events)
+{
+	const char *libpfm_problem = view->libpfm_installation->problem;
+	struct pcat_tracepoints tracepoints;
+	const char *hint;
+	/* No category has an empty name, so this reads only the state of tracefs. */
+	int err = pcat_view_tracepoints(view, &events->arena, "", &tracepoints);
+
+	if (err)
+		return err;
+	hint = pcat_tracepoints_hint(view, &tracepoints);
+	if (hint &&
+	    (pcat_view_is_host(view) || tracepoints.state == PCAT_TRACEFS_UNREADABLE))
+		err = pcat_append(&events->arena, &events->hints, hint);
+	if (!err && libpfm_problem)
+		err = pcat_append(&events->arena, &events->hints, libpfm_problem);
+	return err ? err : pcat_view_lend(view, &events->arena);
 }

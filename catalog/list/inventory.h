@@ -1,16 +1,36 @@
-/* All of a view's events, and the indexes over them. Each is built on first use. */
+/*
+ * All of a view's events, for lists, searches and decoding. The fixed ones are the same
+ * on every machine of a kind, and come from the cache. The overlay has the user's names,
+ * the built-in aliases and tracepoints, and is worked out for each question.
+ */
 #pragma once
 
 #include "catalog/encode/events.h"
-#include "catalog/handle/handle.h"
+#include "catalog/handle/view.h"
 
-struct pcat_inventory {
-	struct pmucat_events *events;	/* deprecated and unavailable ones too */
-	size_t user_name_count;		/* a program may add more later */
-	struct pcat_db *text_index;	/* its rows are positions in the events */
-	struct pcat_patterns *patterns; /* in the events' arena */
+/* What a view keeps between questions. */
+struct pcat_listing {
+	struct pcat_cached cached_events;
+	struct pcat_event_list fixed;
+	struct pcat_bytes text_index; /* of the fixed events; empty until a search */
 };
 
-/* It lasts until the handle gains a name, so answers must copy what they show. */
-int pcat_need_inventory(struct pmucat *cat, struct pcat_inventory **inventory);
-void pcat_inventory_free(struct pcat_inventory *inventory);
+/* Each list is in list order, and has deprecated and unavailable events too. */
+struct pcat_inventory {
+	const struct pcat_event_list *fixed;
+	struct pcat_event_list overlay;
+	/* Names that the overlay shares with fixed events, and lists in their place. */
+	struct pcat_strings replaced;
+};
+
+/* The overlay lasts as the arena and the view do. */
+int pcat_take_inventory(struct pcat_view *view, struct pcat_arena *arena,
+			bool with_tracepoints, struct pcat_inventory *inventory);
+
+/* Positions run through the fixed events, then the overlay. A replaced one gives NULL. */
+size_t pcat_inventory_size(const struct pcat_inventory *inventory);
+const struct pmucat_event *pcat_inventory_get(const struct pcat_inventory *inventory,
+					      size_t position);
+
+/* Gives a list its hints about missing names, and keeps the view alive for the list. */
+int pcat_finish_list(struct pcat_view *view, struct pmucat_events *events);

@@ -50,7 +50,7 @@ static int list_pmus(struct pmucat *cat, const char *pattern, struct pmucat_pmus
 		if (wanted && add_pmu(cat->view, pmu, pmus))
 			return -ENOMEM;
 	}
-	return 0;
+	return pcat_view_lend(cat->view, &pmus->arena);
 }
 
 int pmucat_list_pmus(struct pmucat *cat, const char *pattern, struct pmucat_pmus **pmus)

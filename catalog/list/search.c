@@ -8,9 +8,11 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "catalog/index/index.h"
 #include "catalog/list/filter.h"
 #include "catalog/list/inventory.h"
 #include "catalog/list/vocabulary.h"
+#include "catalog/list/winners.h"
 #include "db/text_index.h"
 
 #define SHORTEST_PREFIX 3
@@ -39,7 +41,9 @@ struct standing {
 
 struct search {
 	struct pcat_arena *arena;
-	struct pcat_inventory *inventory;
+	struct pcat_inventory inventory;
+	struct pcat_db *fixed_texts; /* these index the inventory's two lists */
+	struct pcat_db *overlay_texts;
 	const char *words; /* in lower case, with one blank between them */
 	size_t word_count; /* of those that were looked for */
 	struct standing *standings;
@@ -91,21 +95,51 @@ static int index_event(struct pcat_db *index, size_t row,
 	return details.failed ? -ENOMEM : pcat_text_index_add(index, row, texts);
 }
 
-static int need_text_index(struct pcat_diag *diag, struct pcat_inventory *inventory)
+static int index_events(struct pcat_diag *diag, const struct pcat_event_list *events,
+			size_t first_row, struct pcat_db **index)
 {
-	const struct pmucat_events *events = inventory->events;
-	int err;
+	int err = pcat_text_index_new(diag, index);
 
-	if (inventory->text_index)
-		return 0;
-	err = pcat_text_index_new(diag, &inventory->text_index);
-	for (size_t i = 0; !err && i < events->list.count; i++)
-		err = index_event(inventory->text_index, i, &events->list.items[i]);
+	for (size_t i = 0; !err && i < events->count; i++)
+		err = index_event(*index, first_row + i, &events->items[i]);
+	return err ? err : pcat_db_commit(*index);
+}
+
+static int build_fixed_texts(void *context, struct pcat_record_writer *writer)
+{
+	const struct pcat_view *view = context;
+	PCAT_SCOPED_DB struct pcat_db *index = NULL;
+	int err = index_events(view->diag, &view->listing->fixed, 0, &index);
+
 	if (!err)
-		err = pcat_db_commit(inventory->text_index);
-	if (err)
-		pcat_db_close(&inventory->text_index);
+		err = pcat_text_index_save(index, &writer->bytes);
+	pcat_end_record(writer);
 	return err;
+}
+
+static int open_texts(struct pcat_view *view, struct search *search)
+{
+	const struct pcat_inventory *inventory = &search->inventory;
+	struct pcat_bytes *image = &view->listing->text_index;
+	struct pcat_cached cached = pcat_view_cached(view, build_fixed_texts);
+	struct pcat_bytes read = *image;
+	int err = image->start ? 0 : pcat_index_key_derived(view, "search", &cached);
+
+	if (!err && !image->start)
+		err = pcat_cached_read_all(&cached, &read, 1);
+	if (err)
+		return err;
+	*image = read;
+	err = pcat_text_index_open(view->diag, *image, &search->fixed_texts);
+	return err ? err
+		   : index_events(view->diag, &inventory->overlay,
+				  inventory->fixed->count, &search->overlay_texts);
+}
+
+static void close_texts(struct search *search)
+{
+	pcat_db_close(&search->fixed_texts);
+	pcat_db_close(&search->overlay_texts);
 }
 
 /* Raises the best of each event that has the phrase. */
@@ -116,9 +150,12 @@ static int look_for(struct search *search, const char *phrase, bool is_prefix,
 	     column++) {
 		PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 		struct pcat_text_hits hits = { 0 };
-		int err = pcat_text_index_find(search->inventory->text_index, &scratch,
-					       column, phrase, is_prefix, &hits);
+		int err = pcat_text_index_find(search->fixed_texts, &scratch, column,
+					       phrase, is_prefix, &hits);
 
+		if (!err)
+			err = pcat_text_index_find(search->overlay_texts, &scratch,
+						   column, phrase, is_prefix, &hits);
 		if (err)
 			return err;
 		pcat_for_each(hit, &hits) {
@@ -180,8 +217,7 @@ static int score_words(struct search *search, bool with_fillers)
 }
 
 /* best holds what the query earned as one phrase. */
-static int settle_score(const struct search *search, const struct pcat_machine *machine,
-			struct standing *standing)
+static int settle_score(const struct search *search, struct standing *standing)
 {
 	const struct pmucat_event *event = standing->event;
 	const char *name = only_words(search->arena, pmucat_event_get_name(event));
@@ -195,7 +231,7 @@ static int settle_score(const struct search *search, const struct pcat_machine *
 		BREVITY_WEIGHT * found * asked / (asked + (double)count_words(name));
 	standing->score -=
 		NARROWING_PENALTY * (double)pcat_count_narrowings(name, search->words);
-	if (pcat_set_intersects(event->entry.pmus, &machine->cores))
+	if (event->is_on_core)
 		standing->score += CORE_BONUS;
 	if (!strcmp(name, search->words))
 		standing->score += WHOLE_NAME_BONUS;
@@ -211,17 +247,19 @@ static int compare_standings(const void *left, const void *right)
 {
 	const struct standing *first = left;
 	const struct standing *second = right;
+	int order;
 
 	if (is_usable(first->event) != is_usable(second->event))
 		return is_usable(first->event) ? -1 : 1;
 	if (first->score != second->score)
 		return first->score > second->score ? -1 : 1;
-	return (first->event > second->event) - (first->event < second->event);
+	order = pcat_compare_listed(first->event, second->event);
+	return order ? order
+		     : (first->event > second->event) - (first->event < second->event);
 }
 
 /* Leaves only the events that have every word and pass the filter, in order. */
-static int rank(struct search *search, const struct pcat_machine *machine,
-		const struct pcat_filter *filter)
+static int rank(struct search *search, const struct pcat_filter *filter)
 {
 	size_t kept = 0;
 	int err = score_words(search, false);
@@ -233,35 +271,18 @@ static int rank(struct search *search, const struct pcat_machine *machine,
 	for (size_t i = 0; !err && search->word_count && i < search->count; i++) {
 		struct standing standing = search->standings[i];
 
-		standing.event = &search->inventory->events->list.items[i];
-		if (standing.words_found < search->word_count ||
-		    !pcat_filter_wants_name(filter,
-					    standing.event->entry.definition->name) ||
-		    !pcat_filter_wants(filter, standing.event))
+		if (standing.words_found < search->word_count)
 			continue;
-		err = settle_score(search, machine, &standing);
+		standing.event = pcat_inventory_get(&search->inventory, i);
+		if (!standing.event || !pcat_filter_wants(filter, standing.event))
+			continue;
+		err = settle_score(search, &standing);
 		search->standings[kept++] = standing;
 	}
 	search->count = kept;
 	pcat_sort_items(search->standings, kept, sizeof(*search->standings),
 			compare_standings);
 	return err;
-}
-
-static int copy_results(const struct search *search, struct pmucat_events *events)
-{
-	for (size_t i = 0; i < search->count; i++) {
-		struct pmucat_event event = *search->standings[i].event;
-
-		if (pcat_event_adopt(&events->arena, &event) ||
-		    pcat_append(&events->arena, &events->list, event))
-			return -ENOMEM;
-	}
-	pcat_for_each(hint, &search->inventory->events->hints) {
-		if (pcat_strings_add(&events->arena, &events->hints, "%s", *hint))
-			return -ENOMEM;
-	}
-	return 0;
 }
 
 static int read_query(struct pcat_diag *diag, const char *query,
@@ -282,22 +303,26 @@ static int search_events(struct pmucat *cat, const char *query,
 			 const struct pmucat_filter *given, struct pmucat_events *events)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
-	struct search search = { .arena = &scratch };
+	PCAT_CLEANUP(close_texts) struct search search = { .arena = &scratch };
 	struct pcat_filter filter;
 	int err = pcat_read_filter(cat, &scratch, given, &filter);
 
 	if (!err)
 		err = read_query(&cat->diag, query ? query : "", &filter, &search);
 	if (!err)
-		err = pcat_need_inventory(cat, &search.inventory);
+		err = pcat_take_inventory(cat->view, &events->arena, true,
+					  &search.inventory);
 	if (!err)
-		err = need_text_index(&cat->diag, search.inventory);
+		err = open_texts(cat->view, &search);
 	if (err)
 		return err;
-	search.count = search.inventory->events->list.count;
+	search.count = pcat_inventory_size(&search.inventory);
 	search.standings = pcat_alloc(&scratch, search.count, sizeof(*search.standings));
-	err = search.standings ? rank(&search, &cat->view->machine, &filter) : -ENOMEM;
-	return err ? err : copy_results(&search, events);
+	err = search.standings ? rank(&search, &filter) : -ENOMEM;
+	for (size_t i = 0; !err && i < search.count; i++)
+		err = pcat_append(&events->arena, &events->list,
+				  *search.standings[i].event);
+	return err ? err : pcat_finish_list(cat->view, events);
 }
 
 int pmucat_search_events(struct pmucat *cat, const char *query,

@@ -1,11 +1,10 @@
-/* Folds names such as L2_RQSTS.MISS by what comes before the first dot, and by event
- * code. */
+#include "catalog/list/umask_groups.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/terms.h"
 #include "base/text.h"
-#include "catalog/list/list.h"
 
 #define FEWEST_SHARED_WORDS 3
 

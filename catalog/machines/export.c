@@ -16,21 +16,22 @@ static bool is_trimmed_text(const char *text)
 	       !pcat_is_blank(text[length - 1]);
 }
 
-static int gather_facts(struct pmucat *cat, const struct pmucat_export_options *given,
+static int gather_facts(struct pmucat *cat, struct pcat_arena *arena,
+			const struct pmucat_export_options *given,
 			struct pcat_facts *facts)
 {
-	const struct pcat_tracepoints *tracepoints;
+	struct pcat_tracepoints tracepoints;
 	struct pmucat_export_options options;
 	int err = pcat_copy_options(&cat->diag, &options, sizeof(options), given);
 
 	if (!err)
 		err = pcat_need_view(cat);
 	if (!err)
-		err = pcat_view_tracepoints(cat->view, NULL, &tracepoints);
+		err = pcat_view_tracepoints(cat->view, arena, NULL, &tracepoints);
 	if (err)
 		return err;
 	*facts = cat->view->facts;
-	facts->tracepoints = *tracepoints;
+	facts->tracepoints = tracepoints;
 	if (options.name && !is_trimmed_text(options.name))
 		return pcat_fail(
 			&cat->diag, -EINVAL,
@@ -47,8 +48,9 @@ static int gather_facts(struct pmucat *cat, const struct pmucat_export_options *
 static int write_snapshot(struct pmucat *cat, const struct pmucat_export_options *options,
 			  struct pcat_buffer *text)
 {
+	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
 	struct pcat_facts facts;
-	int err = gather_facts(cat, options, &facts);
+	int err = gather_facts(cat, &arena, options, &facts);
 
 	return err ? err : pcat_write_machine(&cat->diag, &facts, text);
 }
@@ -79,8 +81,9 @@ int pmucat_write_snapshot(struct pmucat *cat, const struct pmucat_export_options
 int pmucat_write_mock(struct pmucat *cat, const struct pmucat_export_options *options,
 		      const char *folder)
 {
+	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
 	struct pcat_facts facts;
-	int err = gather_facts(cat, options, &facts);
+	int err = gather_facts(cat, &arena, options, &facts);
 
 	return pcat_done(&cat->diag,
 			 err ? err : pcat_write_mock(&cat->diag, &facts, folder));

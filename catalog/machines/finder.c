@@ -1,16 +1,51 @@
 #include "catalog/machines/finder.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "catalog/machines/locate.h"
-#include "catalog/sources/tracepoints.h"
+#include "base/nearest.h"
 #include "sysfs/load.h"
+#include "sysfs/mali/probe.h"
+#include "sysfs/pack.h"
 #include "sysfs/scan/scan.h"
+#include "sysfs/stock.h"
 
-static int look_up_host(struct pmucat *cat, struct pcat_arena *arena,
-			struct pcat_facts *facts)
+void pcat_finder_close(struct pcat_finder *finder)
+{
+	pcat_db_close(&finder->db);
+	finder->has_opened = false;
+}
+
+static int open_catalog(struct pcat_finder *finder)
+{
+	int err = finder->has_opened
+			  ? 0
+			  : pcat_begin_read(finder->cat, PCAT_OF_USER, &finder->db);
+
+	finder->has_opened = !err;
+	return err;
+}
+
+int pcat_scan_host(struct pmucat *cat, struct pcat_arena *arena, struct pcat_facts *facts,
+		   const char **stamp)
+{
+	/* The stamp comes first, so that a change during the scan shows next time. */
+	int err = pcat_scan_stamp(&cat->diag, arena, cat->host_root, stamp);
+	bool is_lasting = true;
+
+	if (!err)
+		err = pcat_scan(&cat->diag, arena, cat->host_root, facts);
+	if (!err && !strcmp(cat->host_root, "/"))
+		err = pcat_probe_host_gpus(&cat->diag, arena, facts, &is_lasting);
+	if (!err && (!is_lasting || facts->met_io_error))
+		*stamp = NULL;
+	facts->name = PCAT_HOST_NAME;
+	facts->origin = PCAT_CAPTURED;
+	return err;
+}
+
+static int load_host(struct pmucat *cat, struct pcat_arena *arena,
+		     struct pcat_facts *facts)
 {
 	const char *stamp;
 	int err = pcat_scan_host(cat, arena, facts, &stamp);
@@ -20,94 +55,147 @@ static int look_up_host(struct pmucat *cat, struct pcat_arena *arena,
 					   &facts->tracepoints);
 }
 
-struct catalog_reader {
-	struct pmucat *cat;
-	struct pcat_db *db;
-};
-
-/* What is stored of the host may be out of date, so it is scanned. */
-static int find_stored(void *context, struct pcat_arena *arena, const char *name,
-		       struct pcat_facts *facts, bool *found)
+int pcat_read_stored(struct pcat_finder *finder, struct pcat_arena *arena,
+		     const char *name, struct pcat_db_machine *stored)
 {
-	const struct catalog_reader *reader = context;
-	struct pcat_db_machine stored = { 0 };
-	int err = 0;
+	int err = open_catalog(finder);
 
-	*found = !strcmp(name, PCAT_HOST_NAME);
-	if (*found)
-		return look_up_host(reader->cat, arena, facts);
-	if (reader->db)
-		err = pcat_db_read_machine(reader->db, arena, name, &stored);
-	*found = stored.name;
-	if (err || !*found)
-		return err;
-	err = pcat_unpack_stored(reader->db, arena, &stored, facts);
-	if (err || !stored.tracepoint_names)
-		return err;
-	return pcat_read_stored_tracepoints(reader->db, arena, stored.tracepoint_names,
-					    stored.tracepoint_ids, &facts->tracepoints);
+	*stored = (struct pcat_db_machine){ 0 };
+	return err || !finder->db ? err
+				  : pcat_db_read_machine(finder->db, arena, name, stored);
 }
 
-int pcat_look_up_path(struct pmucat *cat, struct pcat_db *db, struct pcat_arena *arena,
-		      const char *path, struct pcat_facts *facts)
+int pcat_unpack_stored(struct pcat_db *db, struct pcat_arena *arena,
+		       const struct pcat_db_machine *stored, struct pcat_facts *facts)
 {
-	struct catalog_reader reader = { cat, db };
-	const struct pcat_machine_finder finder = { find_stored, &reader };
+	int err = pcat_unpack_facts(arena, stored->kind.hardware, stored->types, facts);
+
+	if (err == -EBADMSG)
+		return pcat_db_fail_damaged(db, "a machine cannot be read");
+	if (err == -EPROTONOSUPPORT)
+		return pcat_db_fail_newer(db, "a machine");
+	facts->name = stored->name;
+	if (stored->origin)
+		pcat_origin_from_name(stored->origin, &facts->origin);
+	return err;
+}
+
+static int read_tracepoints(struct pcat_db *db, struct pcat_arena *arena,
+			    const struct pcat_db_machine *stored,
+			    struct pcat_tracepoints *tracepoints)
+{
+	struct pcat_bytes names;
+	struct pcat_bytes ids;
+	int err = pcat_db_read_bytes(db, arena, stored->tracepoint_names, &names);
+
+	if (!err)
+		err = pcat_db_read_bytes(db, arena, stored->tracepoint_ids, &ids);
+	if (err)
+		return err;
+	err = pcat_unpack_tracepoints(arena, names, ids, tracepoints);
+	return err == -EBADMSG ? pcat_db_fail_damaged(
+					 db, "a machine's tracepoints cannot be read")
+			       : err;
+}
+
+static int load_stored(struct pcat_finder *finder, struct pcat_arena *arena,
+		       const char *name, struct pcat_facts *facts, bool *is_found)
+{
+	struct pcat_db_machine stored;
+	int err = pcat_read_stored(finder, arena, name, &stored);
+
+	*is_found = stored.name;
+	if (err || !*is_found)
+		return err;
+	err = pcat_unpack_stored(finder->db, arena, &stored, facts);
+	if (err || !stored.tracepoint_names)
+		return err;
+	return read_tracepoints(finder->db, arena, &stored, &facts->tracepoints);
+}
+
+/* The host's row in the catalog may be out of date, so the host is scanned. */
+static int load_host_or_stored(void *context, struct pcat_arena *arena, const char *name,
+			       struct pcat_facts *facts, bool *is_found)
+{
+	struct pcat_finder *finder = context;
+
+	*is_found = !strcmp(name, PCAT_HOST_NAME);
+	return *is_found ? load_host(finder->cat, arena, facts)
+			 : load_stored(finder, arena, name, facts, is_found);
+}
+
+static int load_path(struct pcat_finder *finder, struct pcat_arena *arena,
+		     const char *path, struct pcat_facts *facts)
+{
+	const struct pcat_base_finder bases = { load_host_or_stored, finder };
+	struct pcat_diag *diag = &finder->cat->diag;
 	int err;
 
 	if (!pcat_is_folder(path))
-		return pcat_load_file(&cat->diag, arena, path, &finder, facts);
-	err = pcat_load_tree(&cat->diag, arena, path, facts);
+		return pcat_load_file(diag, arena, path, &bases, facts);
+	err = pcat_load_tree(diag, arena, path, facts);
 	return err ? err
-		   : pcat_scan_tracepoints(&cat->diag, arena, path, NULL,
-					   &facts->tracepoints);
+		   : pcat_scan_tracepoints(diag, arena, path, NULL, &facts->tracepoints);
 }
 
-int pcat_look_up(struct pmucat *cat, struct pcat_db *db, struct pcat_arena *arena,
-		 const char *word, struct pcat_found_machine *found)
+static int fail_unknown(struct pcat_finder *finder, const char *name)
 {
-	struct catalog_reader reader = { cat, db };
-	bool is_known = false;
-	int err = find_stored(&reader, arena, word, &found->facts, &is_known);
+	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
+	struct pcat_diag *diag = &finder->cat->diag;
+	struct pcat_nearest nearest = { .word = name };
+	struct pcat_db_machine_list stored = { 0 };
+	const char *hint;
+	int err;
 
-	found->location = strcmp(word, PCAT_HOST_NAME) ? PCAT_AT_CATALOG : PCAT_AT_HOST;
-	if (err || is_known)
+	if (pcat_looks_like_path(name))
+		return pcat_fail(diag, -ENOENT,
+				 "no machine is called '%s'; for a path, use --sysroot",
+				 name);
+	err = finder->db ? pcat_db_list_machines(finder->db, &arena, &stored) : 0;
+	if (err)
+		return err;
+	pcat_for_each(machine, &stored)
+		pcat_nearest_offer(&nearest, machine->name);
+	for (size_t i = 0; pcat_stock_machines[i].name; i++)
+		pcat_nearest_offer(&nearest, pcat_stock_machines[i].name);
+	hint = pcat_nearest_hint(&arena, &nearest);
+	if (!hint)
+		return -ENOMEM;
+	return pcat_fail(diag, -ENOENT, "no machine is called '%s'%s", name,
+			 *hint ? hint : "; `pmucat machines` lists them");
+}
+
+static bool is_meant_as_path(const char *word, unsigned int locations)
+{
+	if (locations == PCAT_LOOK_AT(PCAT_AT_PATH))
+		return true;
+	return (locations & PCAT_LOOK_AT(PCAT_AT_PATH)) &&
+	       (pcat_looks_like_path(word) || !access(word, F_OK));
+}
+
+int pcat_find_machine(struct pcat_finder *finder, struct pcat_arena *arena,
+		      const char *word, unsigned int locations,
+		      struct pcat_found_machine *found)
+{
+	bool is_found = false;
+	int err = 0;
+
+	found->location = PCAT_AT_HOST;
+	if ((locations & PCAT_LOOK_AT(PCAT_AT_HOST)) && !strcmp(word, PCAT_HOST_NAME))
+		return load_host(finder->cat, arena, &found->facts);
+	found->location = PCAT_AT_CATALOG;
+	if (locations & PCAT_LOOK_AT(PCAT_AT_CATALOG))
+		err = load_stored(finder, arena, word, &found->facts, &is_found);
+	if (err || is_found)
 		return err;
 	found->location = PCAT_AT_STOCK;
-	err = pcat_load_stock(&cat->diag, arena, word, &found->facts, &is_known);
-	if (err || is_known)
+	if (locations & PCAT_LOOK_AT(PCAT_AT_STOCK))
+		err = pcat_load_stock(&finder->cat->diag, arena, word, &found->facts,
+				      &is_found);
+	if (err || is_found)
 		return err;
 	found->location = PCAT_AT_PATH;
-	if (!pcat_looks_like_path(word) && access(word, F_OK))
-		return pcat_fail_unknown_machine(cat, word);
-	return pcat_look_up_path(cat, db, arena, word, &found->facts);
-}
-
-void pcat_close_handle(struct pmucat **cat)
-{
-	pmucat_close(*cat);
-	*cat = NULL;
-}
-
-int pcat_open_other(struct pmucat *cat, const struct pcat_found_machine *machine,
-		    struct pmucat **other)
-{
-	*other = malloc(sizeof(**other));
-	if (!*other)
-		return -ENOMEM;
-	**other = *cat;
-	(*other)->arena = (struct pcat_arena){ 0 };
-	(*other)->diag = (struct pcat_diag){ 0 };
-	(*other)->view = NULL;
-	(*other)->given_machine = machine;
-	(*other)->flags =
-		(cat->flags & ~(uint64_t)PMUCAT_NO_MACHINE) | PMUCAT_SHORT_LIVED;
-	return pcat_fail_as_other(cat, *other, pmucat_refresh(*other));
-}
-
-int pcat_fail_as_other(struct pmucat *cat, const struct pmucat *other, int err)
-{
-	if (!err || err == -ENOMEM)
-		return err;
-	return pcat_fail(&cat->diag, err, "%s", pmucat_get_error(other));
+	return is_meant_as_path(word, locations)
+		       ? load_path(finder, arena, word, &found->facts)
+		       : fail_unknown(finder, word);
 }

@@ -4,15 +4,17 @@
 #include <string.h>
 
 #include "base/digest.h"
-#include "catalog/index/index.h"
+#include "base/text.h"
 #include "catalog/machines/store.h"
 #include "catalog/machines/summary.h"
+#include "catalog/sources/bindings.h"
 #include "catalog/sources/generic.h"
 #include "catalog/sources/libpfm/source.h"
-#include "catalog/sources/tables.h"
+#include "catalog/sources/sources.h"
+#include "catalog/sources/sysfs.h"
 #include "sysfs/machine/topology.h"
 
-struct merger {
+struct kind_writer {
 	struct pcat_arena *arena;
 	struct pcat_db *db;
 	const struct pcat_machine *machine;
@@ -37,16 +39,16 @@ static const char *files_as_json(struct pcat_arena *arena, const struct pcat_fil
 	return copy;
 }
 
-static int add_pmus_of_layout(const struct merger *merger,
+static int add_pmus_of_layout(const struct kind_writer *writer,
 			      const struct pcat_layout *layout,
 			      const struct pcat_parts *sockets)
 {
 	const struct pcat_files *files = layout->folders->files;
-	const char *format = files_as_json(merger->arena, &files[PCAT_FOLDER_FORMAT]);
-	const char *caps = files_as_json(merger->arena, &files[PCAT_FOLDER_CAPS]);
+	const char *format = files_as_json(writer->arena, &files[PCAT_FOLDER_FORMAT]);
+	const char *caps = files_as_json(writer->arena, &files[PCAT_FOLDER_CAPS]);
 
 	pcat_set_for_each(position, &layout->pmus) {
-		const struct pcat_pmu *pmu = &merger->machine->pmus.items[position];
+		const struct pcat_pmu *pmu = &writer->machine->pmus.items[position];
 		struct pcat_db_pmu row = {
 			.position = position,
 			.name = pmu->name,
@@ -55,14 +57,14 @@ static int add_pmus_of_layout(const struct merger *merger,
 			.socket = pcat_pmu_socket(pmu, sockets),
 			.root_complex = pmu->root_complex,
 			.kind = pcat_pmu_kind_name(pmu->kind),
-			.cpus = pcat_set_text(merger->arena, &pmu->cpus),
+			.cpus = pcat_set_text(writer->arena, &pmu->cpus),
 			.domain = pcat_level_names[pmu->domain],
 			.identifier = pmu->identifier,
 			.format = format,
 			.caps = caps,
 		};
 		int err = format && caps && row.cpus
-				  ? pcat_db_add_pmu(merger->db, merger->kind_id, &row)
+				  ? pcat_db_add_pmu(writer->db, writer->kind_id, &row)
 				  : -ENOMEM;
 
 		if (err)
@@ -71,21 +73,22 @@ static int add_pmus_of_layout(const struct merger *merger,
 	return 0;
 }
 
-static int add_binding(const struct merger *merger, const struct pcat_binding *binding)
+static int add_binding(const struct kind_writer *writer,
+		       const struct pcat_binding *binding)
 {
 	struct pcat_binding part = *binding;
 	struct pcat_set rest;
-	int err = pcat_set_copy(merger->arena, &rest, &binding->pmus);
+	int err = pcat_set_copy(writer->arena, &rest, &binding->pmus);
 
 	if (!err && pcat_set_is_empty(&rest))
-		return pcat_db_add_binding(merger->db, merger->kind_id, binding, "");
+		return pcat_db_add_binding(writer->db, writer->kind_id, binding, "");
 	while (!err && !pcat_set_is_empty(&rest)) {
 		const char *label;
 
-		err = pcat_take_same_label(merger->arena, merger->machine, &rest,
+		err = pcat_take_same_label(writer->arena, writer->machine, &rest,
 					   &part.pmus, &label);
 		if (!err)
-			err = pcat_db_add_binding(merger->db, merger->kind_id, &part,
+			err = pcat_db_add_binding(writer->db, writer->kind_id, &part,
 						  label);
 	}
 	return err;
@@ -108,8 +111,8 @@ static void describe_definition(struct pcat_buffer *text,
 }
 
 /* Kinds whose PMUs have the same events share a table, whose version is its digest. */
-static int add_shared_table(const struct merger *merger, const struct pcat_entry *entries,
-			    size_t count)
+static int add_shared_table(const struct kind_writer *writer,
+			    const struct pcat_entry *entries, size_t count)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer text = { 0 };
 	struct pcat_binding binding = { .target.name = entries->definition->target,
@@ -128,14 +131,15 @@ static int add_shared_table(const struct merger *merger, const struct pcat_entry
 		.name = entries->origin ? entries->origin : "",
 		.version = digest.text,
 	};
-	err = pcat_db_find_shared_table(merger->db, table);
+	err = pcat_db_find_shared_table(writer->db, table);
 	if (!err && !table->id) {
-		err = pcat_db_add_table(merger->db, table);
+		err = pcat_db_add_table(writer->db, table,
+					pcat_source_rank(table->source));
 		for (size_t i = 0; !err && i < count; i++)
-			err = pcat_db_add_definition(merger->db, table->id,
+			err = pcat_db_add_definition(writer->db, table->id,
 						     entries[i].definition);
 	}
-	return err ? err : add_binding(merger, &binding);
+	return err ? err : add_binding(writer, &binding);
 }
 
 static bool go_together(const struct pcat_entry *left, const struct pcat_entry *right)
@@ -146,7 +150,8 @@ static bool go_together(const struct pcat_entry *left, const struct pcat_entry *
 }
 
 /* Each source lists the events of one set of PMUs together. */
-static int add_entries(const struct merger *merger, const struct pcat_entries *entries)
+static int add_entries(const struct kind_writer *writer,
+		       const struct pcat_entries *entries)
 {
 	size_t end;
 
@@ -157,54 +162,79 @@ static int add_entries(const struct merger *merger, const struct pcat_entries *e
 		end = start + 1;
 		while (end < entries->count && go_together(first, &entries->items[end]))
 			end++;
-		err = add_shared_table(merger, first, end - start);
+		err = add_shared_table(writer, first, end - start);
 		if (err)
 			return err;
 	}
 	return 0;
 }
 
-static int list_own_sources(const struct merger *merger, struct pcat_entries *entries,
-			    const char **libpfm_stamp)
+/* The entries of every source that depends on the hardware alone. */
+static int list_own_sources(const struct kind_writer *writer,
+			    struct pcat_entries *entries, const char **libpfm_identity)
 {
+	struct pcat_request request = { .machine = writer->machine,
+					.arena = writer->arena };
 	struct pcat_libpfm_source *libpfm;
+	int err = 0;
 
-	if (pcat_list_sysfs_entries(merger->arena, merger->machine, entries) ||
-	    pcat_generic_list(merger->arena, merger->machine, entries) ||
-	    pcat_libpfm_source_new(merger->arena, merger->machine, &libpfm) ||
-	    pcat_libpfm_list(libpfm, merger->arena, entries))
-		return -ENOMEM;
-	*libpfm_stamp = libpfm->stamp;
-	return 0;
+	for (size_t i = 0; !err && i < pcat_source_count; i++) {
+		request.source = pcat_sources[i].source;
+		if (pcat_sources[i].read == pcat_read_pmu_events ||
+		    pcat_sources[i].read == pcat_read_generic)
+			err = pcat_sources[i].read(&request, entries);
+	}
+	if (!err)
+		err = pcat_libpfm_source_new(pcat_db_diag(writer->db), writer->arena,
+					     writer->machine, &libpfm);
+	if (err)
+		return err;
+	*libpfm_identity = NULL;
+	if (libpfm->library || libpfm->problem)
+		*libpfm_identity = libpfm->identity ? libpfm->identity : "unknown";
+	return pcat_libpfm_list(libpfm, writer->arena, entries);
 }
 
-bool pcat_kind_is_current(const struct pcat_db_kind *kind)
-{
-	return kind->id && kind->rules == PCAT_RULES_VERSION &&
-	       (!kind->libpfm || pcat_libpfm_stamp_is_current(kind->libpfm));
-}
-
-int pcat_merge_imported(struct pcat_db *db, const struct pcat_db_selectors *selectors,
-			const struct pcat_machine *machine, int64_t kind_id)
+int pcat_check_kind(struct pcat_db *db, const struct pcat_db_kind *kind, bool *is_current)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
-	const struct merger merger = { &arena, db, machine, kind_id };
+	const struct pcat_libpfm *library;
+	const char *identity = NULL;
+	const char *problem;
+	int err;
+
+	*is_current = kind->id && kind->rules == PCAT_RULES_VERSION;
+	if (!*is_current || !kind->libpfm)
+		return 0;
+	err = pcat_libpfm_load(pcat_db_diag(db), &arena, &library, &problem);
+	if (!err)
+		err = pcat_libpfm_identity(library, &arena, &identity);
+	*is_current = pcat_equal(identity, kind->libpfm);
+	return err;
+}
+
+int pcat_write_imported_bindings(struct pcat_db *db,
+				 const struct pcat_db_selectors *selectors,
+				 const struct pcat_machine *machine, int64_t kind_id)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
+	const struct kind_writer writer = { &arena, db, machine, kind_id };
 	struct pcat_bindings bindings = { 0 };
 	int err = pcat_db_remove_imported_bindings(db, kind_id);
 
 	if (!err)
 		err = pcat_bind_tables(&arena, db, selectors, machine, &bindings);
 	for (size_t i = 0; !err && i < bindings.count; i++)
-		err = add_binding(&merger, &bindings.items[i]);
+		err = add_binding(&writer, &bindings.items[i]);
 	return err;
 }
 
-int pcat_merge_kind(struct pcat_db *db, const struct pcat_facts *facts,
+int pcat_write_kind(struct pcat_db *db, const struct pcat_facts *facts,
 		    struct pcat_db_kind *kind)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
 	struct pcat_machine machine;
-	struct merger merger = { &arena, db, &machine, 0 };
+	struct kind_writer writer = { &arena, db, &machine, 0 };
 	struct pcat_db_selectors selectors;
 	struct pcat_entries entries = { 0 };
 	struct pcat_db_summary summary;
@@ -213,18 +243,21 @@ int pcat_merge_kind(struct pcat_db *db, const struct pcat_facts *facts,
 
 	if (pcat_machine_build(&arena, facts, &machine) ||
 	    pcat_summarise(&arena, &machine, &summary) ||
-	    pcat_list_parts(&arena, &machine, PCAT_LEVEL_SOCKET, &sockets) ||
-	    list_own_sources(&merger, &entries, &kind->libpfm))
+	    pcat_list_parts(&arena, &machine, PCAT_LEVEL_SOCKET, &sockets))
 		return -ENOMEM;
+	err = list_own_sources(&writer, &entries, &kind->libpfm);
+	if (err)
+		return err;
 	kind->rules = PCAT_RULES_VERSION;
 	err = pcat_db_put_kind(db, kind, &summary);
 	kind->libpfm = NULL;
-	merger.kind_id = kind->id;
+	writer.kind_id = kind->id;
 	for (size_t i = 0; !err && i < machine.layouts.count; i++)
-		err = add_pmus_of_layout(&merger, &machine.layouts.items[i], &sockets);
+		err = add_pmus_of_layout(&writer, &machine.layouts.items[i], &sockets);
 	if (!err)
-		err = add_entries(&merger, &entries);
+		err = add_entries(&writer, &entries);
 	if (!err)
 		err = pcat_db_read_selectors(db, &arena, &selectors);
-	return err ? err : pcat_merge_imported(db, &selectors, &machine, kind->id);
+	return err ? err
+		   : pcat_write_imported_bindings(db, &selectors, &machine, kind->id);
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "catalog/machines/locate.h"
+#include "catalog/machines/finder.h"
 #include "catalog/machines/sql_views.h"
 #include "catalog/sources/tracepoints.h"
 #include "db/machines.h"
@@ -11,6 +11,8 @@
 #include "sysfs/pack.h"
 
 #define LONGEST_NAME 255
+/* No answer depends on the host's row, so it is not worth a long wait. */
+#define HOST_PATIENCE_MS 200
 
 static int share_buffer(struct pcat_db *db, const struct pcat_buffer *buffer, int64_t *id)
 {
@@ -46,6 +48,7 @@ int pcat_store_facts(struct pcat_db *db, const struct pcat_facts *facts,
 		.origin = pcat_origin_name(facts->origin),
 		.stamp = stamp,
 	};
+	bool is_current = false;
 	int err;
 
 	pcat_pack_hardware(&hardware, facts);
@@ -55,34 +58,48 @@ int pcat_store_facts(struct pcat_db *db, const struct pcat_facts *facts,
 	row.types = types.bytes;
 	row.kind.hardware = (struct pcat_bytes){ hardware.bytes, hardware.length };
 	err = pcat_db_find_kind(db, &arena, &row.kind);
-	if (!err && !pcat_kind_is_current(&row.kind))
-		err = pcat_merge_kind(db, facts, &row.kind);
+	if (!err)
+		err = pcat_check_kind(db, &row.kind, &is_current);
+	if (!err && !is_current)
+		err = pcat_write_kind(db, facts, &row.kind);
 	if (!err)
 		err = store_tracepoints(db, &facts->tracepoints, &row);
 	return err ? err : pcat_db_put_machine(db, &row);
+}
+
+int pcat_remember_host(struct pmucat *cat, const struct pcat_facts *facts,
+		       const char *stamp)
+{
+	PCAT_SCOPED_DB struct pcat_db *db = NULL;
+	int err = pcat_begin_write_within(cat, HOST_PATIENCE_MS, &db);
+
+	if (!err)
+		err = pcat_store_facts(db, facts, stamp);
+	if (!err)
+		err = pcat_db_commit(db);
+	return err == -ENOMEM || err == -EBADMSG ? err : 0;
 }
 
 static int rebind_kind(struct pcat_db *db, const struct pcat_db_selectors *selectors,
 		       int64_t id)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
-	struct pcat_db_kind kind = { .id = id };
+	struct pcat_db_machine stored = { .kind.id = id };
 	struct pcat_machine machine;
 	struct pcat_facts facts;
-	const char *types;
-	int err = pcat_db_read_kind(db, &arena, &kind, &types);
+	bool is_current = false;
+	int err = pcat_db_read_kind(db, &arena, &stored.kind, &stored.types);
 
+	if (!err)
+		err = pcat_unpack_stored(db, &arena, &stored, &facts);
+	if (!err)
+		err = pcat_check_kind(db, &stored.kind, &is_current);
 	if (err)
 		return err;
-	err = pcat_unpack_facts(&arena, kind.hardware, types, &facts);
-	if (err)
-		return err == -EBADMSG
-			       ? pcat_db_fail_damaged(db, "a machine cannot be read")
-			       : err;
-	if (!pcat_kind_is_current(&kind))
-		return pcat_merge_kind(db, &facts, &kind);
+	if (!is_current)
+		return pcat_write_kind(db, &facts, &stored.kind);
 	err = pcat_machine_build(&arena, &facts, &machine);
-	return err ? err : pcat_merge_imported(db, selectors, &machine, id);
+	return err ? err : pcat_write_imported_bindings(db, selectors, &machine, id);
 }
 
 int pcat_rebind_kinds(struct pcat_db *db)
@@ -119,8 +136,7 @@ int pcat_check_machine_name(struct pcat_diag *diag, const char *name)
 const char *pcat_default_name(struct pcat_arena *arena, const char *path,
 			      const struct pcat_facts *facts)
 {
-	/* Every snapshot of a fleet is called "host" inside, so its file tells it apart.
-	 */
+	/* Snapshots are all called "host" inside, so their files tell them apart. */
 	if (pcat_is_folder(path) && strcmp(facts->name, PCAT_HOST_NAME))
 		return pcat_copy(arena, facts->name);
 	return pcat_name_from_path(arena, path);
@@ -131,7 +147,6 @@ static int store(struct pmucat *cat, const char *name)
 	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
 	PCAT_SCOPED_DB struct pcat_db *db = NULL;
 	struct pcat_view *view = cat->view;
-	const struct pcat_tracepoints *tracepoints;
 	struct pcat_facts facts = view->facts;
 	const char *stamp = NULL;
 	int err;
@@ -148,9 +163,8 @@ static int store(struct pmucat *cat, const char *name)
 	} else {
 		err = pcat_check_machine_name(&cat->diag, facts.name);
 		if (!err)
-			err = pcat_view_tracepoints(view, NULL, &tracepoints);
-		if (!err)
-			facts.tracepoints = *tracepoints;
+			err = pcat_view_tracepoints(view, &arena, NULL,
+						    &facts.tracepoints);
 	}
 	if (!err)
 		err = pcat_begin_write(cat, &db);
@@ -170,7 +184,7 @@ static int forget(struct pmucat *cat, const char *name)
 {
 	PCAT_SCOPED_DB struct pcat_db *db = NULL;
 	bool existed = false;
-	int err = pcat_begin_read(cat, &db);
+	int err = pcat_begin_read(cat, PCAT_OF_USER, &db);
 
 	/* A catalog that does not exist is not made just to find nothing in it. */
 	if (!err && db) {

@@ -5,10 +5,11 @@
 #include "catalog/machines/finder.h"
 #include "catalog/machines/progress.h"
 #include "catalog/machines/store.h"
+#include "catalog/machines/summary.h"
 
 struct batch {
 	struct pmucat *cat;
-	struct pcat_db *db;
+	struct pcat_finder *finder; /* has the catalog open for writing */
 	struct pmucat_machines *stored;
 	struct pcat_map paths_by_name;
 };
@@ -16,17 +17,17 @@ struct batch {
 static int claim_name(struct batch *batch, const char *name, const char *path)
 {
 	struct pcat_diag *diag = &batch->cat->diag;
-	const char *rival = pcat_map_get(&batch->paths_by_name, name);
+	const char *earlier = pcat_map_get(&batch->paths_by_name, name);
 	char *copy = pcat_copy(&batch->stored->arena, path);
 	int err = pcat_check_machine_name(diag, name);
 
 	if (err)
 		return pcat_fail(diag, err, "%s: %s", path, pcat_diag_message(diag));
-	if (rival)
+	if (earlier)
 		return pcat_fail(
 			diag, -EEXIST,
 			"%s and %s would both be stored as '%s'; rename one of them",
-			rival, path, name);
+			earlier, path, name);
 	return copy ? pcat_map_put(&batch->stored->arena, &batch->paths_by_name, name,
 				   copy)
 		    : -ENOMEM;
@@ -52,32 +53,33 @@ static int note_damage(struct batch *batch, struct pcat_arena *scratch,
 static int store_path(struct batch *batch, const char *path)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
-	struct pcat_facts facts;
-	int err = pcat_look_up_path(batch->cat, batch->db, &scratch, path, &facts);
+	struct pcat_found_machine found;
+	struct pcat_facts *facts = &found.facts;
+	int err = pcat_find_machine(batch->finder, &scratch, path,
+				    PCAT_LOOK_AT(PCAT_AT_PATH), &found);
 
 	if (err)
 		return err;
-	facts.name = pcat_default_name(&batch->stored->arena, path, &facts);
-	err = facts.name ? claim_name(batch, facts.name, path) : -ENOMEM;
+	facts->name = pcat_default_name(&batch->stored->arena, path, facts);
+	err = facts->name ? claim_name(batch, facts->name, path) : -ENOMEM;
 	if (!err)
-		err = note_damage(batch, &scratch, &facts);
-	return err ? err : pcat_store_facts(batch->db, &facts, NULL);
+		err = note_damage(batch, &scratch, facts);
+	return err ? err : pcat_store_facts(batch->finder->db, facts, NULL);
 }
 
 static int store_paths(struct pmucat *cat, const char *const *paths,
 		       const struct pmucat_fleet_options *given,
 		       struct pmucat_machines *stored)
 {
-	PCAT_SCOPED_DB struct pcat_db *db = NULL;
-	struct batch batch = { .cat = cat, .stored = stored };
+	PCAT_SCOPED_FINDER struct pcat_finder finder = { .cat = cat, .has_opened = true };
+	struct batch batch = { .cat = cat, .finder = &finder, .stored = stored };
 	struct pmucat_fleet_options options;
 	size_t total = 0;
 	size_t kept = 0;
 	int err = pcat_copy_options(&cat->diag, &options, sizeof(options), given);
 
 	if (!err)
-		err = pcat_begin_write(cat, &db);
-	batch.db = db;
+		err = pcat_begin_write(cat, &finder.db);
 	while (paths[total])
 		total++;
 	for (size_t i = 0; !err && i < total; i++) {
@@ -86,13 +88,13 @@ static int store_paths(struct pmucat *cat, const char *const *paths,
 			err = store_path(&batch, paths[i]);
 	}
 	if (!err)
-		err = pcat_list_stored_machines(db, stored);
+		err = pcat_list_stored_machines(finder.db, stored);
 	pcat_for_each(machine, &stored->list) {
 		if (pcat_map_get(&batch.paths_by_name, machine->name))
 			stored->list.items[kept++] = *machine;
 	}
 	stored->list.count = kept;
-	return err ? err : pcat_db_commit(db);
+	return err ? err : pcat_db_commit(finder.db);
 }
 
 int pmucat_store_paths(struct pmucat *cat, const char *const *paths,

@@ -1,22 +1,7 @@
-/* What is shown of a machine, and the list of them. */
+/* What is shown of a machine, and the list of machines. */
 #pragma once
 
-#include "db/kinds.h"
-#include "sysfs/machine/machine.h"
-
-enum pcat_location {
-	PCAT_AT_HOST,
-	PCAT_AT_PATH,
-	PCAT_AT_CATALOG,
-	PCAT_AT_STOCK,
-};
-
-struct pmucat_machine {
-	const char *name;
-	const char *origin;
-	enum pcat_location location;
-	struct pcat_db_summary hardware;
-};
+#include "catalog/handle/view.h"
 
 struct pmucat_machines {
 	struct pcat_arena arena;
@@ -26,5 +11,7 @@ struct pmucat_machines {
 
 int pcat_summarise(struct pcat_arena *arena, const struct pcat_machine *machine,
 		   struct pcat_db_summary *summary);
-/* Appends them, in order of their names. */
+/* Builds the view's machine from its facts, with its sockets, summary and warnings. */
+int pcat_describe_view(struct pcat_view *view);
+/* Appends the catalog's machines in order of name. The host's row may be out of date. */
 int pcat_list_stored_machines(struct pcat_db *db, struct pmucat_machines *machines);

@@ -3,20 +3,17 @@
 #include <string.h>
 
 #include "base/terms.h"
+#include "catalog/index/merge.h"
 
 /* The kernel picks a generic event's offcore value; this keeps ours apart from others. */
 #define GENERIC_VALUE (UINT64_C(1) << 63)
 
 static int count_in_tables(const struct pcat_view *view, const struct pcat_pmu *pmu)
 {
-	pcat_for_each(table, &view->index.tables) {
-		for (size_t i = 0; i < table->count; i++) {
-			const struct pcat_binding *binding = &table->bindings[i];
-
-			if (binding->target.general_counters > 0 &&
-			    pcat_set_has(&binding->pmus, pmu->position))
-				return binding->target.general_counters;
-		}
+	pcat_for_each(binding, &view->bindings) {
+		if (binding->target.general_counters > 0 &&
+		    pcat_set_has(&binding->pmus, pmu->position))
+			return binding->target.general_counters;
 	}
 	return 0;
 }
@@ -139,7 +136,8 @@ static bool is_same_code(struct pcat_event_code left, struct pcat_event_code rig
 static int load_constraints(struct pcat_constraints *constraints)
 {
 	struct pcat_entries entries = { 0 };
-	int err = pcat_index_list(constraints->view, constraints->arena, &entries);
+	int err = pcat_merge(constraints->view, constraints->arena, PCAT_STEP_PMUS, NULL,
+			     &entries);
 
 	for (size_t i = 0; !err && i < entries.count; i++) {
 		const struct pcat_definition *definition = entries.items[i].definition;

@@ -1,15 +1,20 @@
 #include "catalog/sources/builtin_aliases.h"
 
-#define ALIAS(alias, spec)                                                    \
-	{                                                                     \
-		.definition = { .name = (alias), .target = "", .terms = "" }, \
-		.entry = { .source = PCAT_SOURCE_BUILTIN,                     \
-			   .generic_type = PCAT_OWN_TYPE },                   \
-		.targets = { (const char *[]){ spec }, 1, 1 },                \
+#include "base/text.h"
+
+#define ALIAS(alias, spec)                                      \
+	{                                                       \
+		{ .name = (alias), .target = "", .terms = "" }, \
+		{                                               \
+			(const char *[]){ spec }, 1, 1          \
+		}                                               \
 	}
 
 /* "instructions" and "branches" are generic names as they stand. */
-const struct pcat_user_name pcat_builtin_aliases[] = {
+static const struct {
+	struct pcat_definition definition;
+	struct pcat_strings targets;
+} aliases[] = {
 	ALIAS("ref_cycles", "ref-cycles"),
 	ALIAS("branch_mispredicts", "branch-misses"),
 	ALIAS("bus_cycles", "bus-cycles"),
@@ -21,4 +26,20 @@ const struct pcat_user_name pcat_builtin_aliases[] = {
 	ALIAS("migration", "cpu-migrations"),
 };
 
-const size_t pcat_builtin_alias_count = PCAT_COUNT(pcat_builtin_aliases);
+int pcat_read_builtin_aliases(const struct pcat_request *request,
+			      struct pcat_entries *entries)
+{
+	for (size_t i = 0; i < PCAT_COUNT(aliases); i++) {
+		struct pcat_entry entry = { .definition = &aliases[i].definition,
+					    .source = PCAT_SOURCE_BUILTIN,
+					    .generic_type = PCAT_OWN_TYPE,
+					    .targets = &aliases[i].targets };
+
+		if (request->name &&
+		    !pcat_equal_loosely(entry.definition->name, request->name))
+			continue;
+		if (pcat_append(request->arena, entries, entry))
+			return -ENOMEM;
+	}
+	return 0;
+}

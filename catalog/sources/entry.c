@@ -47,6 +47,12 @@ const char *pcat_describe_pmus(struct pcat_arena *arena,
 	return pcat_buffer_copy(&text, arena);
 }
 
+bool pcat_lacks_core_pmu(const struct pcat_machine *machine,
+			 const struct pcat_entry *entry)
+{
+	return !*entry->definition->target && pcat_set_is_empty(&machine->cores);
+}
+
 const char *pcat_describe_missing_pmu(struct pcat_arena *arena,
 				      const struct pcat_machine *machine,
 				      const struct pcat_entry *entry)
@@ -58,8 +64,8 @@ const char *pcat_describe_missing_pmu(struct pcat_arena *arena,
 	if (*definition->target)
 		return pcat_format(arena, "this machine has no %s PMU",
 				   definition->target);
-	if (pcat_set_is_empty(&machine->cores))
-		return PCAT_NO_CORE_PMU ", as in a virtual machine that is not given one";
+	if (pcat_lacks_core_pmu(machine, entry))
+		return "this machine has no core PMU, as in a virtual machine that is not given one";
 	return "this machine lacks the kind of core that it is defined for";
 }
 
@@ -75,12 +81,33 @@ int pcat_only_pmu(struct pcat_arena *arena, const struct pcat_machine *machine,
 	return 0;
 }
 
-int pcat_entries_add_all(struct pcat_arena *arena, struct pcat_entries *entries,
-			 const struct pcat_entries *more)
+void pcat_put_entry(struct pcat_buffer *bytes, const struct pcat_entry *entry)
 {
-	for (size_t i = 0; more && i < more->count; i++) {
-		if (pcat_append(arena, entries, more->items[i]))
-			return -ENOMEM;
+	pcat_put_definition(bytes, entry->definition);
+	pcat_put_number(bytes, entry->source);
+	pcat_put_string(bytes, entry->origin);
+	pcat_put_set(bytes, entry->pmus);
+	pcat_put_number(bytes, entry->generic_type - PCAT_OWN_TYPE);
+}
+
+void pcat_get_entry(struct pcat_unpacker *unpacker, struct pcat_entry *entry)
+{
+	struct {
+		struct pcat_definition definition;
+		struct pcat_set pmus;
+	} *parts = pcat_alloc(unpacker->arena, 1, sizeof(*parts));
+
+	*entry = (struct pcat_entry){ 0 };
+	if (!parts) {
+		pcat_unpacker_note(unpacker, -ENOMEM);
+		return;
 	}
-	return 0;
+	entry->definition = &parts->definition;
+	entry->pmus = &parts->pmus;
+	pcat_get_definition(unpacker, &parts->definition);
+	entry->source =
+		(enum pcat_source)pcat_get_number(unpacker, PCAT_SOURCE_COUNT - 1);
+	entry->origin = pcat_get_optional_string(unpacker);
+	pcat_get_set(unpacker, &parts->pmus);
+	entry->generic_type = (int)pcat_get_number(unpacker, INT32_MAX) + PCAT_OWN_TYPE;
 }

@@ -110,8 +110,10 @@ static int add_event(const struct lister *lister, struct pcat_definition event, 
 {
 	struct pcat_definition *definition =
 		pcat_new(lister->arena, struct pcat_definition);
-	struct pcat_entry entry = { definition, PCAT_SOURCE_GENERIC, NULL,
-				    &lister->machine->cores, type };
+	struct pcat_entry entry = { .definition = definition,
+				    .source = PCAT_SOURCE_GENERIC,
+				    .pmus = &lister->machine->cores,
+				    .generic_type = type };
 
 	event.terms = pcat_format(lister->arena, "config=0x%x", config);
 	event.target = "";
@@ -250,23 +252,17 @@ static int add_all_named(const struct lister *lister, const char *wanted)
 			 PERF_TYPE_HARDWARE, wanted);
 }
 
-int pcat_generic_find(struct pcat_arena *arena, const struct pcat_machine *machine,
-		      const char *name, struct pcat_entries *entries)
+int pcat_read_generic(const struct pcat_request *request, struct pcat_entries *entries)
 {
-	const struct lister lister = { arena, machine, entries };
+	const struct lister lister = { request->arena, request->machine, entries };
 	size_t before = entries->count;
-	int err = add_all_named(&lister, name);
+	int err = add_all_named(&lister, request->name);
 
 	/* "branch-misses" would read as a cache event too. */
-	return err || entries->count > before ? err : find_cache_event(&lister, name);
-}
-
-int pcat_generic_list(struct pcat_arena *arena, const struct pcat_machine *machine,
-		      struct pcat_entries *entries)
-{
-	const struct lister lister = { arena, machine, entries };
-	int err = add_all_named(&lister, NULL);
-
+	if (request->name)
+		return err || entries->count > before
+			       ? err
+			       : find_cache_event(&lister, request->name);
 	for (size_t cache = 0; !err && cache < PCAT_COUNT(caches); cache++)
 		err = list_cache_events(&lister, cache);
 	return err;

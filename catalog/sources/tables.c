@@ -2,150 +2,120 @@
 
 #include <string.h>
 
-#include "catalog/hardware/cpu_match.h"
-#include "sysfs/machine/families.h"
+#include "base/text.h"
+#include "catalog/sources/bindings.h"
+#include "catalog/sources/sources.h"
 
-struct binder {
-	struct pcat_arena *arena;
-	struct pcat_db *db;
-	const struct pcat_db_selectors *selectors;
-	const struct pcat_machine *machine;
-	struct pcat_bindings *bindings;
-};
-
-/* Sets *first to the table's first binding, after adding them if they are not there. */
-static int find_bindings(struct binder *binder, const struct pcat_db_table *table,
-			 size_t *first)
+static int add_tables(const struct pcat_view *view, struct pcat_arena *arena,
+		      enum pcat_owner owner, struct pcat_open_tables *tables)
 {
-	struct pcat_bindings *bindings = binder->bindings;
-	struct pcat_db_targets targets;
-	int err;
+	struct pcat_db *db = tables->catalogs[owner];
+	struct pcat_db_selectors selectors;
+	struct pcat_bindings bindings = { 0 };
+	int err = pcat_db_read_selectors(db, arena, &selectors);
 
-	for (*first = 0; *first < bindings->count; ++*first) {
-		if (bindings->items[*first].table.id == table->id)
-			return 0;
-	}
-	err = pcat_db_read_targets(binder->db, binder->arena, table->id, &targets);
-	for (size_t i = 0; !err && i < targets.count; i++) {
-		struct pcat_binding binding = { .table = *table,
-						.target = targets.items[i] };
+	if (!err)
+		err = pcat_bind_tables(arena, db, &selectors, &view->machine, &bindings);
+	for (size_t i = 0; !err && i < bindings.count; i++) {
+		const struct pcat_binding *binding = &bindings.items[i];
+		struct pcat_bound_table table = { owner, binding, 1 };
 
-		err = pcat_append(binder->arena, bindings, binding);
+		if (i && binding[-1].table.id == binding->table.id)
+			tables->list.items[tables->list.count - 1].count++;
+		else
+			err = pcat_append(arena, &tables->list, table);
 	}
 	return err;
 }
 
-/* chooser is the core PMU or the device that the selector matched, if there is one. */
-static bool is_for(const struct pcat_db_selector *selector,
-		   const struct pcat_pmu *chooser, const char *target,
-		   const struct pcat_pmu *pmu)
+static int open_catalog(const struct pcat_view *view, struct pcat_arena *arena,
+			enum pcat_owner owner, struct pcat_open_tables *tables)
 {
-	bool by_device = selector->method == PCAT_SELECT_BY_IDENTIFIER;
+	const struct pcat_catalog_state *seen = &view->catalogs[owner];
+	struct pcat_db **db = &tables->catalogs[owner];
+	const char *revision = NULL;
+	int err = pcat_db_begin_read(view->diag, seen->path, db);
 
-	if (pmu != chooser && (by_device || pmu->kind == PCAT_PMU_CORE))
-		return false;
-	if (*target)
-		return pcat_pmu_is_unit(pmu, target);
-	return pmu == chooser &&
-	       (!selector->core_pmu || !strcmp(selector->core_pmu, pmu->name));
+	if (!err && *db)
+		err = pcat_read_revision(*db, seen->path, arena, &revision);
+	tables->have_changed |= !revision || !pcat_equal(revision, seen->revision);
+	return err || !*db ? err : add_tables(view, arena, owner, tables);
 }
 
-static int take_table(struct binder *binder, const struct pcat_db_selector *selector,
-		      const struct pcat_pmu *chooser)
+static int compare_tables(const void *left, const void *right)
 {
-	struct pcat_bindings *bindings = binder->bindings;
-	size_t at;
-	int err = find_bindings(binder, &selector->table, &at);
+	const struct pcat_bound_table *first = left;
+	const struct pcat_bound_table *second = right;
+	const struct pcat_db_table *first_table = &first->bindings[0].table;
+	const struct pcat_db_table *second_table = &second->bindings[0].table;
+	int order = pcat_source_rank(first_table->source) -
+		    pcat_source_rank(second_table->source);
 
-	for (; !err && at < bindings->count; at++) {
-		struct pcat_binding *binding = &bindings->items[at];
-
-		if (binding->table.id != selector->table.id)
-			break;
-		pcat_for_each(pmu, &binder->machine->pmus) {
-			if (is_for(selector, chooser, binding->target.name, pmu) &&
-			    pcat_set_add(binder->arena, &binding->pmus, pmu->position))
-				return -ENOMEM;
-		}
-	}
-	return err;
+	if (!order)
+		order = (int)first->owner - (int)second->owner;
+	return order ? order : strcmp(first_table->name, second_table->name);
 }
 
-static int matches_cpu(const struct binder *binder,
-		       const struct pcat_db_selector *selector,
-		       const struct pcat_pmu *core)
+int pcat_open_tables(const struct pcat_view *view, struct pcat_arena *arena,
+		     struct pcat_open_tables *tables)
 {
-	const char *cpu_id = binder->machine->facts->cpu_id;
-
-	if (selector->method == PCAT_SELECT_BY_MIDR)
-		return pcat_midr_matches(selector->pattern,
-					 pcat_machine_midr(binder->machine, core));
-	if (selector->method == PCAT_SELECT_BY_CPU_ID && cpu_id)
-		return pcat_cpu_id_matches(selector->pattern, cpu_id);
-	return 0;
-}
-
-/* Without a core PMU the tables are still taken, so that their names are known. */
-static int choose_by_cpu(struct binder *binder, const struct pcat_pmu *core)
-{
-	int64_t settled_import = 0;
-
-	pcat_for_each(selector, binder->selectors) {
-		int result;
-
-		if (selector->first_match && selector->table.import_id == settled_import)
-			continue;
-		result = matches_cpu(binder, selector, core);
-		if (result > 0) {
-			if (selector->first_match)
-				settled_import = selector->table.import_id;
-			result = take_table(binder, selector, core);
-		}
-		if (result < 0)
-			return result;
-	}
-	return 0;
-}
-
-static int choose_by_identifier(struct binder *binder,
-				const struct pcat_db_selector *selector)
-{
-	const char *tried = "";
-	int matches = 0;
-
-	pcat_for_each(pmu, &binder->machine->pmus) {
-		int err;
-
-		if (!pmu->identifier)
-			continue;
-		if (strcmp(tried, pmu->identifier))
-			matches =
-				pcat_pattern_matches(selector->pattern, pmu->identifier);
-		tried = pmu->identifier;
-		err = matches > 0 ? take_table(binder, selector, pmu) : matches;
-		if (err)
-			return err;
-	}
-	return 0;
-}
-
-int pcat_bind_tables(struct pcat_arena *arena, struct pcat_db *db,
-		     const struct pcat_db_selectors *selectors,
-		     const struct pcat_machine *machine, struct pcat_bindings *bindings)
-{
-	struct binder binder = { arena, db, selectors, machine, bindings };
 	int err = 0;
 
-	*bindings = (struct pcat_bindings){ 0 };
-	if (pcat_set_is_empty(&machine->cores))
-		err = choose_by_cpu(&binder, NULL);
-	pcat_set_for_each(core, &machine->cores) {
-		if (!err)
-			err = choose_by_cpu(&binder, &machine->pmus.items[core]);
+	for (enum pcat_owner owner = 0; !err && owner < PCAT_OWNER_COUNT; owner++) {
+		if (view->catalogs[owner].path)
+			err = open_catalog(view, arena, owner, tables);
 	}
-	pcat_for_each(selector, selectors) {
-		if (!err && selector->method == PCAT_SELECT_BY_IDENTIFIER)
-			err = choose_by_identifier(&binder, selector);
+	pcat_sort(&tables->list, compare_tables);
+	return err;
+}
+
+void pcat_close_tables(struct pcat_open_tables *tables)
+{
+	for (int owner = 0; owner < PCAT_OWNER_COUNT; owner++)
+		pcat_db_close(&tables->catalogs[owner]);
+}
+
+static const struct pcat_set *pmus_of_target(const struct pcat_bound_table *bound,
+					     const char *target)
+{
+	for (size_t i = 0; i < bound->count; i++) {
+		if (!strcmp(bound->bindings[i].target.name, target))
+			return &bound->bindings[i].pmus;
+	}
+	return NULL;
+}
+
+static int read_table(const struct pcat_request *request,
+		      const struct pcat_bound_table *bound, struct pcat_entries *entries)
+{
+	const struct pcat_db_table *table = &bound->bindings[0].table;
+	struct pcat_db *db = request->tables->catalogs[bound->owner];
+	struct pcat_definitions definitions = { 0 };
+	int err = pcat_db_read_definitions(db, request->arena, table->id, &definitions);
+
+	for (size_t i = 0; !err && i < definitions.count; i++) {
+		struct pcat_entry entry = {
+			.definition = &definitions.items[i],
+			.source = table->source,
+			.origin = table->name,
+			.pmus = pmus_of_target(bound, definitions.items[i].target),
+			.generic_type = PCAT_OWN_TYPE,
+		};
+
+		if (!entry.pmus)
+			return pcat_db_fail_damaged(db, "an event has no target");
+		err = pcat_append(request->arena, entries, entry);
+	}
+	return err;
+}
+
+int pcat_read_tables(const struct pcat_request *request, struct pcat_entries *entries)
+{
+	int err = 0;
+
+	pcat_for_each(bound, &request->tables->list) {
+		if (!err && bound->bindings[0].table.source == request->source)
+			err = read_table(request, bound, entries);
 	}
 	return err;
 }

@@ -1,10 +1,28 @@
-/* Which imported tables a machine takes, and on which of its PMUs their events are. */
+/* The events of imported tables. */
 #pragma once
 
-#include "db/kinds.h"
-#include "sysfs/machine/machine.h"
+#include "catalog/sources/request.h"
 
-/* The selectors are those of the catalog, which serve for any number of machines. */
-int pcat_bind_tables(struct pcat_arena *arena, struct pcat_db *db,
-		     const struct pcat_db_selectors *selectors,
-		     const struct pcat_machine *machine, struct pcat_bindings *bindings);
+/* A table that the machine takes, with a binding for each of its targets. */
+struct pcat_bound_table {
+	enum pcat_owner owner;
+	const struct pcat_binding *bindings;
+	size_t count;
+};
+
+/* All zeroes is closed. */
+struct pcat_open_tables {
+	struct pcat_db *catalogs[PCAT_OWNER_COUNT];
+	/* By source, then the user's before the system's, then by name: never by age. */
+	PCAT_VECTOR(struct pcat_bound_table) list;
+	bool have_changed; /* since the view looked at the catalogs */
+};
+
+#define PCAT_SCOPED_TABLES PCAT_CLEANUP(pcat_close_tables)
+
+/* Begins to read the view's catalogs, and finds the tables for its machine. */
+int pcat_open_tables(const struct pcat_view *view, struct pcat_arena *arena,
+		     struct pcat_open_tables *tables);
+void pcat_close_tables(struct pcat_open_tables *tables);
+
+pcat_source_reader pcat_read_tables;

@@ -4,18 +4,51 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/options.h"
 #include "base/terms.h"
 #include "base/text.h"
-#include "catalog/encode/names.h"
 #include "catalog/hardware/cpu_match.h"
+#include "catalog/spec/modifiers.h"
 #include "sysfs/machine/families.h"
 
-#define FROM_CODE "added by the program"
 #define LONGEST_PART 64
 
 #define fail_at(view, name, err, format, ...) \
 	pcat_fail((view)->diag, (err), "%s: " format, (name)->entry.origin, ##__VA_ARGS__)
+
+struct pcat_user_names {
+	PCAT_VECTOR(struct pcat_user_name *) list;
+	struct pcat_map by_key; /* to struct namesakes */
+	struct pcat_map
+		mentioned; /* the keys of the words that aliases' specs start with */
+	size_t walks;	   /* how many searches for a loop there have been */
+};
+
+/* Those whose names are loosely equal. */
+struct namesakes {
+	struct pcat_user_name **items;
+	size_t count;
+	size_t capacity;
+};
+
+/* The key of a name, or of the name that a spec starts with. NULL without memory. */
+static const char *key_of(struct pcat_arena *arena, const char *spec)
+{
+	char *key = pcat_name_key(arena, spec);
+
+	if (key)
+		key[strcspn(key, ":/")] = '\0';
+	return key;
+}
+
+static const struct namesakes *find_namesakes(const struct pcat_view *view,
+					      const char *key)
+{
+	static const struct namesakes none;
+	const struct namesakes *found =
+		view->user_names ? pcat_map_get(&view->user_names->by_key, key) : NULL;
+
+	return found ? found : &none;
+}
 
 static bool is_alias(const struct pcat_user_name *name)
 {
@@ -32,7 +65,16 @@ static int check_name(struct pcat_view *view, const struct pcat_user_name *added
 			view, added, -EINVAL,
 			"'%s' cannot be a name: it must be one word, without any of : / , { } = '",
 			name ? name : "");
-	pcat_for_each(other, &view->user_names) {
+	return 0;
+}
+
+static int check_duplicate(struct pcat_view *view, const struct pcat_user_name *added)
+{
+	const char *name = added->definition.name;
+
+	pcat_for_each(namesake, find_namesakes(view, added->key)) {
+		const struct pcat_user_name *other = *namesake;
+
 		/* One event may be defined once for each CPU or PMU. */
 		if (!pcat_equal_nocase(other->definition.name, name) ||
 		    (!is_alias(other) && !is_alias(added) &&
@@ -95,38 +137,64 @@ static bool is_named_in(const struct pcat_view *view, const char *spec, const ch
 	       pcat_set_is_empty(&pmus);
 }
 
-/* Whether following the aliases from this one leads to the name. */
-static bool leads_to(const struct pcat_view *view, const struct pcat_user_name *alias,
-		     const char *name, bool *visited, int depth)
+/* Whether following the aliases from this one leads to the name: 1, 0 or -ENOMEM. */
+static int leads_to(const struct pcat_view *view, const struct pcat_user_name *alias,
+		    const char *name, int depth)
 {
-	const struct pcat_user_names *names = &view->user_names;
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 
 	pcat_for_each(target, &alias->targets) {
-		if (is_named_in(view, *target, name))
-			return true;
-		for (size_t i = 0; depth < PCAT_MAX_ALIAS_DEPTH && i < names->count;
-		     i++) {
-			const struct pcat_user_name *next = &names->items[i];
+		const char *key = key_of(&scratch, *target);
 
-			if (visited[i] ||
-			    !is_named_in(view, *target, next->definition.name))
+		if (!key)
+			return -ENOMEM;
+		if (is_named_in(view, *target, name))
+			return 1;
+		pcat_for_each(next, find_namesakes(view, key)) {
+			int result;
+
+			if (depth == PCAT_MAX_ALIAS_DEPTH ||
+			    (*next)->last_walk == view->user_names->walks ||
+			    !is_named_in(view, *target, (*next)->definition.name))
 				continue;
-			visited[i] = true;
-			if (leads_to(view, next, name, visited, depth + 1))
-				return true;
+			(*next)->last_walk = view->user_names->walks;
+			result = leads_to(view, *next, name, depth + 1);
+			if (result)
+				return result;
 		}
 	}
-	return false;
+	return 0;
+}
+
+static int check_loop(struct pcat_view *view, const struct pcat_user_name *alias)
+{
+	struct pcat_user_names *names = view->user_names;
+	int result;
+
+	pcat_for_each(target, &alias->targets) {
+		const char *mentioned = key_of(&view->arena, *target);
+
+		if (!mentioned ||
+		    pcat_map_put(&view->arena, &names->mentioned, mentioned, view))
+			return -ENOMEM;
+	}
+	/* Only a name that some alias mentions can close a loop. */
+	if (!pcat_map_get(&names->mentioned, alias->key))
+		return 0;
+	names->walks++;
+	result = leads_to(view, alias, alias->definition.name, 0);
+	if (result <= 0)
+		return result;
+	return fail_at(view, alias, -EINVAL,
+		       "the alias '%s' is in a loop: it leads back to itself",
+		       alias->definition.name);
 }
 
 static int check_alias(struct pcat_view *view, const struct pcat_user_name *alias)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
-	bool *visited = pcat_alloc(&arena, view->user_names.count, sizeof(*visited));
 	const char *name = alias->definition.name;
 
-	if (!visited)
-		return -ENOMEM;
 	if (!alias->targets.count)
 		return fail_at(view, alias, -EINVAL, "the alias '%s' stands for nothing",
 			       name);
@@ -149,11 +217,7 @@ static int check_alias(struct pcat_view *view, const struct pcat_user_name *alia
 				"'%s' is a list or a group, but an alias stands for one event; write [a, b] for the first that resolves",
 				*target);
 	}
-	if (leads_to(view, alias, name, visited, 0))
-		return fail_at(view, alias, -EINVAL,
-			       "the alias '%s' is in a loop: it leads back to itself",
-			       name);
-	return 0;
+	return check_loop(view, alias);
 }
 
 static int find_pmus(struct pcat_view *view, struct pcat_user_name *event)
@@ -185,86 +249,87 @@ static int find_pmus(struct pcat_view *view, struct pcat_user_name *event)
 	return event->definition.problem ? 0 : -ENOMEM;
 }
 
-static int warn_if_hiding(struct pcat_view *view, const struct pcat_user_name *name)
+/* A list may keep the view after the handle, which holds the program's names, is gone. */
+static int adopt_strings(struct pcat_arena *arena, struct pcat_user_name *name)
 {
-	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
-	struct pcat_resolver resolver = pcat_resolver_for(view, &arena);
-	int found = 0;
+	const struct pcat_strings targets = name->targets;
 
-	resolver.is_quiet = true;
-	if (is_alias(name) || !pcat_set_is_empty(name->entry.pmus))
-		found = pcat_machine_has_name(&resolver, name->definition.name);
-	if (found <= 0)
-		return found;
-	return pcat_strings_add(&view->arena, &view->warnings,
-				"%s: '%s' hides the machine's event of that name",
-				name->entry.origin, name->definition.name);
+	name->targets = (struct pcat_strings){ 0 };
+	pcat_for_each(target, &targets) {
+		const char *copy = pcat_copy(arena, *target);
+
+		if (!copy || pcat_append(arena, &name->targets, copy))
+			return -ENOMEM;
+	}
+	return pcat_definition_adopt(arena, &name->definition);
 }
 
-int pcat_add_user_name(struct pcat_view *view, const struct pcat_user_name *name)
+int pcat_check_user_name(struct pcat_view *view, const struct pcat_user_name *name,
+			 struct pcat_user_name **checked)
 {
-	struct pcat_user_name added = *name;
-	int err = check_name(view, &added);
+	struct pcat_user_name *copy = pcat_new(&view->arena, struct pcat_user_name);
+	int err = check_name(view, name);
 
-	added.entry.generic_type = PCAT_OWN_TYPE;
-	if (!err)
-		err = is_alias(&added) ? check_alias(view, &added)
-				       : check_event(view, &added);
-	if (!err && !is_alias(&added))
-		err = find_pmus(view, &added);
-	if (!err)
-		err = warn_if_hiding(view, &added);
 	if (err)
 		return err;
-	pcat_memo_clear(&view->memo);
-	return pcat_append(&view->arena, &view->user_names, added);
-}
-
-/* The handle keeps it too, for the views that later refreshes make. */
-static int add_from_code(struct pmucat *cat, struct pcat_user_name *name)
-{
-	int err = pcat_need_view(cat);
-
-	name->entry.origin = FROM_CODE;
-	if (err)
-		return err;
-	if (pcat_definition_adopt(&cat->arena, &name->definition) ||
-	    pcat_adopt(&cat->arena, &name->cpu) ||
-	    pcat_append(&cat->arena, &cat->added, *name))
+	if (!view->user_names)
+		view->user_names = pcat_new(&view->arena, struct pcat_user_names);
+	if (!copy || !view->user_names)
 		return -ENOMEM;
-	err = pcat_add_user_name(cat->view, name);
-	if (err)
-		cat->added.count--;
-	return err;
+	*copy = *name;
+	if (adopt_strings(&view->arena, copy))
+		return -ENOMEM;
+	copy->key = key_of(&view->arena, name->definition.name);
+	copy->entry.definition = &copy->definition;
+	copy->entry.generic_type = PCAT_OWN_TYPE;
+	copy->entry.targets = is_alias(copy) ? &copy->targets : NULL;
+	*checked = copy;
+	err = copy->key ? check_duplicate(view, copy) : -ENOMEM;
+	if (err || is_alias(copy))
+		return err ? err : check_alias(view, copy);
+	err = check_event(view, copy);
+	return err ? err : find_pmus(view, copy);
 }
 
-int pmucat_add_event(struct pmucat *cat, const struct pmucat_event_definition *definition)
+int pcat_add_user_name(struct pcat_view *view, struct pcat_user_name *name)
 {
-	struct pcat_user_name event = { .entry.source = PCAT_SOURCE_USER };
-	struct pmucat_event_definition given;
-	int err = pcat_copy_options(&cat->diag, &given, sizeof(given), definition);
+	struct pcat_user_names *names = view->user_names;
+	struct namesakes *namesakes = pcat_map_get(&names->by_key, name->key);
 
-	event.cpu = given.cpu;
-	event.definition = (struct pcat_definition){
-		.name = given.name,
-		.target = given.pmu ? given.pmu : "",
-		.terms = given.terms,
-		.description = given.description,
-		.unit = given.unit,
-		.scale = given.scale,
-	};
-	return pcat_done(&cat->diag, err ? err : add_from_code(cat, &event));
+	if (!namesakes) {
+		namesakes = pcat_new(&view->arena, struct namesakes);
+		if (!namesakes ||
+		    pcat_map_put(&view->arena, &names->by_key, name->key, namesakes))
+			return -ENOMEM;
+	}
+	if (pcat_append(&view->arena, &names->list, name))
+		return -ENOMEM;
+	if (!pcat_append(&view->arena, namesakes, name))
+		return 0;
+	names->list.count--;
+	return -ENOMEM;
 }
 
-int pmucat_add_alias(struct pmucat *cat, const char *name, const char *const *specs)
+int pcat_read_user_names(const struct pcat_request *request, struct pcat_entries *entries)
 {
-	struct pcat_user_name alias = {
-		.definition = { .name = name, .target = "", .terms = "" },
-		.entry.source = PCAT_SOURCE_ALIAS,
-	};
-	int err = 0;
+	const struct pcat_user_names *names = request->view->user_names;
+	struct namesakes wanted;
 
-	for (; !err && specs && *specs; specs++)
-		err = pcat_strings_add(&cat->arena, &alias.targets, "%s", *specs);
-	return pcat_done(&cat->diag, err ? err : add_from_code(cat, &alias));
+	if (!names)
+		return 0;
+	wanted = (struct namesakes){ .items = names->list.items,
+				     .count = names->list.count };
+	if (request->name) {
+		const char *key = pcat_name_key(request->arena, request->name);
+
+		if (!key)
+			return -ENOMEM;
+		wanted = *find_namesakes(request->view, key);
+	}
+	pcat_for_each(name, &wanted) {
+		if ((*name)->entry.source == request->source &&
+		    pcat_append(request->arena, entries, (*name)->entry))
+			return -ENOMEM;
+	}
+	return 0;
 }

@@ -57,7 +57,7 @@ static int run(const struct invocation *call)
 {
 	SCOPED_HANDLE struct pmucat *cat = NULL;
 	struct pmucat_findings *findings;
-	int status = open_handle(call, PMUCAT_SHORT_LIVED, &cat);
+	int status = open_handle(call, 0, &cat);
 
 	if (status)
 		return status;

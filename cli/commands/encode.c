@@ -121,7 +121,7 @@ static void print_records(const struct encoder *encoder)
 static int encode_all(const struct invocation *call, struct encoder *encoder,
 		      const char **specs)
 {
-	int status = open_handle(call, PMUCAT_SHORT_LIVED, &encoder->cat);
+	int status = open_handle(call, 0, &encoder->cat);
 
 	if (!status)
 		note_modelled_types(call, encoder->cat);

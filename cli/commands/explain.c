@@ -108,7 +108,7 @@ static int explain_all(const struct invocation *call, json_t *records)
 {
 	SCOPED_HANDLE struct pmucat *cat = NULL;
 	const struct pmucat_placement placement = placement_of(call);
-	int status = open_handle(call, PMUCAT_SHORT_LIVED, &cat);
+	int status = open_handle(call, 0, &cat);
 
 	if (!status)
 		note_modelled_types(call, cat);

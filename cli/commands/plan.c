@@ -89,7 +89,7 @@ static int plan(const struct invocation *call, const char *const *specs, json_t 
 {
 	SCOPED_HANDLE struct pmucat *cat = NULL;
 	struct pmucat_placement placement = placement_of(call);
-	int status = open_handle(call, PMUCAT_SHORT_LIVED, &cat);
+	int status = open_handle(call, 0, &cat);
 
 	if (status)
 		return status;

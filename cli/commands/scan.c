@@ -60,7 +60,7 @@ static int run(const struct invocation *call)
 		return usage_error(
 			call,
 			"paths are stored under their own names; for another, use --sysroot PATH scan --name NAME");
-	status = open_handle(call, *paths ? PMUCAT_NO_MACHINE : PMUCAT_SHORT_LIVED, &cat);
+	status = open_handle(call, *paths ? PMUCAT_NO_MACHINE : 0, &cat);
 	if (status)
 		return status;
 	if (*paths)

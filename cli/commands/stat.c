@@ -134,7 +134,7 @@ static int open_counters(struct job *job)
 {
 	SCOPED_HANDLE struct pmucat *cat = NULL;
 	const char **specs = option_values(job->call, "event");
-	int status = open_handle(job->call, PMUCAT_SHORT_LIVED, &cat);
+	int status = open_handle(job->call, 0, &cat);
 
 	if (job->options.target == PMUCAT_TARGET_COMMAND)
 		job->options.pid = job->workload.child;

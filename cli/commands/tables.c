@@ -71,8 +71,7 @@ static int run(const struct invocation *call)
 		return usage_error(call, "name the import to remove");
 	if (!removes && call->argument_count)
 		return usage_error(call, "a name goes with --remove");
-	flags |= removes ? PMUCAT_NO_MACHINE
-			 : PMUCAT_SHORT_LIVED | PMUCAT_NO_DEFAULT_ALIASES;
+	flags |= removes ? PMUCAT_NO_MACHINE : PMUCAT_NO_DEFAULT_ALIASES;
 	status = open_handle(call, flags, &cat);
 	if (status)
 		return status;

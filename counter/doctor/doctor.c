@@ -140,18 +140,19 @@ static int check_pmu(struct examination *exam)
 
 static int check_tracefs(struct examination *exam)
 {
-	const struct pcat_tracepoints *tracepoints;
-	int err = pcat_view_tracepoints(exam->cat->view, "sched", &tracepoints);
+	struct pcat_tracepoints tracepoints;
+	int err = pcat_view_tracepoints(exam->cat->view, exam->arena, "sched",
+					&tracepoints);
 
 	if (err)
 		return err;
-	if (tracepoints->state == PCAT_TRACEFS_READ)
+	if (tracepoints.state == PCAT_TRACEFS_READ)
 		return find(exam, OK, "tracefs is readable, so tracepoints have names",
 			    "");
 	if (!exam->system)
 		return find(exam, LIMITED,
-			    pcat_tracepoints_hint(exam->cat->view, tracepoints), "");
-	if (tracepoints->state == PCAT_TRACEFS_UNREADABLE)
+			    pcat_tracepoints_hint(exam->cat->view, &tracepoints), "");
+	if (tracepoints.state == PCAT_TRACEFS_UNREADABLE)
 		return find(
 			exam, LIMITED,
 			"tracefs is unreadable, so tracepoints are unknown",
@@ -205,17 +206,12 @@ static int check_watchdog(struct examination *exam)
 /* Adds the names of the vendor tables that have events for the PMU, or any for -1. */
 static int list_tables(struct examination *exam, int pmu, struct pcat_strings *names)
 {
-	pcat_for_each(table, &exam->cat->view->index.tables) {
-		for (size_t i = 0; i < table->count; i++) {
-			const struct pcat_binding *binding = &table->bindings[i];
-
-			if (binding->table.source <= PCAT_SOURCE_LINUX &&
-			    (pmu < 0 || pcat_set_has(&binding->pmus, pmu)) &&
-			    pcat_strings_add(exam->arena, names, "%s (%s)",
-					     binding->table.name,
-					     pcat_source_name(binding->table.source)))
-				return -ENOMEM;
-		}
+	pcat_for_each(binding, &exam->cat->view->bindings) {
+		if (binding->table.source != PCAT_SOURCE_PERF_LIST &&
+		    (pmu < 0 || pcat_set_has(&binding->pmus, pmu)) &&
+		    pcat_strings_add(exam->arena, names, "%s (%s)", binding->table.name,
+				     pcat_source_name(binding->table.source)))
+			return -ENOMEM;
 	}
 	return 0;
 }

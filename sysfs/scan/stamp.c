@@ -4,9 +4,18 @@
 #include <unistd.h>
 
 #include "base/digest.h"
+#include "base/file.h"
+#include "base/text.h"
 #include "sysfs/mali/gpu.h"
 #include "sysfs/scan/scan.h"
 #include "sysfs/scan/scanner.h"
+
+/* Fields of a line of mountinfo. */
+enum {
+	MOUNT_DEVICE = 2,
+	MOUNT_ROOT,
+	MOUNT_POINT,
+};
 
 static const struct {
 	const char *path;
@@ -41,6 +50,36 @@ static int describe_gpu_devices(const struct pcat_dir *root, struct pcat_buffer 
 	return 0;
 }
 
+static bool can_hide_scanned_files(const char *mount_point)
+{
+	return (pcat_after_prefix(mount_point, "/sys") &&
+		!pcat_after_prefix(mount_point, "/sys/fs/")) ||
+	       pcat_after_prefix(mount_point, "/proc");
+}
+
+/* A sandbox hides or replaces parts of sysfs and procfs by mounting over them. */
+static int describe_mounts(const struct pcat_dir *root, struct pcat_buffer *text)
+{
+	PCAT_SCOPED_BUFFER struct pcat_buffer mounts = { 0 };
+	PCAT_SCOPED_FD int fd =
+		openat(root->fd, "proc/thread-self/mountinfo", O_RDONLY | O_CLOEXEC);
+	int err = fd < 0 ? -errno : pcat_read_fd(fd, PCAT_MAX_TEXT_FILE, &mounts);
+
+	if (err)
+		return err == -ENOENT ? 0 : err;
+	for (char *rest = mounts.bytes; rest;) {
+		char *line = strsep(&rest, "\n");
+		const char *fields[MOUNT_POINT + 1];
+
+		for (size_t i = 0; i < PCAT_COUNT(fields); i++)
+			fields[i] = strsep(&line, " ");
+		if (fields[MOUNT_POINT] && can_hide_scanned_files(fields[MOUNT_POINT]))
+			pcat_buffer_printf(text, "%s %s %s\n", fields[MOUNT_DEVICE],
+					   fields[MOUNT_ROOT], fields[MOUNT_POINT]);
+	}
+	return 0;
+}
+
 /* Returns -ENODATA if the system lacks what a stamp needs. */
 static int describe(const struct pcat_dir *root, struct pcat_buffer *text)
 {
@@ -66,6 +105,8 @@ static int describe(const struct pcat_dir *root, struct pcat_buffer *text)
 		pcat_buffer_add_bytes(text, *name, strlen(*name) + 1);
 	if (!err)
 		err = describe_gpu_devices(root, text);
+	if (!err)
+		err = describe_mounts(root, text);
 	return text->failed ? -ENOMEM : err;
 }
 
@@ -76,15 +117,11 @@ int pcat_scan_stamp(struct pcat_diag *diag, struct pcat_arena *arena, const char
 	PCAT_SCOPED_BUFFER struct pcat_buffer text = { 0 };
 	PCAT_SCOPED_DIR struct pcat_dir top = PCAT_NO_DIR;
 	int err = pcat_dir_open_root(diag, &scratch, root, &top);
-	struct pcat_digest digest;
-
 	*stamp = NULL;
 	if (err)
 		return err;
 	err = describe(&top, &text);
 	if (err)
 		return pcat_is_resource_error(err) ? pcat_fail_path(diag, err, root) : 0;
-	digest = pcat_digest_of(text.bytes, text.length);
-	*stamp = pcat_copy(arena, digest.text);
-	return *stamp ? 0 : -ENOMEM;
+	return pcat_digest_buffer(arena, &text, stamp);
 }

@@ -112,7 +112,7 @@ static int open_path(const struct pcat_dir *dir, const char *path, mode_t type)
 
 static int note_result(const struct pcat_dir *dir, int err)
 {
-	if (err == -EIO && dir->met_io_error)
+	if ((err == -EIO || err == -EACCES || err == -EPERM) && dir->met_io_error)
 		*dir->met_io_error = true;
 	return err;
 }

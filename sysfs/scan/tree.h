@@ -12,7 +12,7 @@ struct pcat_dir {
 	int fd;
 	const char *root;   /* without links, and "" for "/" */
 	const char *path;   /* from the root, as it was asked for */
-	bool *met_io_error; /* set by any read under it that meets EIO; may be NULL */
+	bool *met_io_error; /* set by a read that fails or is denied; may be NULL */
 	struct pcat_arena *scratch; /* holds the paths and listings */
 };
 

@@ -154,7 +154,7 @@ static void a_success_leaves_no_error_behind(void **state)
 	configs_of(cat, "cycles", NULL, NULL);
 	assert_string_equal(pmucat_get_error(cat), "");
 	assert_null(pmucat_get_error_code(cat));
-	assert_string_equal(pmucat_get_error(NULL), "out of memory");
+	assert_contains(pmucat_get_error(NULL), "there is no handle");
 }
 
 static void options_that_conflict_or_are_unknown_are_refused(void **state)

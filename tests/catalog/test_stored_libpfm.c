@@ -18,12 +18,11 @@ static void a_stored_machine_lists_what_libpfm4_gives(void **state)
 	}
 }
 
-static void another_libpfm4_makes_the_stored_events_stale(void **state)
+static void answers_never_come_from_the_rows_of_the_sql_views(void **state)
 {
 	(void)state;
 	run_ok("pmucat --db c.db -m spr-2s scan --name kept && " TAMPER);
-	assert_contains(run_ok(LIST), "tampered");
-	assert_lacks(run_ok("LD_LIBRARY_PATH=/elsewhere " LIST), "tampered");
+	assert_contains(run_ok(LIST), "Number of instructions retired");
 }
 
 static void boxes_that_differ_only_in_caps_share_their_events(void **state)
@@ -42,7 +41,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		SCRATCH_TEST(a_stored_machine_lists_what_libpfm4_gives),
-		SCRATCH_TEST(another_libpfm4_makes_the_stored_events_stale),
+		SCRATCH_TEST(answers_never_come_from_the_rows_of_the_sql_views),
 		SCRATCH_TEST(boxes_that_differ_only_in_caps_share_their_events),
 	};
 

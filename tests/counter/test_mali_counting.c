@@ -169,8 +169,9 @@ static struct outcome run_on(const char *model, const char *arguments)
 	/* A real GPU in sysfs would stand in the way of the simulated one. */
 	if (*run_ok("pmucat --db real.db pmus | grep -w gpu || true"))
 		skip();
-	return run("SIMULATED_MALI=%s '%s' --db %s.db %s", model,
-		   build_path("tests/pmucat-mali"), model, arguments);
+	/* The host's stamp cannot see the simulation, so each model has its own cache. */
+	return run("SIMULATED_MALI=%s XDG_CACHE_HOME=$PWD/%s '%s' --db %s.db %s", model,
+		   model, build_path("tests/pmucat-mali"), model, arguments);
 }
 
 static json_t *rows_of(struct outcome outcome)

@@ -176,7 +176,7 @@ static void the_file_has_an_id_a_version_and_no_wal(void **state)
 	store_server();
 	assert_string_equal(
 		query("PRAGMA application_id; PRAGMA user_version; PRAGMA journal_mode"),
-		text_of("%d\n1\ndelete\n", 'P' << 24 | 'M' << 16 | 'U' << 8 | 'C'));
+		text_of("%d\n2\ndelete\n", 'P' << 24 | 'M' << 16 | 'U' << 8 | 'C'));
 }
 
 static void the_path_comes_from_the_option_then_the_environment(void **state)
@@ -191,7 +191,7 @@ static void the_path_comes_from_the_option_then_the_environment(void **state)
 	open_as_host((struct pmucat_options){ 0 });
 	open_as_host((struct pmucat_options){ .catalog = ":memory:" });
 	assert_string_equal(
-		run_ok("find . -name tree -prune -o -type f -print | LC_ALL=C sort"),
+		run_ok("find . -name tree -prune -o -name .cache -prune -o -type f -print | LC_ALL=C sort"),
 		"./:memory:\n./variable.db\n./xdg/pmucat/catalog.db\n");
 }
 

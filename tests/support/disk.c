@@ -191,8 +191,10 @@ uint64_t hash_catalog(void)
 	assert_int_equal(sqlite3_step(statement), SQLITE_ROW);
 	assert_string_equal((const char *)sqlite3_column_text(statement, 0), "ok");
 	sqlite3_finalize(statement);
-	statement =
-		start_query(db, "SELECT name FROM sqlite_master WHERE type = 'table'");
+	/* The revision is random. */
+	statement = start_query(
+		db,
+		"SELECT name FROM sqlite_master WHERE type = 'table' AND name <> 'revision'");
 	while (sqlite3_step(statement) == SQLITE_ROW)
 		hash = hash_table(db, sqlite3_column_text(statement, 0), hash);
 	assert_int_equal(sqlite3_finalize(statement), SQLITE_OK);

@@ -7,6 +7,7 @@ scratch=$(mktemp -d)
 cd "$scratch" || exit
 export PMUCAT_DB=$scratch/catalog.db PMUCAT_SYSTEM_DB=$scratch/system.db
 export PMUCAT_SYSTEM_ALIASES=$scratch/etc HOME=$scratch XDG_CONFIG_HOME=$scratch/config
+export XDG_CACHE_HOME=$scratch/cache
 
 clean_up() {
 	jobs -pr | xargs -r kill 2>/dev/null || true

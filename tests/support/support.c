@@ -49,7 +49,8 @@ int enter_scratch(void **state)
 		return -1;
 	scratch = folder;
 	return setenv("HOME", folder, 1) || unsetenv("XDG_CONFIG_HOME") ||
-	       unsetenv("XDG_DATA_HOME") || unsetenv("PMUCAT_DB") ||
+	       unsetenv("XDG_DATA_HOME") || unsetenv("XDG_CACHE_HOME") ||
+	       unsetenv("PMUCAT_DB") ||
 	       setenv("PMUCAT_SYSTEM_DB", text_of("%s/system.db", folder), 1) ||
 	       setenv("PMUCAT_SYSTEM_ALIASES", text_of("%s/etc", folder), 1);
 }

@@ -91,7 +91,7 @@ static void a_snapshot_replaces_its_file_whole_or_not_at_all(void **state)
 	assert_string_equal(read_file("real.yaml"), "old\n");
 	run_ok("pmucat -m z16 snapshot -o link.yaml");
 	assert_contains(read_file("real.yaml"), "name: z16\n");
-	assert_string_equal(run_ok("stat -c %%a real.yaml; ls -A"),
+	assert_string_equal(run_ok("stat -c %%a real.yaml; ls -A -I .cache"),
 			    "600\nlink.yaml\nreal.yaml\n");
 }
 

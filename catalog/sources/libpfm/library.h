@@ -8,7 +8,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/arena.h"
+#include "base/diag.h"
+#include "base/watch.h"
 
 #define PCAT_LIBPFM_MOST_CODES 8
 
@@ -52,19 +53,30 @@ struct pcat_libpfm_encoding {
 	uint64_t codes[PCAT_LIBPFM_MOST_CODES];
 };
 
-/* Gives none if libpfm4 is not installed. The others need a model or event from here. */
-int pcat_libpfm_list_models(struct pcat_arena *arena, struct pcat_libpfm_models *models);
-int pcat_libpfm_list_events(struct pcat_arena *arena,
+struct pcat_libpfm;
+
+/*
+ * Gives the libpfm4 that is installed now, loading it unless that was done. If there is
+ * none that works, sets *library to NULL and *problem to the reason.
+ */
+int pcat_libpfm_load(struct pcat_diag *diag, struct pcat_arena *arena,
+		     const struct pcat_libpfm **library, const char **problem);
+/* Watches each place in which the loader would look for it. */
+int pcat_libpfm_watch_search(struct pcat_arena *arena, struct pcat_watch *watch);
+const char *pcat_libpfm_path(const struct pcat_libpfm *library);
+/* A word for that build: "" for a NULL library, and NULL if its file was in flux. */
+int pcat_libpfm_identity(const struct pcat_libpfm *library, struct pcat_arena *arena,
+			 const char **identity);
+
+/* Models and events belong to the library that gave them. */
+int pcat_libpfm_list_models(const struct pcat_libpfm *library, struct pcat_arena *arena,
+			    struct pcat_libpfm_models *models);
+int pcat_libpfm_list_events(const struct pcat_libpfm *library, struct pcat_arena *arena,
 			    const struct pcat_libpfm_model *model,
 			    struct pcat_libpfm_items *events);
-int pcat_libpfm_list_umasks(struct pcat_arena *arena,
+int pcat_libpfm_list_umasks(const struct pcat_libpfm *library, struct pcat_arena *arena,
 			    const struct pcat_libpfm_item *event,
 			    struct pcat_libpfm_items *umasks);
 /* The name must start with "model::". */
-int pcat_libpfm_encode(const char *name, struct pcat_libpfm_encoding *encoding);
-
-/* Tells the libpfm4 that the last listing of models found, or its absence, from others.
- */
-const char *pcat_libpfm_stamp(struct pcat_arena *arena);
-/* Whether loading libpfm4 now would give the same. It does not load it. */
-bool pcat_libpfm_stamp_is_current(const char *stamp);
+int pcat_libpfm_encode(const struct pcat_libpfm *library, const char *name,
+		       struct pcat_libpfm_encoding *encoding);

@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "catalog/encode/draft.h"
-#include "catalog/handle/view.h"
 #include "catalog/hardware/libpfm_models.h"
 #include "catalog/sources/libpfm/corrections.h"
+#include "catalog/sources/libpfm/installation.h"
+#include "sysfs/machine/words.h"
 
 /* These boxes keep both of their filter registers in config1. */
 static const char *const two_filter_families[] = { "uncore_cbox", "uncore_cha" };
@@ -74,21 +74,9 @@ static int add_units(struct pcat_libpfm_source *source)
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	const struct pcat_machine *machine = source->machine;
 	struct pcat_cpu_models models = pcat_libpfm_models_of(machine, NULL);
-	bool is_wanted = models.core != NULL;
-	struct pcat_libpfm_models known = { 0 };
-	int err = 0;
+	struct pcat_libpfm_models known;
+	int err = pcat_libpfm_list_models(source->library, &scratch, &known);
 
-	pcat_set_for_each(core, &machine->cores)
-		is_wanted |=
-			pcat_libpfm_models_of(machine, &machine->pmus.items[core]).core !=
-			NULL;
-	if (is_wanted)
-		err = pcat_libpfm_list_models(&scratch, &known);
-	if (!err && is_wanted) {
-		source->stamp = pcat_libpfm_stamp(source->arena);
-		err = source->stamp ? 0 : -ENOMEM;
-	}
-	source->is_installed = !is_wanted || known.count;
 	if (!err && pcat_set_is_empty(&machine->cores))
 		err = add_core(source, &known, NULL);
 	pcat_set_for_each(core, &machine->cores) {
@@ -100,16 +88,22 @@ static int add_units(struct pcat_libpfm_source *source)
 	return err;
 }
 
-int pcat_libpfm_source_new(struct pcat_arena *arena, const struct pcat_machine *machine,
+int pcat_libpfm_source_new(struct pcat_diag *diag, struct pcat_arena *arena,
+			   const struct pcat_machine *machine,
 			   struct pcat_libpfm_source **source)
 {
 	struct pcat_libpfm_source *made = pcat_new(arena, struct pcat_libpfm_source);
-	int err;
+	int err = 0;
 
 	if (!made)
 		return -ENOMEM;
 	*made = (struct pcat_libpfm_source){ .arena = arena, .machine = machine };
-	err = add_units(made);
+	if (pcat_libpfm_has_cpu(machine))
+		err = pcat_libpfm_load(diag, arena, &made->library, &made->problem);
+	if (!err)
+		err = pcat_libpfm_identity(made->library, arena, &made->identity);
+	if (!err && made->library)
+		err = add_units(made);
 	if (!err)
 		*source = made;
 	return err;
@@ -117,10 +111,11 @@ int pcat_libpfm_source_new(struct pcat_arena *arena, const struct pcat_machine *
 
 int pcat_view_libpfm(struct pcat_view *view, struct pcat_libpfm_source **source)
 {
-	int err = view->libpfm ? 0
-			       : pcat_libpfm_source_new(&view->arena, &view->machine,
-							&view->libpfm);
+	int err = pcat_find_libpfm(view);
 
+	if (!err && !view->libpfm)
+		err = pcat_libpfm_source_new(view->diag, &view->arena, &view->machine,
+					     &view->libpfm);
 	*source = view->libpfm;
 	return err;
 }
@@ -132,7 +127,8 @@ static int need_events(struct pcat_libpfm_source *source, struct pcat_libpfm_uni
 
 	if (unit->events.count)
 		return 0;
-	err = pcat_libpfm_list_events(source->arena, &unit->model, &events);
+	err = pcat_libpfm_list_events(source->library, source->arena, &unit->model,
+				      &events);
 	if (!err)
 		unit->events = events;
 	return err;
@@ -165,7 +161,9 @@ int pcat_libpfm_find_umasks(struct pcat_libpfm_source *source,
 	kept = pcat_map_get(&source->umasks, id);
 	if (!kept) {
 		kept = pcat_new(source->arena, struct pcat_libpfm_items);
-		if (!kept || pcat_libpfm_list_umasks(source->arena, event, kept) ||
+		if (!kept ||
+		    pcat_libpfm_list_umasks(source->library, source->arena, event,
+					    kept) ||
 		    pcat_adopt(source->arena, &key) ||
 		    pcat_map_put(source->arena, &source->umasks, key, kept))
 			return -ENOMEM;
@@ -268,15 +266,17 @@ int pcat_libpfm_define(struct pcat_arena *arena, const struct pcat_libpfm_unit *
 	return (*definition)->name ? 0 : -ENOMEM;
 }
 
-static int list_one(struct pcat_libpfm_source *source,
+static int list_one(struct pcat_libpfm_source *source, struct pcat_arena *arena,
 		    const struct pcat_libpfm_unit *unit,
 		    const struct pcat_libpfm_item *event,
 		    const struct pcat_libpfm_item *umask, const struct pcat_set *pmus,
 		    struct pcat_entries *entries)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer name = { 0 };
-	struct pcat_entry entry = { NULL, PCAT_SOURCE_LIBPFM, unit->stem, pmus,
-				    PCAT_OWN_TYPE };
+	struct pcat_entry entry = { .source = PCAT_SOURCE_LIBPFM,
+				    .origin = unit->stem,
+				    .pmus = pmus,
+				    .generic_type = PCAT_OWN_TYPE };
 	struct pcat_libpfm_encoding encoding;
 	struct pcat_definition *definition;
 	uint64_t words[PCAT_WORD_COUNT];
@@ -284,9 +284,8 @@ static int list_one(struct pcat_libpfm_source *source,
 
 	pcat_buffer_printf(&name, "%s::%s%s%s", unit->model.name, event->name,
 			   umask ? ":" : "", umask ? umask->name : "");
-	if (name.failed ||
-	    pcat_libpfm_define(source->arena, unit, event, umask, &definition) ||
-	    pcat_libpfm_encode(name.bytes, &encoding))
+	if (name.failed || pcat_libpfm_define(arena, unit, event, umask, &definition) ||
+	    pcat_libpfm_encode(source->library, name.bytes, &encoding))
 		return -ENOMEM;
 	corrected = pcat_libpfm_correction(source->machine->facts->cpu_id, unit->stem,
 					   definition->name);
@@ -296,15 +295,14 @@ static int list_one(struct pcat_libpfm_source *source,
 			"libpfm4 encodes it only with further umasks or modifiers";
 	else if (corrected)
 		definition->terms = corrected;
-	else if (pcat_libpfm_set_terms(source->arena, source->machine, pmus, words,
-				       definition))
+	else if (pcat_libpfm_set_terms(arena, source->machine, pmus, words, definition))
 		return -ENOMEM;
 	entry.definition = definition;
-	return pcat_append(source->arena, entries, entry);
+	return pcat_append(arena, entries, entry);
 }
 
-static int list_unit(struct pcat_libpfm_source *source, struct pcat_libpfm_unit *unit,
-		     struct pcat_entries *entries)
+static int list_unit(struct pcat_libpfm_source *source, struct pcat_arena *arena,
+		     struct pcat_libpfm_unit *unit, struct pcat_entries *entries)
 {
 	int err = need_events(source, unit);
 
@@ -313,14 +311,13 @@ static int list_unit(struct pcat_libpfm_source *source, struct pcat_libpfm_unit 
 		struct pcat_libpfm_items umasks;
 		const struct pcat_set *pmus;
 
-		if (pcat_libpfm_event_pmus(source, source->arena, unit, event->name,
-					   &pmus) ||
+		if (pcat_libpfm_event_pmus(source, arena, unit, event->name, &pmus) ||
 		    pcat_libpfm_find_umasks(source, event, &umasks))
 			return -ENOMEM;
 		if (!umasks.count)
-			err = list_one(source, unit, event, NULL, pmus, entries);
+			err = list_one(source, arena, unit, event, NULL, pmus, entries);
 		for (size_t j = 0; !err && j < umasks.count; j++)
-			err = list_one(source, unit, event, &umasks.items[j], pmus,
+			err = list_one(source, arena, unit, event, &umasks.items[j], pmus,
 				       entries);
 	}
 	return err;
@@ -329,14 +326,33 @@ static int list_unit(struct pcat_libpfm_source *source, struct pcat_libpfm_unit 
 int pcat_libpfm_list(struct pcat_libpfm_source *source, struct pcat_arena *arena,
 		     struct pcat_entries *entries)
 {
-	struct pcat_entries listed = source->listed;
-
 	pcat_for_each(unit, &source->units) {
-		if (!source->is_listed && unit->is_first &&
-		    list_unit(source, unit, &listed))
+		if (unit->is_first && list_unit(source, arena, unit, entries))
 			return -ENOMEM;
 	}
-	source->listed = listed;
-	source->is_listed = true;
-	return pcat_entries_add_all(arena, entries, &listed);
+	return 0;
+}
+
+int pcat_libpfm_list_event_names(struct pcat_libpfm_source *source,
+				 struct pcat_arena *arena, struct pcat_strings *names)
+{
+	pcat_for_each(unit, &source->units) {
+		if (!unit->is_first)
+			continue;
+		if (need_events(source, unit))
+			return -ENOMEM;
+		pcat_for_each(event, &unit->events) {
+			if (pcat_append(arena, names, event->name))
+				return -ENOMEM;
+		}
+	}
+	return 0;
+}
+
+int pcat_read_libpfm(const struct pcat_request *request, struct pcat_entries *entries)
+{
+	struct pcat_libpfm_source *source;
+	int err = pcat_view_libpfm(request->view, &source);
+
+	return err ? err : pcat_libpfm_list(source, request->arena, entries);
 }

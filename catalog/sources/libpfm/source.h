@@ -1,11 +1,8 @@
 /* libpfm4's models for one machine, on that machine's PMUs. */
 #pragma once
 
-#include "base/diag.h"
-#include "catalog/sources/entry.h"
 #include "catalog/sources/libpfm/library.h"
-
-struct pcat_view;
+#include "catalog/sources/request.h"
 
 /* One model: a core's, or one uncore box's. */
 struct pcat_libpfm_unit {
@@ -24,15 +21,16 @@ struct pcat_libpfm_source {
 	struct pcat_arena *arena;
 	const struct pcat_machine *machine;
 	PCAT_VECTOR(struct pcat_libpfm_unit) units; /* cores first */
-	bool is_installed;
-	const char *stamp; /* NULL if no build of libpfm4 has the CPU */
-	struct pcat_entries listed;
-	bool is_listed;
+	const struct pcat_libpfm
+		*library;	/* NULL if it is not needed, or has a problem */
+	const char *problem;	/* why it cannot be loaded, or NULL */
+	const char *identity;	/* see pcat_libpfm_identity() */
 	struct pcat_map umasks; /* of the events that were asked for */
 };
 
 /* It loads libpfm4 only for a CPU that some build of it has tables for. */
-int pcat_libpfm_source_new(struct pcat_arena *arena, const struct pcat_machine *machine,
+int pcat_libpfm_source_new(struct pcat_diag *diag, struct pcat_arena *arena,
+			   const struct pcat_machine *machine,
 			   struct pcat_libpfm_source **source);
 int pcat_view_libpfm(struct pcat_view *view, struct pcat_libpfm_source **source);
 
@@ -64,3 +62,9 @@ int pcat_libpfm_define(struct pcat_arena *arena, const struct pcat_libpfm_unit *
 /* Appends each event that has no umasks, and each event with each of its umasks. */
 int pcat_libpfm_list(struct pcat_libpfm_source *source, struct pcat_arena *arena,
 		     struct pcat_entries *entries);
+
+/* Appends the events of each family's first model, without their umasks. */
+int pcat_libpfm_list_event_names(struct pcat_libpfm_source *source,
+				 struct pcat_arena *arena, struct pcat_strings *names);
+
+pcat_source_reader pcat_read_libpfm;

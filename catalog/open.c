@@ -1,0 +1,88 @@
+/* Open, refresh and close: where the parts of a view are put together. */
+#include "catalog/open.h"
+
+#include <stdlib.h>
+
+#include "catalog/encode/own_names.h"
+#include "catalog/index/index.h"
+#include "catalog/machines/selected.h"
+#include "catalog/machines/summary.h"
+#include "catalog/sources/alias_files.h"
+
+/* For a NULL found, it is the machine that the handle's options select. */
+static int fill_view(struct pmucat *cat, const struct pcat_found_machine *found,
+		     struct pcat_view *view)
+{
+	int err = pcat_view_look_at_catalogs(cat, view);
+
+	if (!err)
+		err = found ? pcat_use_machine(view, found)
+			    : pcat_select_machine(cat, view);
+	if (!err)
+		err = pcat_describe_view(view);
+	if (!err)
+		err = pcat_index_open(view);
+	if (!err)
+		err = pcat_load_user_names(cat, view);
+	return err ? err : pcat_warn_of_hidden_events(view);
+}
+
+int pcat_open_view(struct pmucat *cat, const struct pcat_found_machine *found,
+		   struct pcat_view **view)
+{
+	int err;
+
+	*view = pcat_view_new(cat);
+	err = *view ? fill_view(cat, found, *view) : -ENOMEM;
+	if (err)
+		pcat_view_release(view);
+	return err;
+}
+
+int pmucat_open(const struct pmucat_options *options, struct pmucat **cat)
+{
+	int err = pcat_handle_new(options, cat);
+
+	return err ? err : pmucat_refresh(*cat);
+}
+
+void pmucat_close(struct pmucat *cat)
+{
+	if (!cat)
+		return;
+	pcat_view_release(&cat->view);
+	for (int owner = 0; owner < PCAT_OWNER_COUNT; owner++)
+		free(cat->catalog_warnings[owner]);
+	pcat_diag_clear(&cat->diag);
+	pcat_arena_release(&cat->arena);
+	free(cat);
+}
+
+/* What cannot be looked at counts as changed, and the refresh then gives the reason. */
+bool pmucat_is_stale(struct pmucat *cat)
+{
+	bool has_changed = false;
+
+	if (!cat->view)
+		return !(cat->flags & PMUCAT_NO_MACHINE);
+	return pcat_watch_sees_change(&cat->view->files) ||
+	       pcat_check_selected(cat, cat->view, &has_changed) || has_changed;
+}
+
+int pmucat_refresh(struct pmucat *cat)
+{
+	struct pcat_view *view;
+	int err;
+
+	if (!cat->host_root)
+		return pcat_fail(&cat->diag, -EINVAL,
+				 "the handle's options were refused");
+	if (!pmucat_is_stale(cat))
+		return pcat_done(&cat->diag, 0);
+	err = pcat_open_view(cat, NULL, &view);
+	if (!err) {
+		pcat_view_release(&cat->view);
+		cat->view = view;
+	}
+	return pcat_done(&cat->diag, err);
+}

@@ -1,0 +1,151 @@
+#include "catalog/sources/bindings.h"
+
+#include <string.h>
+
+#include "catalog/hardware/cpu_match.h"
+#include "sysfs/machine/families.h"
+
+struct binder {
+	struct pcat_arena *arena;
+	struct pcat_db *db;
+	const struct pcat_db_selectors *selectors;
+	const struct pcat_machine *machine;
+	struct pcat_bindings *bindings;
+};
+
+/* Sets *first to the table's first binding, after adding them if they are not there. */
+static int find_bindings(struct binder *binder, const struct pcat_db_table *table,
+			 size_t *first)
+{
+	struct pcat_bindings *bindings = binder->bindings;
+	struct pcat_db_targets targets;
+	int err;
+
+	for (*first = 0; *first < bindings->count; ++*first) {
+		if (bindings->items[*first].table.id == table->id)
+			return 0;
+	}
+	err = pcat_db_read_targets(binder->db, binder->arena, table->id, &targets);
+	for (size_t i = 0; !err && i < targets.count; i++) {
+		struct pcat_binding binding = { .table = *table,
+						.target = targets.items[i] };
+
+		err = pcat_append(binder->arena, bindings, binding);
+	}
+	return err;
+}
+
+/* chooser is the core PMU or the device that the selector matched, if there is one. */
+static bool is_for(const struct pcat_db_selector *selector,
+		   const struct pcat_pmu *chooser, const char *target,
+		   const struct pcat_pmu *pmu)
+{
+	bool by_device = selector->method == PCAT_SELECT_BY_IDENTIFIER;
+
+	if (pmu != chooser && (by_device || pmu->kind == PCAT_PMU_CORE))
+		return false;
+	if (*target)
+		return pcat_pmu_is_unit(pmu, target);
+	return pmu == chooser &&
+	       (!selector->core_pmu || !strcmp(selector->core_pmu, pmu->name));
+}
+
+static int take_table(struct binder *binder, const struct pcat_db_selector *selector,
+		      const struct pcat_pmu *chooser)
+{
+	struct pcat_bindings *bindings = binder->bindings;
+	size_t at;
+	int err = find_bindings(binder, &selector->table, &at);
+
+	for (; !err && at < bindings->count; at++) {
+		struct pcat_binding *binding = &bindings->items[at];
+
+		if (binding->table.id != selector->table.id)
+			break;
+		pcat_for_each(pmu, &binder->machine->pmus) {
+			if (is_for(selector, chooser, binding->target.name, pmu) &&
+			    pcat_set_add(binder->arena, &binding->pmus, pmu->position))
+				return -ENOMEM;
+		}
+	}
+	return err;
+}
+
+static int matches_cpu(const struct binder *binder,
+		       const struct pcat_db_selector *selector,
+		       const struct pcat_pmu *core)
+{
+	const char *cpu_id = binder->machine->facts->cpu_id;
+
+	if (selector->method == PCAT_SELECT_BY_MIDR)
+		return pcat_midr_matches(selector->pattern,
+					 pcat_machine_midr(binder->machine, core));
+	if (selector->method == PCAT_SELECT_BY_CPU_ID && cpu_id)
+		return pcat_cpu_id_matches(selector->pattern, cpu_id);
+	return 0;
+}
+
+/* Without a core PMU the tables are still taken, so that their names are known. */
+static int choose_by_cpu(struct binder *binder, const struct pcat_pmu *core)
+{
+	int64_t settled_import = 0;
+
+	pcat_for_each(selector, binder->selectors) {
+		int result;
+
+		if (selector->first_match && selector->table.import_id == settled_import)
+			continue;
+		result = matches_cpu(binder, selector, core);
+		if (result > 0) {
+			if (selector->first_match)
+				settled_import = selector->table.import_id;
+			result = take_table(binder, selector, core);
+		}
+		if (result < 0)
+			return result;
+	}
+	return 0;
+}
+
+static int choose_by_identifier(struct binder *binder,
+				const struct pcat_db_selector *selector)
+{
+	const char *tried = "";
+	int matches = 0;
+
+	pcat_for_each(pmu, &binder->machine->pmus) {
+		int err;
+
+		if (!pmu->identifier)
+			continue;
+		if (strcmp(tried, pmu->identifier))
+			matches =
+				pcat_pattern_matches(selector->pattern, pmu->identifier);
+		tried = pmu->identifier;
+		err = matches > 0 ? take_table(binder, selector, pmu) : matches;
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+int pcat_bind_tables(struct pcat_arena *arena, struct pcat_db *db,
+		     const struct pcat_db_selectors *selectors,
+		     const struct pcat_machine *machine, struct pcat_bindings *bindings)
+{
+	struct binder binder = { arena, db, selectors, machine, bindings };
+	int err = 0;
+
+	*bindings = (struct pcat_bindings){ 0 };
+	if (pcat_set_is_empty(&machine->cores))
+		err = choose_by_cpu(&binder, NULL);
+	pcat_set_for_each(core, &machine->cores) {
+		if (!err)
+			err = choose_by_cpu(&binder, &machine->pmus.items[core]);
+	}
+	pcat_for_each(selector, selectors) {
+		if (!err && selector->method == PCAT_SELECT_BY_IDENTIFIER)
+			err = choose_by_identifier(&binder, selector);
+	}
+	return err;
+}
