@@ -9,7 +9,7 @@
 #include "sysfs/yaml/pattern.h"
 
 struct pmucat_difference {
-	enum pcat_subject subject;
+	enum pcat_trait_subject subject;
 	const char *name;
 	const char *before; /* NULL if it was added */
 	const char *after;  /* NULL if it was removed */
@@ -148,14 +148,14 @@ static int compare_pmus(struct comparison *comparison, const struct pcat_pmu *ol
 	return compare_lists(comparison, old, &before, &after);
 }
 
-/* Maps the keys of the events that the side has on any PMU of the family. */
-static int map_family_events(struct pcat_arena *arena, const struct side *side,
-			     const struct pcat_family *family, struct pcat_map *events)
+/* Maps the keys of the events that the side has on any of the PMUs. */
+static int map_events(struct pcat_arena *arena, const struct side *side,
+		      const struct pcat_set *pmus, struct pcat_map *events)
 {
 	pcat_for_each(entry, &side->entries) {
 		char *key;
 
-		if (entry->targets || !pcat_set_intersects(entry->pmus, &family->pmus))
+		if (entry->targets || !pcat_set_intersects(entry->pmus, pmus))
 			continue;
 		key = pcat_lower_copy(arena, entry->definition->name);
 		if (!key || pcat_map_put(arena, events, key, key))
@@ -184,11 +184,19 @@ static int note_events_of_lone_box(struct comparison *comparison,
 	const struct pcat_family *family =
 		find_family(&other->view->machine, pmu->family->name);
 	struct pcat_map others_events = { 0 };
+	struct pcat_set staying = { 0 };
 	struct pcat_traits traits = { 0 };
 
 	if (!family)
 		return 0;
-	if (map_family_events(&scratch, other, family, &others_events) ||
+	pcat_set_for_each(position, &pmu->family->pmus) {
+		if (pcat_machine_find_pmu(&other->view->machine,
+					  own->view->machine.pmus.items[position].name) &&
+		    pcat_set_add(&scratch, &staying, position))
+			return -ENOMEM;
+	}
+	if (map_events(&scratch, other, &family->pmus, &others_events) ||
+	    map_events(&scratch, own, &staying, &others_events) ||
 	    pcat_pmu_traits(&scratch, own->view, &own->entries, pmu, &traits))
 		return -ENOMEM;
 	pcat_for_each(trait, &traits) {

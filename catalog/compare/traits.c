@@ -27,7 +27,7 @@ static int add_trait(struct pcat_arena *arena, struct pcat_traits *traits,
 }
 
 static int add_plain(struct pcat_arena *arena, struct pcat_traits *traits,
-		     enum pcat_subject subject, const char *name, const char *text)
+		     enum pcat_trait_subject subject, const char *name, const char *text)
 {
 	return add_trait(arena, traits, (struct pcat_trait){ subject, name, text, text });
 }

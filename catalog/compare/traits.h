@@ -5,7 +5,7 @@
 #include "catalog/sources/entry.h"
 
 /* In the order in which differences are shown. */
-enum pcat_subject {
+enum pcat_trait_subject {
 	PCAT_SUBJECT_MACHINE,
 	PCAT_SUBJECT_PMU,
 	PCAT_SUBJECT_PROPERTY,
@@ -15,7 +15,7 @@ enum pcat_subject {
 };
 
 struct pcat_trait {
-	enum pcat_subject subject;
+	enum pcat_trait_subject subject;
 	const char *name;
 	const char *text;
 	const char *meaning; /* equal for two texts that only differ in spelling */

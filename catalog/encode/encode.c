@@ -6,7 +6,7 @@
 
 struct encoder {
 	struct pcat_resolver resolver;
-	struct pcat_place place;
+	struct pcat_placement place;
 	struct pmucat_configs *configs;
 	struct pcat_strings warnings;
 	size_t spec_position;
@@ -111,7 +111,7 @@ static int warn_of_uncovered(struct encoder *encoder, const char *spec,
 	bool is_on_core = false;
 	const char *text;
 
-	if (pcat_place_wanted(resolver, &encoder->place, &uncovered))
+	if (pcat_placement_wanted(resolver, &encoder->place, &uncovered))
 		return -ENOMEM;
 	pcat_for_each(draft, drafts) {
 		if (draft->refusal || draft->pmu->kind != PCAT_PMU_CORE)
@@ -253,7 +253,7 @@ static int encode(struct pcat_view *view, const char *const *specs,
 	if (!specs || !*specs)
 		return pcat_fail(view->diag, -EINVAL, "the list of events is empty");
 	encoder.resolver = pcat_resolver_for(view, &scratch);
-	err = pcat_place_parse(&encoder.resolver, placement, &encoder.place);
+	err = pcat_placement_parse(&encoder.resolver, placement, &encoder.place);
 	for (; !err && *specs; specs++)
 		err = encode_spec(&encoder, *specs);
 	for (size_t i = 0; !err && i < encoder.warnings.count; i++)

@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 static int parse_scope(struct pcat_resolver *resolver, const char *text,
-		       struct pcat_place *place)
+		       struct pcat_placement *place)
 {
 	for (enum pcat_level level = PCAT_LEVEL_SOCKET; level <= PCAT_LEVEL_NODE;
 	     level++) {
@@ -31,13 +31,14 @@ static int parse_scope(struct pcat_resolver *resolver, const char *text,
 			 "'%s' is no scope; give host, socket:N, die:N or node:N", text);
 }
 
-int pcat_place_parse(struct pcat_resolver *resolver,
-		     const struct pmucat_placement *placement, struct pcat_place *place)
+int pcat_placement_parse(struct pcat_resolver *resolver,
+			 const struct pmucat_placement *placement,
+			 struct pcat_placement *place)
 {
 	struct pmucat_placement given;
 	int err = pcat_copy_options(resolver->diag, &given, sizeof(given), placement);
 
-	*place = (struct pcat_place){ .cpus_text = given.cpus };
+	*place = (struct pcat_placement){ .cpus_text = given.cpus };
 	if (!err && given.cpus) {
 		err = pcat_set_parse(resolver->arena, &place->cpus, given.cpus);
 		if (err != -ENOMEM && (err || !*given.cpus))
@@ -51,8 +52,8 @@ int pcat_place_parse(struct pcat_resolver *resolver,
 	return parse_scope(resolver, given.scope, place);
 }
 
-int pcat_place_wanted(struct pcat_resolver *resolver, const struct pcat_place *place,
-		      struct pcat_set *cpus)
+int pcat_placement_wanted(struct pcat_resolver *resolver,
+			  const struct pcat_placement *place, struct pcat_set *cpus)
 {
 	if (pcat_set_copy(resolver->arena, cpus, &resolver->machine->online))
 		return -ENOMEM;
@@ -131,8 +132,9 @@ static int own_cpus(struct pcat_resolver *resolver, const struct pcat_draft *dra
 }
 
 static int narrow_by_domain(struct pcat_resolver *resolver,
-			    const struct pcat_place *place, const struct pcat_pmu *pmu,
-			    struct pcat_set *cpus, struct pcat_strings *warnings)
+			    const struct pcat_placement *place,
+			    const struct pcat_pmu *pmu, struct pcat_set *cpus,
+			    struct pcat_strings *warnings)
 {
 	pcat_set_for_each(cpu, cpus) {
 		PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
@@ -154,8 +156,8 @@ static int narrow_by_domain(struct pcat_resolver *resolver,
 	return 0;
 }
 
-static int narrow_to_scope(struct pcat_resolver *resolver, const struct pcat_place *place,
-			   struct pcat_set *cpus)
+static int narrow_to_scope(struct pcat_resolver *resolver,
+			   const struct pcat_placement *place, struct pcat_set *cpus)
 {
 	const char *level = pcat_level_names[place->scope_level];
 	PCAT_SCOPED_BUFFER struct pcat_buffer known = { 0 };
@@ -181,7 +183,7 @@ static int narrow_to_scope(struct pcat_resolver *resolver, const struct pcat_pla
 			   known.bytes);
 }
 
-int pcat_place_draft(struct pcat_resolver *resolver, const struct pcat_place *place,
+int pcat_place_draft(struct pcat_resolver *resolver, const struct pcat_placement *place,
 		     const struct pcat_draft *draft, struct pcat_set *cpus,
 		     struct pcat_strings *warnings)
 {
@@ -202,7 +204,7 @@ int pcat_place_draft(struct pcat_resolver *resolver, const struct pcat_place *pl
 			    "%s names CPUs that are not online: %s", "the list");
 }
 
-int pcat_refuse_no_cpu(struct pcat_resolver *resolver, const struct pcat_place *place,
+int pcat_refuse_no_cpu(struct pcat_resolver *resolver, const struct pcat_placement *place,
 		       const char *spec, const struct pcat_drafts *drafts)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer asked = { 0 };

@@ -1,7 +1,7 @@
 /* What is known of PMUs' counters without a table. */
 #pragma once
 
-#include "catalog/plan/bin.h"
+#include "catalog/hardware/counters.h"
 #include "sysfs/machine/machine.h"
 
 /* For the events whose config, under the mask, lies from first to last. */

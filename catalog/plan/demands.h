@@ -4,6 +4,7 @@
 #include "catalog/encode/configs.h"
 #include "catalog/handle/view.h"
 #include "catalog/hardware/counter_rules.h"
+#include "catalog/plan/bin.h"
 
 /* Where a count of counters comes from. */
 enum pcat_basis {
@@ -52,7 +53,7 @@ int pcat_find_demand(struct pcat_constraints *constraints,
 
 static inline bool pcat_is_metric(const struct pcat_demand *demand)
 {
-	return demand->counters >= PCAT_METRIC(0);
+	return demand->counters >= PCAT_TOPDOWN(0);
 }
 
 static inline bool pcat_is_slots(const struct pcat_demand *demand)

@@ -184,7 +184,7 @@ static bool seat_members(struct pcat_bin *bin, const struct pcat_requests *membe
 static void print_counters(struct pcat_buffer *text, uint64_t counters)
 {
 	uint64_t general = counters & PCAT_GENERAL;
-	uint64_t fixed = (counters & (PCAT_METRIC(0) - 1)) >> PCAT_FIRST_FIXED;
+	uint64_t fixed = (counters & (PCAT_TOPDOWN(0) - 1)) >> PCAT_FIRST_FIXED;
 
 	if (general) {
 		pcat_buffer_add(text, general & (general - 1) ? "counters " : "counter ");
@@ -213,7 +213,7 @@ static void print_shortage(struct pcat_buffer *text, const struct pcat_requests 
 				   PCAT_MAX_GROUP_MEMBERS);
 		return;
 	}
-	if (shortage->counters >= PCAT_METRIC(0)) {
+	if (shortage->counters >= PCAT_TOPDOWN(0)) {
 		pcat_buffer_add(text, "a top-down event can be on the PMU only once");
 		return;
 	}

@@ -228,10 +228,10 @@ static int read_hardware(struct pcat_reader *reader,
 		err = pcat_drop_offline_cpus(reader);
 	if (!err)
 		err = pcat_settle_types(reader);
-	pcat_for_each(draft, &reader->drafts) {
+	pcat_for_each(pending, &reader->pmus) {
 		if (!err)
 			err = pcat_facts_add_pmu(reader->arena, reader->facts,
-						 &(*draft)->pmu, (*draft)->folders);
+						 &(*pending)->pmu, (*pending)->folders);
 	}
 	return err ? err : read_identity(reader, values[KEY_ARCH], values[KEY_CPU_ID]);
 }

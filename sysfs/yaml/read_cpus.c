@@ -303,8 +303,8 @@ static uint64_t count_named_sockets(const struct pcat_reader *reader)
 {
 	int64_t last = 0;
 
-	pcat_for_each(draft, &reader->drafts) {
-		int64_t socket = pcat_socket_in_name((*draft)->pmu.name);
+	pcat_for_each(pending, &reader->pmus) {
+		int64_t socket = pcat_socket_in_name((*pending)->pmu.name);
 
 		if (socket > last && socket <= PCAT_MAX_CPU)
 			last = socket;
@@ -317,10 +317,10 @@ static uint64_t count_named_cpus(const struct pcat_reader *reader)
 {
 	uint64_t count = 0;
 
-	pcat_for_each(draft, &reader->drafts) {
+	pcat_for_each(pending, &reader->pmus) {
 		for (int file = PCAT_FILE_CPUMASK; file <= PCAT_FILE_ASSOCIATED_CPUS;
 		     file++) {
-			const char *text = (*draft)->pmu.files[file];
+			const char *text = (*pending)->pmu.files[file];
 			struct pcat_set cpus = PCAT_SET_OF_ANY_CPUS;
 
 			if (!text || pcat_set_parse(NULL, &cpus, text))

@@ -21,29 +21,30 @@ enum key {
 struct entry {
 	const struct pcat_yaml *node;
 	const struct pcat_yaml *values[KEY_COUNT];
-	PCAT_VECTOR(struct pcat_draft *) drafts;
+	PCAT_VECTOR(struct pcat_pending_pmu *) pmus;
 	struct pcat_files changes[PCAT_FOLDER_COUNT];
 };
 
 static const struct pcat_folders no_folders;
 
-static int add_draft(struct pcat_reader *reader, const struct pcat_draft *draft,
-		     struct pcat_draft **added)
+static int add_pending(struct pcat_reader *reader, const struct pcat_pending_pmu *pending,
+		       struct pcat_pending_pmu **added)
 {
-	*added = pcat_new(reader->arena, struct pcat_draft);
+	*added = pcat_new(reader->arena, struct pcat_pending_pmu);
 	if (!*added)
 		return -ENOMEM;
-	**added = *draft;
-	if (pcat_map_put(reader->arena, &reader->drafts_by_name, draft->pmu.name, *added))
+	**added = *pending;
+	if (pcat_map_put(reader->arena, &reader->pmus_by_name, pending->pmu.name, *added))
 		return -ENOMEM;
-	return pcat_append(reader->arena, &reader->drafts, *added);
+	return pcat_append(reader->arena, &reader->pmus, *added);
 }
 
-static struct pcat_draft *find_draft(const struct pcat_reader *reader, const char *name)
+static struct pcat_pending_pmu *find_pending(const struct pcat_reader *reader,
+					     const char *name)
 {
-	struct pcat_draft *draft = pcat_map_get(&reader->drafts_by_name, name);
+	struct pcat_pending_pmu *pending = pcat_map_get(&reader->pmus_by_name, name);
 
-	return draft && !draft->is_removed ? draft : NULL;
+	return pending && !pending->is_removed ? pending : NULL;
 }
 
 static int fail_unknown_pmu(struct pcat_reader *reader, const struct pcat_yaml *node,
@@ -52,9 +53,9 @@ static int fail_unknown_pmu(struct pcat_reader *reader, const struct pcat_yaml *
 	struct pcat_nearest nearest = { .word = name };
 	const char *hint;
 
-	pcat_for_each(draft, &reader->drafts) {
-		if (!(*draft)->is_removed)
-			pcat_nearest_offer(&nearest, (*draft)->pmu.name);
+	pcat_for_each(pending, &reader->pmus) {
+		if (!(*pending)->is_removed)
+			pcat_nearest_offer(&nearest, (*pending)->pmu.name);
 	}
 	hint = pcat_nearest_hint(reader->arena, &nearest);
 	if (!hint)
@@ -67,39 +68,40 @@ static int fail_unknown_pmu(struct pcat_reader *reader, const struct pcat_yaml *
 static int select_existing(struct pcat_reader *reader, const struct pcat_yaml *node,
 			   const char *name, struct entry *entry)
 {
-	struct pcat_draft *exact = find_draft(reader, name);
-	size_t before = entry->drafts.count;
+	struct pcat_pending_pmu *exact = find_pending(reader, name);
+	size_t before = entry->pmus.count;
 	int err;
 
 	if (exact)
-		return pcat_append(reader->arena, &entry->drafts, exact);
-	err = pcat_reader_spend(reader, node, reader->drafts.count * sizeof(exact));
-	pcat_for_each(draft, &reader->drafts) {
-		if (!err && !(*draft)->is_removed &&
-		    !fnmatch(name, (*draft)->pmu.name, 0))
-			err = pcat_append(reader->arena, &entry->drafts, *draft);
+		return pcat_append(reader->arena, &entry->pmus, exact);
+	err = pcat_reader_spend(reader, node, reader->pmus.count * sizeof(exact));
+	pcat_for_each(pending, &reader->pmus) {
+		if (!err && !(*pending)->is_removed &&
+		    !fnmatch(name, (*pending)->pmu.name, 0))
+			err = pcat_append(reader->arena, &entry->pmus, *pending);
 	}
-	if (!err && entry->drafts.count == before)
+	if (!err && entry->pmus.count == before)
 		return fail_unknown_pmu(reader, node, name, "");
 	return err;
 }
 
 /* A new PMU starts empty, or as a copy of the one that it is like. */
 static int read_template(struct pcat_reader *reader, const struct entry *entry,
-			 struct pcat_draft *template)
+			 struct pcat_pending_pmu *template)
 {
 	const struct pcat_yaml *like = entry->values[KEY_LIKE];
-	const struct pcat_draft *model;
+	const struct pcat_pending_pmu *model;
 	const char *name;
 	int err;
 
-	*template = (struct pcat_draft){ .folders = &no_folders, .entry = entry->node };
+	*template =
+		(struct pcat_pending_pmu){ .folders = &no_folders, .entry = entry->node };
 	if (!like)
 		return 0;
 	err = pcat_read_word(reader, like, &name);
 	if (err)
 		return err;
-	model = pcat_map_get(&reader->drafts_by_name, name);
+	model = pcat_map_get(&reader->pmus_by_name, name);
 	if (!model)
 		return fail_unknown_pmu(reader, like, name, " before this line");
 	*template = *model;
@@ -114,24 +116,24 @@ static int read_template(struct pcat_reader *reader, const struct entry *entry,
 }
 
 static int select_or_add(struct pcat_reader *reader, struct entry *entry,
-			 struct pcat_draft *template, const char *name)
+			 struct pcat_pending_pmu *template, const char *name)
 {
 	const struct pcat_yaml *node = entry->values[KEY_NAME];
-	struct pcat_draft *draft = find_draft(reader, name);
+	struct pcat_pending_pmu *pending = find_pending(reader, name);
 	int err = pcat_check_entry_name(reader, node, name);
 
 	if (err)
 		return err;
-	if (draft && draft->entry)
+	if (pending && pending->entry)
 		return pcat_reader_fail(reader, node,
 					"PMU '%s' is described already, at line %zu",
-					name, draft->entry->line);
-	if (draft && entry->values[KEY_LIKE])
+					name, pending->entry->line);
+	if (pending && entry->values[KEY_LIKE])
 		return pcat_reader_fail(
 			reader, node,
 			"'like' is for a new PMU, and the machine has '%s'; list it under 'remove' to replace it",
 			name);
-	if (draft || (reader->base && pcat_is_glob(name)))
+	if (pending || (reader->base && pcat_is_glob(name)))
 		return select_existing(reader, node, name, entry);
 	/* Without this, a mistyped name would add a PMU in place of changing one. */
 	if (reader->base && !entry->values[KEY_LIKE] &&
@@ -140,18 +142,18 @@ static int select_or_add(struct pcat_reader *reader, struct entry *entry,
 	    !entry->values[KEY_FOLDERS + PCAT_FOLDER_FORMAT])
 		return fail_unknown_pmu(reader, node, name,
 					", and a new one needs 'format' or 'like'");
-	if (reader->drafts.count == PCAT_MAX_PMUS)
+	if (reader->pmus.count == PCAT_MAX_PMUS)
 		return pcat_reader_fail(reader, node, "more PMUs than the limit of %d",
 					PCAT_MAX_PMUS);
 	template->pmu.name = name;
-	err = add_draft(reader, template, &draft);
-	return err ? err : pcat_append(reader->arena, &entry->drafts, draft);
+	err = add_pending(reader, template, &pending);
+	return err ? err : pcat_append(reader->arena, &entry->pmus, pending);
 }
 
 static int read_names(struct pcat_reader *reader, struct entry *entry)
 {
 	struct pcat_strings names = { 0 };
-	struct pcat_draft template;
+	struct pcat_pending_pmu template;
 	int err = read_template(reader, entry, &template);
 
 	if (!err && entry->values[KEY_NAME])
@@ -211,7 +213,7 @@ static int read_file(struct pcat_reader *reader, struct entry *entry,
 {
 	const struct pcat_yaml *node = entry->values[KEY_FILES + file];
 	const struct pcat_yaml *each = pcat_marked_value(node, PCAT_WORD_EACH);
-	size_t count = entry->drafts.count;
+	size_t count = entry->pmus.count;
 	struct pcat_strings texts = { 0 };
 	bool is_verbatim = false;
 	const char *text;
@@ -230,13 +232,13 @@ static int read_file(struct pcat_reader *reader, struct entry *entry,
 			      ? count_types(reader, text, count, &texts)
 			      : pcat_append(reader->arena, &texts, text);
 	for (size_t i = 0; !err && i < count; i++) {
-		struct pcat_draft *draft = entry->drafts.items[i];
+		struct pcat_pending_pmu *pending = entry->pmus.items[i];
 
 		text = texts.items[i / (count / texts.count)];
-		draft->pmu.files[file] = text;
-		draft->given[file] = node;
-		draft->is_verbatim[file] = is_verbatim;
-		draft->is_copied[file] = false;
+		pending->pmu.files[file] = text;
+		pending->given[file] = node;
+		pending->is_verbatim[file] = is_verbatim;
+		pending->is_copied[file] = false;
 		err = pcat_reader_spend(reader, node, text ? strlen(text) : 0);
 	}
 	return err;
@@ -269,7 +271,7 @@ static int read_changes(struct pcat_reader *reader, const struct pcat_yaml *node
 }
 
 static int change_folders(struct pcat_reader *reader, const struct entry *entry,
-			  const struct pcat_draft *draft,
+			  const struct pcat_pending_pmu *pending,
 			  const struct pcat_folders **changed)
 {
 	struct pcat_folders *folders = pcat_new(reader->arena, struct pcat_folders);
@@ -278,7 +280,7 @@ static int change_folders(struct pcat_reader *reader, const struct entry *entry,
 		return -ENOMEM;
 	for (int folder = 0; folder < PCAT_FOLDER_COUNT; folder++) {
 		const struct pcat_yaml *node = entry->values[KEY_FOLDERS + folder];
-		const struct pcat_files *files = &draft->folders->files[folder];
+		const struct pcat_files *files = &pending->folders->files[folder];
 
 		/* "events: null" empties the folder. */
 		if (node && node->is_null && *node->text)
@@ -287,7 +289,7 @@ static int change_folders(struct pcat_reader *reader, const struct entry *entry,
 			if (node && !change->text && !pcat_files_get(files, change->name))
 				return pcat_reader_fail(
 					reader, node, "%s has no %s/%s to remove",
-					draft->pmu.name, pcat_folder_names[folder],
+					pending->pmu.name, pcat_folder_names[folder],
 					change->name);
 		}
 		if (pcat_merge_files(reader->arena, files, &entry->changes[folder],
@@ -321,17 +323,17 @@ static int read_folders(struct pcat_reader *reader, struct entry *entry)
 			err = read_changes(reader, entry->values[KEY_FOLDERS + folder],
 					   folder, &entry->changes[folder]);
 	}
-	for (size_t i = 0; !err && i < entry->drafts.count; i++) {
-		struct pcat_draft *draft = entry->drafts.items[i];
+	for (size_t i = 0; !err && i < entry->pmus.count; i++) {
+		struct pcat_pending_pmu *pending = entry->pmus.items[i];
 
-		if (!after || draft->folders != before) {
-			before = draft->folders;
-			err = change_folders(reader, entry, draft, &after);
+		if (!after || pending->folders != before) {
+			before = pending->folders;
+			err = change_folders(reader, entry, pending, &after);
 			if (err)
 				return err;
 			size = size_of_folders(after);
 		}
-		draft->folders = after;
+		pending->folders = after;
 		err = pcat_reader_spend(reader, entry->node, size);
 	}
 	return err;
@@ -361,14 +363,14 @@ static int read_entry(struct pcat_reader *reader, const struct pcat_yaml *node)
 static int inherit_pmus(struct pcat_reader *reader)
 {
 	pcat_for_each(pmu, &reader->base->pmus) {
-		struct pcat_draft draft = {
+		struct pcat_pending_pmu pending = {
 			.pmu = *pmu,
 			.folders = &reader->base->folders.items[pmu->folders],
 			.ancestor = pmu->name,
 		};
-		struct pcat_draft *added;
+		struct pcat_pending_pmu *added;
 
-		if (add_draft(reader, &draft, &added))
+		if (add_pending(reader, &pending, &added))
 			return -ENOMEM;
 	}
 	return 0;
@@ -385,8 +387,8 @@ static int remove_pmus(struct pcat_reader *reader, const struct pcat_yaml *node)
 	err = pcat_pattern_expand(reader->diag, reader->arena, node, "remove", &names);
 	for (size_t i = 0; !err && i < names.count; i++)
 		err = select_existing(reader, node, names.items[i], &removed);
-	pcat_for_each(draft, &removed.drafts)
-		(*draft)->is_removed = true;
+	pcat_for_each(pending, &removed.pmus)
+		(*pending)->is_removed = true;
 	return err;
 }
 
@@ -402,10 +404,10 @@ int pcat_read_pmus(struct pcat_reader *reader, const struct pcat_yaml *remove,
 		err = pcat_yaml_expect(reader->diag, pmus, PCAT_YAML_LIST, "pmus");
 	for (size_t i = 0; !err && pmus && i < pmus->children.count; i++)
 		err = read_entry(reader, &pmus->children.items[i]);
-	pcat_for_each(draft, &reader->drafts) {
-		if (!(*draft)->is_removed)
-			reader->drafts.items[kept++] = *draft;
+	pcat_for_each(pending, &reader->pmus) {
+		if (!(*pending)->is_removed)
+			reader->pmus.items[kept++] = *pending;
 	}
-	reader->drafts.count = kept;
+	reader->pmus.count = kept;
 	return err;
 }

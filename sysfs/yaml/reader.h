@@ -6,7 +6,7 @@
 #include "sysfs/yaml/format.h"
 
 /* A PMU while the file is being read. */
-struct pcat_draft {
+struct pcat_pending_pmu {
 	struct pcat_pmu_facts pmu;
 	const struct pcat_folders *folders; /* shared, so never changed */
 	const struct pcat_yaml *entry;	    /* that added it; NULL if it is inherited */
@@ -23,8 +23,8 @@ struct pcat_reader {
 	struct pcat_arena *arena;
 	struct pcat_facts *facts;
 	const struct pcat_facts *base; /* what the file extends, or NULL */
-	PCAT_VECTOR(struct pcat_draft *) drafts;
-	struct pcat_map drafts_by_name;
+	PCAT_VECTOR(struct pcat_pending_pmu *) pmus;
+	struct pcat_map pmus_by_name;
 	const struct pcat_yaml *cpus; /* a null if the file leaves it out */
 	bool has_new_cpus;	      /* in place of the base machine's */
 	struct pcat_set gone_offline; /* CPUs of the base machine */

@@ -51,13 +51,13 @@ static int pick_cpu(const struct pcat_facts *facts, const struct pcat_set *cpus)
 }
 
 /* A cpumask takes one CPU of each part, and the other lists take all. */
-static int fill_from_parts(struct masks *masks, struct pcat_draft *draft,
+static int fill_from_parts(struct masks *masks, struct pcat_pending_pmu *pending,
 			   enum pcat_pmu_file file, enum pcat_level level, int64_t number)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	struct pcat_reader *reader = masks->reader;
 	const struct pcat_yaml *node =
-		draft->given[file] ? draft->given[file] : draft->entry;
+		pending->given[file] ? pending->given[file] : pending->entry;
 	const struct pcat_machine machine = { .facts = reader->facts };
 	struct pcat_parts *parts = &masks->parts[level];
 	struct pcat_set cpus = { 0 };
@@ -78,41 +78,41 @@ static int fill_from_parts(struct masks *masks, struct pcat_draft *draft,
 		return pcat_reader_fail(
 			reader, node,
 			"%s belongs to a %s that is not among the %zu under 'cpus'; add it there, or give the PMU's %s as CPU numbers",
-			draft->pmu.name, pcat_level_names[level], parts->count,
+			pending->pmu.name, pcat_level_names[level], parts->count,
 			pcat_pmu_file_names[file]);
-	draft->pmu.files[file] = pcat_set_text(reader->arena, &cpus);
-	if (!draft->pmu.files[file])
+	pending->pmu.files[file] = pcat_set_text(reader->arena, &cpus);
+	if (!pending->pmu.files[file])
 		return -ENOMEM;
 	return pcat_reader_spend(reader, node,
-				 parts->count + strlen(draft->pmu.files[file]));
+				 parts->count + strlen(pending->pmu.files[file]));
 }
 
-static int settle_given(struct masks *masks, struct pcat_draft *draft,
+static int settle_given(struct masks *masks, struct pcat_pending_pmu *pending,
 			enum pcat_pmu_file file)
 {
-	const char *text = draft->pmu.files[file];
+	const char *text = pending->pmu.files[file];
 	enum pcat_level level;
 	const char *expected;
 	int64_t number;
 
-	if (!text || draft->is_verbatim[file])
+	if (!text || pending->is_verbatim[file])
 		return 0;
 	if (parse_part(text, &level, &number))
-		return fill_from_parts(masks, draft, file, level, number);
+		return fill_from_parts(masks, pending, file, level, number);
 	expected = pcat_fault_in_pmu_file(masks->reader->facts, file, text);
-	return expected ? pcat_reject_contents(masks->reader, draft->given[file], text,
+	return expected ? pcat_reject_contents(masks->reader, pending->given[file], text,
 					       expected)
 			: 0;
 }
 
 /* As the kernel does, hands each offline CPU's work to another of the same domain. */
-static int move_mask(struct masks *masks, struct pcat_draft *draft)
+static int move_mask(struct masks *masks, struct pcat_pending_pmu *pending)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	struct pcat_reader *reader = masks->reader;
 	struct pcat_set moved = { 0 };
 	struct pcat_set mask = { 0 };
-	int err = pcat_set_parse(&scratch, &mask, draft->pmu.files[PCAT_FILE_CPUMASK]);
+	int err = pcat_set_parse(&scratch, &mask, pending->pmu.files[PCAT_FILE_CPUMASK]);
 
 	if (err || !pcat_set_intersects(&mask, &reader->gone_offline))
 		return err == -ENOMEM ? err : 0;
@@ -125,19 +125,19 @@ static int move_mask(struct masks *masks, struct pcat_draft *draft)
 		if (!err && pcat_set_has(&reader->gone_offline, cpu))
 			err = pcat_domain_cpus(
 				&scratch, &masks->base,
-				pcat_machine_find_pmu(&masks->base, draft->ancestor), cpu,
-				&domain);
+				pcat_machine_find_pmu(&masks->base, pending->ancestor),
+				cpu, &domain);
 		pcat_set_remove_all(&domain, &reader->facts->offline);
 		if (!pcat_set_is_empty(&domain))
 			heir = pcat_set_next(&domain, -1);
 		if (!err)
 			err = pcat_set_add(&scratch, &moved, heir);
 	}
-	draft->pmu.files[PCAT_FILE_CPUMASK] = pcat_set_text(reader->arena, &moved);
-	return err || !draft->pmu.files[PCAT_FILE_CPUMASK] ? -ENOMEM : 0;
+	pending->pmu.files[PCAT_FILE_CPUMASK] = pcat_set_text(reader->arena, &moved);
+	return err || !pending->pmu.files[PCAT_FILE_CPUMASK] ? -ENOMEM : 0;
 }
 
-static int settle_inherited(struct masks *masks, struct pcat_draft *draft,
+static int settle_inherited(struct masks *masks, struct pcat_pending_pmu *pending,
 			    enum pcat_pmu_file file)
 {
 	struct pcat_reader *reader = masks->reader;
@@ -146,34 +146,34 @@ static int settle_inherited(struct masks *masks, struct pcat_draft *draft,
 		return pcat_reader_fail(
 			reader, reader->cpus,
 			"the CPUs are new, but %s still has the base machine's %s; give it anew, or remove the PMU",
-			draft->pmu.name, pcat_pmu_file_names[file]);
-	return file == PCAT_FILE_CPUMASK ? move_mask(masks, draft) : 0;
+			pending->pmu.name, pcat_pmu_file_names[file]);
+	return file == PCAT_FILE_CPUMASK ? move_mask(masks, pending) : 0;
 }
 
 /* Whether the entry that added the PMU, or a later one, has that key. */
-static bool has_own(const struct pcat_draft *draft, enum pcat_pmu_file file)
+static bool has_own(const struct pcat_pending_pmu *pending, enum pcat_pmu_file file)
 {
-	return draft->given[file] && !draft->is_copied[file];
+	return pending->given[file] && !pending->is_copied[file];
 }
 
-static int settle_draft(struct masks *masks, struct pcat_draft *draft)
+static int settle_pending(struct masks *masks, struct pcat_pending_pmu *pending)
 {
-	int64_t socket = pcat_socket_in_name(draft->pmu.name);
-	bool follows_name = socket != PCAT_UNKNOWN && draft->entry &&
-			    !has_own(draft, PCAT_FILE_CPUMASK) &&
-			    !has_own(draft, PCAT_FILE_CPUS);
+	int64_t socket = pcat_socket_in_name(pending->pmu.name);
+	bool follows_name = socket != PCAT_UNKNOWN && pending->entry &&
+			    !has_own(pending, PCAT_FILE_CPUMASK) &&
+			    !has_own(pending, PCAT_FILE_CPUS);
 	int err = 0;
 
 	for (int file = PCAT_FILE_CPUMASK; !err && file <= PCAT_FILE_ASSOCIATED_CPUS;
 	     file++) {
-		if (follows_name && file != PCAT_FILE_CPUS && !has_own(draft, file)) {
-			draft->given[file] = NULL;
-			err = fill_from_parts(masks, draft, file, PCAT_LEVEL_SOCKET,
+		if (follows_name && file != PCAT_FILE_CPUS && !has_own(pending, file)) {
+			pending->given[file] = NULL;
+			err = fill_from_parts(masks, pending, file, PCAT_LEVEL_SOCKET,
 					      socket);
-		} else if (draft->given[file]) {
-			err = settle_given(masks, draft, file);
-		} else if (draft->pmu.files[file]) {
-			err = settle_inherited(masks, draft, file);
+		} else if (pending->given[file]) {
+			err = settle_given(masks, pending, file);
+		} else if (pending->pmu.files[file]) {
+			err = settle_inherited(masks, pending, file);
 		}
 	}
 	return err;
@@ -184,8 +184,8 @@ int pcat_settle_masks(struct pcat_reader *reader)
 	struct masks masks = { .reader = reader };
 	int err = 0;
 
-	for (size_t i = 0; !err && i < reader->drafts.count; i++)
-		err = settle_draft(&masks, reader->drafts.items[i]);
+	for (size_t i = 0; !err && i < reader->pmus.count; i++)
+		err = settle_pending(&masks, reader->pmus.items[i]);
 	return err;
 }
 
@@ -201,14 +201,14 @@ static void release_types(struct types *types)
 }
 
 static int claim_type(struct pcat_reader *reader, struct types *types,
-		      struct pcat_draft *draft)
+		      struct pcat_pending_pmu *pending)
 {
-	const struct pcat_yaml *node = draft->given[PCAT_FILE_TYPE];
-	const char *text = draft->pmu.files[PCAT_FILE_TYPE];
-	bool is_checked = node && !draft->is_verbatim[PCAT_FILE_TYPE];
+	const struct pcat_yaml *node = pending->given[PCAT_FILE_TYPE];
+	const char *text = pending->pmu.files[PCAT_FILE_TYPE];
+	bool is_checked = node && !pending->is_verbatim[PCAT_FILE_TYPE];
 	const char *expected =
 		pcat_fault_in_pmu_file(reader->facts, PCAT_FILE_TYPE, text);
-	const struct pcat_draft *owner;
+	const struct pcat_pending_pmu *owner;
 	const char *key;
 	uint64_t type;
 
@@ -224,26 +224,26 @@ static int claim_type(struct pcat_reader *reader, struct types *types,
 		return pcat_reader_fail(
 			reader, node,
 			"%s would have type %s, as %s has; leave the type out to get a free one",
-			draft->pmu.name, key, owner->pmu.name);
+			pending->pmu.name, key, owner->pmu.name);
 	if (type > types->highest)
 		types->highest = type;
-	return pcat_map_put(&types->scratch, &types->owners, key, draft);
+	return pcat_map_put(&types->scratch, &types->owners, key, pending);
 }
 
 static int make_up_type(struct pcat_reader *reader, struct types *types,
-			struct pcat_draft *draft)
+			struct pcat_pending_pmu *pending)
 {
 	const struct pcat_yaml *node =
-		draft->entry ? draft->entry : draft->given[PCAT_FILE_TYPE];
+		pending->entry ? pending->entry : pending->given[PCAT_FILE_TYPE];
 	const char *type = NULL;
 
 	if (node && reader->facts->origin == PCAT_CAPTURED)
 		return pcat_reader_fail(
 			reader, node,
 			"%s has no type, which a captured machine needs; give it, or write 'origin: modelled'",
-			draft->pmu.name);
+			pending->pmu.name);
 	for (size_t i = 0; i < PCAT_COUNT(fixed_types); i++) {
-		if (!strcmp(fixed_types[i].name, draft->pmu.name))
+		if (!strcmp(fixed_types[i].name, pending->pmu.name))
 			type = fixed_types[i].text;
 	}
 	while (!type || pcat_map_get(&types->owners, type)) {
@@ -253,8 +253,8 @@ static int make_up_type(struct pcat_reader *reader, struct types *types,
 		if (!type)
 			return -ENOMEM;
 	}
-	draft->pmu.files[PCAT_FILE_TYPE] = type;
-	return pcat_map_put(&types->scratch, &types->owners, type, draft);
+	pending->pmu.files[PCAT_FILE_TYPE] = type;
+	return pcat_map_put(&types->scratch, &types->owners, type, pending);
 }
 
 int pcat_settle_types(struct pcat_reader *reader)
@@ -266,16 +266,16 @@ int pcat_settle_types(struct pcat_reader *reader)
 	/* Inherited types go first, so that a clash is reported where this file causes
 	 * it. */
 	for (int is_given = 0; is_given <= 1; is_given++) {
-		pcat_for_each(draft, &reader->drafts) {
-			if (!err && (*draft)->pmu.files[PCAT_FILE_TYPE] &&
-			    ((*draft)->given[PCAT_FILE_TYPE] != NULL) == is_given)
-				err = claim_type(reader, &types, *draft);
+		pcat_for_each(pending, &reader->pmus) {
+			if (!err && (*pending)->pmu.files[PCAT_FILE_TYPE] &&
+			    ((*pending)->given[PCAT_FILE_TYPE] != NULL) == is_given)
+				err = claim_type(reader, &types, *pending);
 		}
 	}
-	pcat_for_each(draft, &reader->drafts) {
-		if (!err && !(*draft)->pmu.files[PCAT_FILE_TYPE] &&
-		    !pcat_pmu_facts_is_gpu(&(*draft)->pmu))
-			err = make_up_type(reader, &types, *draft);
+	pcat_for_each(pending, &reader->pmus) {
+		if (!err && !(*pending)->pmu.files[PCAT_FILE_TYPE] &&
+		    !pcat_pmu_facts_is_gpu(&(*pending)->pmu))
+			err = make_up_type(reader, &types, *pending);
 	}
 	return err;
 }

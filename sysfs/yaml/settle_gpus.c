@@ -7,43 +7,43 @@
 #include "sysfs/yaml/reader.h"
 
 /* The first thing that the GPU has and only other PMUs can, or NULL. */
-static const char *foreign_key(const struct pcat_draft *draft)
+static const char *foreign_key(const struct pcat_pending_pmu *pending)
 {
 	for (int file = 0; file < PCAT_FILE_GPUINFO; file++) {
-		if (draft->pmu.files[file])
+		if (pending->pmu.files[file])
 			return pcat_pmu_file_names[file];
 	}
 	for (int folder = 0; folder < PCAT_FOLDER_COUNT; folder++) {
-		if (draft->folders->files[folder].count)
+		if (pending->folders->files[folder].count)
 			return pcat_folder_names[folder];
 	}
 	return NULL;
 }
 
-static int settle_gpu(struct pcat_reader *reader, struct pcat_draft *draft,
+static int settle_gpu(struct pcat_reader *reader, struct pcat_pending_pmu *pending,
 		      const struct pcat_yaml *node)
 {
-	const char **files = draft->pmu.files;
+	const char **files = pending->pmu.files;
 
-	if (!pcat_is_gpu_name(draft->pmu.name))
+	if (!pcat_is_gpu_name(pending->pmu.name))
 		return pcat_reader_fail(reader, node,
 					"a GPU is named mali0, mali1 and so on, not '%s'",
-					draft->pmu.name);
-	if (foreign_key(draft))
+					pending->pmu.name);
+	if (foreign_key(pending))
 		return pcat_reader_fail(
 			reader, node,
 			"%s is a GPU, which has gpuinfo or gpu_driver and no '%s'",
-			draft->pmu.name, foreign_key(draft));
+			pending->pmu.name, foreign_key(pending));
 	for (int file = PCAT_FILE_GPUINFO; file <= PCAT_FILE_GPU_DRIVER; file++) {
 		const char *expected = NULL;
 
-		if (draft->given[file] && files[file] &&
-		    !(file == PCAT_FILE_GPUINFO && draft->is_verbatim[file]))
+		if (pending->given[file] && files[file] &&
+		    !(file == PCAT_FILE_GPUINFO && pending->is_verbatim[file]))
 			expected =
 				pcat_fault_in_pmu_file(reader->facts, file, files[file]);
 		if (expected)
 			return pcat_reader_fail(
-				reader, draft->given[file], "%s must be %s, not '%s'",
+				reader, pending->given[file], "%s must be %s, not '%s'",
 				pcat_pmu_file_names[file], expected, files[file]);
 	}
 	if (!files[PCAT_FILE_GPUINFO])
@@ -51,7 +51,7 @@ static int settle_gpu(struct pcat_reader *reader, struct pcat_draft *draft,
 	if (pcat_is_mainline_gpu_driver(files[PCAT_FILE_GPU_DRIVER]))
 		return pcat_reader_fail(reader, node,
 					"%s shows no gpuinfo; give %s one of the two",
-					files[PCAT_FILE_GPU_DRIVER], draft->pmu.name);
+					files[PCAT_FILE_GPU_DRIVER], pending->pmu.name);
 	/* As in a scan, gpuinfo stands for its driver. */
 	files[PCAT_FILE_GPU_DRIVER] = NULL;
 	return 0;
@@ -61,17 +61,18 @@ int pcat_settle_gpus(struct pcat_reader *reader, const struct pcat_yaml *pmus)
 {
 	size_t count = 0;
 
-	pcat_for_each(draft, &reader->drafts) {
-		const struct pcat_yaml *node = (*draft)->entry ? (*draft)->entry : pmus;
+	pcat_for_each(pending, &reader->pmus) {
+		const struct pcat_yaml *node =
+			(*pending)->entry ? (*pending)->entry : pmus;
 		int err;
 
-		if (!pcat_pmu_facts_is_gpu(&(*draft)->pmu))
+		if (!pcat_pmu_facts_is_gpu(&(*pending)->pmu))
 			continue;
 		if (++count > PCAT_MAX_GPUS)
 			return pcat_reader_fail(reader, node,
 						"more GPUs than the limit of %d",
 						PCAT_MAX_GPUS);
-		err = settle_gpu(reader, *draft, node);
+		err = settle_gpu(reader, *pending, node);
 		if (err)
 			return err;
 	}

@@ -50,11 +50,14 @@ static int finish(struct pmucat *cat, int err)
 /* Without a change, it only reads. */
 static int apply(change_function *change)
 {
+	struct pmucat_imports *imports = NULL;
 	struct pmucat *cat;
 	int err = open_catalog("m.yaml", NULL, &cat);
 
-	if (!err && change)
-		err = change(cat);
+	/* An open may be answered from the cache, and a list of imports never is. */
+	if (!err)
+		err = change ? change(cat) : pmucat_list_imports(cat, &imports);
+	pmucat_imports_free(imports);
 	return finish(cat, err);
 }
 

@@ -26,7 +26,8 @@ static const struct {
 };
 
 static int add_event(const struct pcat_json *file, json_t *events, size_t index,
-		     const struct pcat_dialect *dialect, struct pcat_import_table *table)
+		     const struct pcat_table_style *style,
+		     struct pcat_import_table *table)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	struct pcat_record record = pcat_record_at(file, events, index, &scratch);
@@ -47,7 +48,7 @@ static int add_event(const struct pcat_json *file, json_t *events, size_t index,
 	/* Only Linux's files, which are bare lists, leave out a code of zero. */
 	if (events != file->root && !pcat_record_text(&record, "EventCode"))
 		return pcat_record_fail(&record, NULL, "%s has no EventCode", name);
-	return pcat_import_record(&record, name, dialect, table);
+	return pcat_import_record(&record, name, style, table);
 }
 
 static int add_events(const struct pcat_json *file, const char *cpu,
@@ -56,8 +57,8 @@ static int add_events(const struct pcat_json *file, const char *cpu,
 	json_t *events = json_is_array(file->root)
 				 ? file->root
 				 : json_object_get(file->root, "Events");
-	struct pcat_dialect dialect = { .is_x86 = !pcat_is_digit(*cpu),
-					.quirks = pcat_model_quirks(cpu) };
+	struct pcat_table_style style = { .is_x86 = !pcat_is_digit(*cpu),
+					  .quirks = pcat_model_quirks(cpu) };
 	int err = 0;
 
 	if (!json_is_array(events))
@@ -66,7 +67,7 @@ static int add_events(const struct pcat_json *file, const char *cpu,
 			"%s:1: expected a list of events, or an object with Events",
 			file->path);
 	for (size_t i = 0; !err && i < json_array_size(events); i++)
-		err = add_event(file, events, i, &dialect, table);
+		err = add_event(file, events, i, &style, table);
 	return err;
 }
 

@@ -42,7 +42,7 @@ struct folder {
 	struct architecture *architecture;
 	const char *name;		 /* relative to the architecture */
 	struct pcat_import_table *table; /* NULL unless the map file names the folder */
-	struct pcat_dialect dialect;
+	struct pcat_table_style style;
 };
 
 static int load_list(struct pcat_import *import, const char *folder, const char *name,
@@ -119,7 +119,7 @@ static int note_counter_counts(const struct folder *folder, struct pcat_record *
 {
 	const char *name =
 		pcat_unit_target(record->scratch, pcat_record_name(record, "Unit"),
-				 folder->dialect.is_x86, folder->dialect.quirks);
+				 folder->style.is_x86, folder->style.quirks);
 	struct pcat_import_target *target =
 		name ? pcat_import_target(record->file->import, folder->table, name)
 		     : NULL;
@@ -178,7 +178,7 @@ static int add_entry(const struct folder *folder, const struct pcat_json *file,
 	err = compat ? find_device_table(folder, &record, compat, &table) : 0;
 	if (err || !table)
 		return err;
-	return pcat_import_record(&record, name, &folder->dialect, table);
+	return pcat_import_record(&record, name, &folder->style, table);
 }
 
 static int load_topic(struct folder *folder, const char *path, const char *name)
@@ -191,7 +191,7 @@ static int load_topic(struct folder *folder, const char *path, const char *name)
 
 	for (char *dash = topic; dash && (dash = strchr(dash, '-'));)
 		*dash = ' ';
-	folder->dialect.topic = topic;
+	folder->style.topic = topic;
 	for (size_t i = 0; !err && i < json_array_size(file.root); i++)
 		err = add_entry(folder, &file, i);
 	return err;
@@ -207,8 +207,8 @@ static int load_folder(struct architecture *architecture, const char *name,
 		.architecture = architecture,
 		.name = name,
 		.table = table,
-		.dialect = { .is_x86 = !strcmp(architecture->name, "x86"),
-			     .quirks = pcat_model_quirks(cpu) },
+		.style = { .is_x86 = !strcmp(architecture->name, "x86"),
+			   .quirks = pcat_model_quirks(cpu) },
 	};
 	struct pcat_strings names;
 	int err;

@@ -76,7 +76,7 @@ static const char *const inline_filters[] = { "fc", "chnl", "CtrCtrl" };
 
 struct translation {
 	struct pcat_record *record;
-	const struct pcat_dialect *dialect;
+	const struct pcat_table_style *style;
 	struct pcat_definition definition;
 	struct pcat_buffer *terms;
 	const char *counter; /* as the table has it, or NULL */
@@ -129,7 +129,7 @@ static void add_umask(struct translation *event, size_t position)
 	if (!pcat_record_number(record, "PortMask") &&
 	    !pcat_record_number(record, "FCMask"))
 		umask |= shifted(record, "UMaskExt", 8) | shifted(record, "UMask2", 8);
-	if (event->dialect->quirks & PCAT_OCCUPANCY_SELECTOR &&
+	if (event->style->quirks & PCAT_OCCUPANCY_SELECTOR &&
 	    pcat_after_prefix(event->definition.name, OCCUPANCY_EVENT)) {
 		add_unless_zero(event, "occ_sel", umask >> OCCUPANCY_SHIFT);
 		umask &= (1U << OCCUPANCY_SHIFT) - 1;
@@ -172,7 +172,7 @@ static void add_filter_terms(struct translation *event, const char *filter)
 			"Filter is '%s', which is no list of terms such as a=1,b=0x2",
 			filter);
 	pcat_for_each(term, &terms) {
-		if (event->dialect->quirks & PCAT_UNSHIFTED_CHA_FILTER &&
+		if (event->style->quirks & PCAT_UNSHIFTED_CHA_FILTER &&
 		    !strcmp(event->definition.target, "uncore_cha") &&
 		    !strcmp(term->name, "config1") && term->value <= UINT32_MAX)
 			term->value <<= FILTER1_SHIFT;
@@ -269,7 +269,7 @@ static const char *fixed_event_terms(const struct translation *event)
 {
 	bool is_general = event->counter && !event->is_fixed;
 
-	if (!event->is_core || !event->dialect->is_x86)
+	if (!event->is_core || !event->style->is_x86)
 		return NULL;
 	for (size_t i = 0; i < PCAT_COUNT(fixed_events); i++) {
 		if (pcat_equal_nocase(event->definition.name, fixed_events[i].name))
@@ -385,7 +385,7 @@ static void read_properties(struct translation *event)
 	uint64_t pebs = pcat_record_number(record, "PEBS");
 
 	pcat_record_describe(record, definition);
-	definition->topic = event->dialect->topic;
+	definition->topic = event->style->topic;
 	definition->period = pcat_record_number(record, "SampleAfterValue");
 	definition->per_pkg =
 		pcat_record_number(record, "PerPkg") ||
@@ -397,20 +397,18 @@ static void read_properties(struct translation *event)
 }
 
 int pcat_import_record(struct pcat_record *record, const char *name,
-		       const struct pcat_dialect *dialect,
+		       const struct pcat_table_style *style,
 		       struct pcat_import_table *table)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer terms = { 0 };
-	struct translation event = { .record = record,
-				     .dialect = dialect,
-				     .terms = &terms };
+	struct translation event = { .record = record, .style = style, .terms = &terms };
 	struct pcat_definition *definition = &event.definition;
 	int err;
 
 	definition->name = plain_name(record->scratch, name);
 	definition->target =
 		pcat_unit_target(record->scratch, pcat_record_name(record, "Unit"),
-				 dialect->is_x86, dialect->quirks);
+				 style->is_x86, style->quirks);
 	if (!definition->name || !definition->target)
 		return -ENOMEM;
 	event.is_core =

@@ -3,7 +3,7 @@
 
 #include "catalog/import/read/json.h"
 
-struct pcat_dialect {
+struct pcat_table_style {
 	const char *topic; /* may be NULL */
 	bool is_x86;
 	unsigned int quirks; /* from pcat_model_quirks() */
@@ -11,5 +11,5 @@ struct pcat_dialect {
 
 /* Adds the event of that name to the table. */
 int pcat_import_record(struct pcat_record *record, const char *name,
-		       const struct pcat_dialect *dialect,
+		       const struct pcat_table_style *style,
 		       struct pcat_import_table *table);
