@@ -95,13 +95,43 @@ static const char tables_2[] =
 	/* Ranks get room between them for new sources. */
 	"UPDATE event_table SET rank = rank * 10;"
 
+	/* Formulas are in Linux's language, whatever the source. */
+	"CREATE TABLE metric ("
+	" id INTEGER PRIMARY KEY, table_id INTEGER NOT NULL, name TEXT NOT NULL,"
+	" target TEXT NOT NULL, formula TEXT NOT NULL, description TEXT,"
+	" long_description TEXT, unit TEXT, metric_groups TEXT, threshold TEXT, parent TEXT,"
+	" problem TEXT, scale REAL, level INTEGER, grouping INTEGER, per_core INTEGER);"
+	"CREATE INDEX metric_by_table ON metric (table_id);"
+
+	/* An event's mean retirement latency. */
+	"CREATE TABLE latency ("
+	" table_id INTEGER NOT NULL, event TEXT NOT NULL, target TEXT NOT NULL,"
+	" cycles REAL NOT NULL);"
+
 	/* One row, with a random word that changes whenever the imported tables do. */
 	"CREATE TABLE revision (tables TEXT);"
 	"INSERT INTO revision VALUES (hex(randomblob(16)));";
 
+static const char views_2[] =
+	"CREATE VIEW metrics AS"
+	" SELECT machine, name, pmu, source, metric_groups AS \"groups\", formula, scale,"
+	" unit, description, threshold, parent, nullif(level, 0) AS level FROM ("
+	" SELECT m.name AS machine, d.name AS name, b.pmu AS pmu, source, metric_groups,"
+	" formula, scale, unit, description, threshold, parent, level, problem,"
+	" row_number() OVER (PARTITION BY m.name, b.pmu, d.name"
+	" ORDER BY rank, t.name, d.id) AS place"
+	" FROM machine m JOIN binding b USING (kind_id)"
+	" JOIN event_table t ON t.id = b.table_id"
+	" JOIN metric d ON d.table_id = b.table_id AND d.target = b.target"
+	" WHERE b.positions <> '' OR b.target = '') WHERE place = 1 AND problem IS NULL;";
+
 /* Temporary views hide the tables of the same name. */
 static const char version_1_as_current[] =
 	"CREATE TEMP VIEW import AS SELECT *, 1 AS importer FROM main.import;"
+	"CREATE TEMP VIEW metric (id, table_id, name, target, formula, description,"
+	" long_description, unit, metric_groups, threshold, parent, problem, scale, level,"
+	" grouping, per_core) AS SELECT 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 WHERE 0;"
+	"CREATE TEMP VIEW latency (table_id, event, target, cycles) AS SELECT 0, 0, 0, 0 WHERE 0;"
 	"CREATE TEMP VIEW revision AS SELECT NULL AS tables;";
 /* clang-format on */
 
@@ -111,7 +141,7 @@ static const struct {
 	const char *adapt;	/* for reading it as the current version */
 } older_versions[PCAT_SCHEMA_VERSION] = {
 	{ { tables_1, views_1 }, NULL },
-	{ { tables_2, "" }, version_1_as_current },
+	{ { tables_2, views_2 }, version_1_as_current },
 };
 
 int pcat_schema_upgrade(struct pcat_db *db, int version)

@@ -10,7 +10,8 @@
 	" counters, problem, scale, period, precise, deprecated, per_pkg, snapshot, filter"
 
 static const char *const method_names[PCAT_SELECTOR_METHOD_COUNT] = { "cpu", "midr",
-								      "identifier" };
+								      "identifier",
+								      "always" };
 
 int pcat_db_add_table(struct pcat_db *db, struct pcat_db_table *table, int rank)
 {
@@ -72,6 +73,8 @@ int pcat_db_remove_unused_tables(struct pcat_db *db)
 		" WHEN import_id IS NOT NULL THEN import_id NOT IN (SELECT id FROM import)"
 		" ELSE id NOT IN (SELECT table_id FROM binding) END;"
 		"DELETE FROM definition WHERE table_id IN unused;"
+		"DELETE FROM metric WHERE table_id IN unused;"
+		"DELETE FROM latency WHERE table_id IN unused;"
 		"DELETE FROM target WHERE table_id IN unused;"
 		"DELETE FROM selector WHERE table_id IN unused;"
 		"DELETE FROM binding WHERE table_id IN unused;"

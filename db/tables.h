@@ -19,6 +19,7 @@ enum pcat_selector_method {
 	PCAT_SELECT_BY_CPU_ID, /* the pattern is a regular expression for the CPU's id */
 	PCAT_SELECT_BY_MIDR,   /* the pattern is a number */
 	PCAT_SELECT_BY_IDENTIFIER, /* a regular expression for a PMU's identifier */
+	PCAT_SELECT_ALWAYS,	   /* every machine; the pattern is only shown */
 	PCAT_SELECTOR_METHOD_COUNT,
 };
 

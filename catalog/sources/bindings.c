@@ -82,7 +82,7 @@ static int matches_cpu(const struct binder *binder,
 					 pcat_machine_midr(binder->machine, core));
 	if (selector->method == PCAT_SELECT_BY_CPU_ID && cpu_id)
 		return pcat_cpu_id_matches(selector->pattern, cpu_id);
-	return 0;
+	return selector->method == PCAT_SELECT_ALWAYS;
 }
 
 /* Without a core PMU the tables are still taken, so that their names are known. */
