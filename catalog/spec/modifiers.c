@@ -4,7 +4,8 @@
 
 #include "base/text.h"
 
-#define LETTERS "ukhGHIDepUKg"
+#define ATTR_LETTERS "ukhGHIDep"
+#define LIBPFM_LETTERS "UKg"
 
 /* Those without fields are libpfm4's way of writing perf's letters, as in "u=1". */
 static const struct pcat_field_modifier named_modifiers[] = {
@@ -28,9 +29,11 @@ struct reader {
 	struct pcat_parsed_modifiers *parsed;
 };
 
+/* libpfm4's letters do not mix with perf's flags, so that SUP and PKG stay words. */
 static bool is_letters(const char *part)
 {
-	return *part && !part[strspn(part, LETTERS)];
+	return *part && (!part[strspn(part, ATTR_LETTERS LIBPFM_LETTERS)] ||
+			 !part[strspn(part, ATTR_LETTERS PCAT_PERF_FLAG_LETTERS)]);
 }
 
 /* Sets *value to the text of the value, or to NULL. */
@@ -91,10 +94,22 @@ static int add_level(struct reader *reader, char letter, size_t column)
 	return set_once(reader, &given, letter, column);
 }
 
+static int add_perf_flag(struct reader *reader, char letter, size_t column)
+{
+	static const char letters[] = PCAT_PERF_FLAG_LETTERS;
+	unsigned int flag = 1U << (strchr(letters, letter) - letters);
+	bool given = reader->parsed->flags.perf_flags & flag;
+
+	reader->parsed->flags.perf_flags |= flag;
+	return set_once(reader, &given, letter, column);
+}
+
 static int add_letter(struct reader *reader, char letter, size_t column)
 {
 	struct pcat_modifiers *flags = &reader->parsed->flags;
 
+	if (strchr(PCAT_PERF_FLAG_LETTERS, letter))
+		return add_perf_flag(reader, letter, column);
 	switch (letter) {
 	case 'G':
 		return set_once(reader, &flags->guest, letter, column);
@@ -167,7 +182,7 @@ static int add_named(struct reader *reader, struct pcat_word part)
 	if (!named)
 		return pcat_syntax_error(
 			reader->diag, part.column,
-			"unknown modifier '%s'; there are u, k, h, G, H, I, D, e, p, and c=N, i, e=1, t, ldlat=N",
+			"unknown modifier '%s'; there are u, k, h, G, H, I, D, e, p, P, S, W, b, R, X, and c=N, i, e=1, t, ldlat=N",
 			part.text);
 	field = *named;
 	field.value = 1;
@@ -221,6 +236,7 @@ void pcat_modifiers_add(struct pcat_modifiers *modifiers,
 			const struct pcat_modifiers *more)
 {
 	modifiers->levels |= more->levels;
+	modifiers->perf_flags |= more->perf_flags;
 	modifiers->guest |= more->guest;
 	modifiers->host |= more->host;
 	modifiers->exclude_idle |= more->exclude_idle;

@@ -12,9 +12,23 @@ enum pcat_privilege {
 	PCAT_HYPERVISOR = 1 << 2,
 };
 
+/* Letters that tell perf how to run, and change no attr. */
+enum pcat_perf_flag {
+	PCAT_MOST_PRECISE_POSSIBLE = 1 << 0,
+	PCAT_SAMPLE_READ = 1 << 1,
+	PCAT_WEAK_GROUP = 1 << 2,
+	PCAT_BPF_COUNTER = 1 << 3,
+	PCAT_RETIRE_LATENCY = 1 << 4,
+	PCAT_NO_REGROUPING = 1 << 5,
+};
+
+/* In the order of their bits. */
+#define PCAT_PERF_FLAG_LETTERS "PSWbRX"
+
 struct pcat_modifiers {
 	unsigned int levels; /* those to count in; 0 for all */
 	unsigned int precise;
+	unsigned int perf_flags;
 	bool guest;
 	bool host;
 	bool exclude_idle;

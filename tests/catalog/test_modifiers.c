@@ -30,6 +30,18 @@ static void other_letters_set_just_their_own_bits(void **state)
 	assert_opens(cat, "cycles:ppp", "cpu 0 0x0 precise=3 @0-7");
 }
 
+static void letters_for_perf_itself_change_no_attr(void **state)
+{
+	struct pmucat *cat = open_server("");
+
+	(void)state;
+	assert_opens(cat, "cycles:PSbRX", "cpu 0 0x0 @0-7");
+	assert_opens(cat, "cpu/event=0x3c/uP", "cpu 4 0x3c -kernel -hv @0-7");
+	assert_opens(cat, "{cycles,instructions}:WS", "cpu 0 0x0 @0-7; cpu 4 0xc0 @0-7");
+	assert_refused(cat, "cycles:PP", "syntax", "'P' is given twice");
+	assert_refused(cat, "cpu/event=0x3c/PKG", "syntax", "unknown modifier 'PKG'");
+}
+
 static void only_p_repeats(void **state)
 {
 	struct pmucat *cat = open_server("");
@@ -121,6 +133,7 @@ int main(void)
 		HANDLE_TEST(naming_a_level_excludes_the_others),
 		HANDLE_TEST(naming_guest_or_host_excludes_the_other),
 		HANDLE_TEST(other_letters_set_just_their_own_bits),
+		HANDLE_TEST(letters_for_perf_itself_change_no_attr),
 		HANDLE_TEST(only_p_repeats),
 		HANDLE_TEST(field_modifiers_work_on_any_name),
 		HANDLE_TEST(a_counter_mask_is_a_threshold_on_a_box),
