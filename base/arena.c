@@ -62,6 +62,7 @@ static char *add_block(struct pcat_arena *arena, size_t size)
 		return NULL;
 	block->next = arena->blocks;
 	arena->blocks = block;
+	arena->size += size;
 	return block->bytes;
 }
 

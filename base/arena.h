@@ -17,6 +17,7 @@ struct pcat_arena {
 	char *next;
 	size_t left;
 	size_t block_size;
+	size_t size; /* of all its blocks */
 };
 
 #define PCAT_SCOPED_ARENA PCAT_CLEANUP(pcat_arena_release)

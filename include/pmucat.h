@@ -97,6 +97,15 @@ int pmucat_refresh(struct pmucat *cat);
  */
 bool pmucat_is_stale(struct pmucat *cat);
 
+/*
+ * Lets a server bound what a client's question costs. may_go_on is called before each
+ * event of a spec, each word of a search and each PMU of a plan, with about the bytes of
+ * memory that the call holds by then. If it returns false, the call fails with
+ * -ECANCELED. It must not use the handle. NULL removes it. Since 1.1.
+ */
+void pmucat_set_work_check(struct pmucat *cat,
+			   bool (*may_go_on)(void *data, size_t bytes), void *data);
+
 /* Why the last call on the handle failed. Valid until the next call; cat may be NULL. */
 const char *pmucat_get_error(const struct pmucat *cat);
 

@@ -342,8 +342,11 @@ int pcat_resolve(struct pcat_resolver *resolver, const struct pcat_spec_event *e
 int pcat_resolve_whole(struct pcat_resolver *resolver,
 		       const struct pcat_spec_event *event, struct pcat_drafts *drafts)
 {
-	int err;
+	size_t answer_size = resolver->answer ? resolver->answer->size : 0;
+	int err = pcat_check_work(resolver->view, resolver->arena->size + answer_size);
 
+	if (err)
+		return err;
 	resolver->alias_steps = 0;
 	err = pcat_resolve(resolver, event, NULL, drafts);
 	for (size_t i = 0; !err && i < drafts->count; i++)

@@ -9,8 +9,9 @@ struct pcat_resolver {
 	struct pcat_view *view;
 	const struct pcat_machine *machine;
 	struct pcat_diag *diag;
-	struct pcat_arena *arena; /* holds the drafts */
-	bool is_quiet;		  /* the caller has no use for "did you mean" */
+	struct pcat_arena *arena;	 /* holds the drafts */
+	const struct pcat_arena *answer; /* counts for the work check too; may be NULL */
+	bool is_quiet;			 /* the caller has no use for "did you mean" */
 
 	/* The aliases that are being expanded, and how many have been. */
 	const struct pcat_definition *aliases[PCAT_MAX_ALIAS_DEPTH];

@@ -124,6 +124,12 @@ int pcat_need_view(struct pmucat *cat)
 			 : pcat_fail(&cat->diag, -EINVAL, "the handle has no machine");
 }
 
+void pmucat_set_work_check(struct pmucat *cat,
+			   bool (*may_go_on)(void *data, size_t bytes), void *data)
+{
+	cat->work_check = (struct pcat_work_check){ may_go_on, data };
+}
+
 const char *pmucat_get_error(const struct pmucat *cat)
 {
 	return cat ? pcat_diag_message(&cat->diag)

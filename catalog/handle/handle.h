@@ -18,10 +18,17 @@ struct pcat_alias_file {
 	const char *piped_text; /* kept from the first read, if the file is a pipe */
 };
 
+/* From pmucat_set_work_check(). */
+struct pcat_work_check {
+	bool (*may_go_on)(void *data, size_t bytes);
+	void *data;
+};
+
 /* Paths are absolute, and NULL where there is none. */
 struct pmucat {
 	struct pcat_arena arena;
 	struct pcat_diag diag;
+	struct pcat_work_check work_check;
 	uint64_t flags;
 	const char *root;
 	const char *root_as_given; /* for messages; it may be relative */

@@ -11,6 +11,7 @@ struct pcat_view *pcat_view_new(struct pmucat *cat)
 	atomic_init(&view->references, 1);
 	view->diag = &cat->diag;
 	view->cache = &cat->cache;
+	view->work_check = &cat->work_check;
 	return view;
 }
 
@@ -39,6 +40,16 @@ void pcat_view_release(struct pcat_view **view)
 bool pcat_view_is_host(const struct pcat_view *view)
 {
 	return view->summary.location == PCAT_AT_HOST;
+}
+
+int pcat_check_work(const struct pcat_view *view, size_t bytes)
+{
+	const struct pcat_work_check *check = view->work_check;
+
+	if (!check->may_go_on || check->may_go_on(check->data, bytes))
+		return 0;
+	return pcat_fail(view->diag, -ECANCELED,
+			 "the question takes more work than this program allows");
 }
 
 struct pcat_cached pcat_view_cached(struct pcat_view *view,

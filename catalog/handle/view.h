@@ -32,6 +32,7 @@ struct pcat_view {
 	/* The handle's, so not for use by a list, which may outlive the handle. */
 	struct pcat_diag *diag;
 	const struct pcat_cache *cache;
+	const struct pcat_work_check *work_check;
 
 	struct pcat_facts facts;
 	struct pcat_machine machine;
@@ -67,6 +68,9 @@ int pcat_view_lend(struct pcat_view *view, struct pcat_arena *arena);
 void pcat_view_release(struct pcat_view **view);
 
 bool pcat_view_is_host(const struct pcat_view *view);
+
+/* Fails with -ECANCELED if the program wants a call that holds these bytes to give up. */
+int pcat_check_work(const struct pcat_view *view, size_t bytes);
 
 /* Cached data with no key yet, which lasts as the view does. build gets the view. */
 struct pcat_cached pcat_view_cached(struct pcat_view *view,

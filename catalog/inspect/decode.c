@@ -246,6 +246,7 @@ int pmucat_decode(struct pmucat *cat, const char *spec,
 
 	if (!err) {
 		decoder.resolver = pcat_resolver_for(cat->view, &scratch);
+		decoder.resolver.answer = &decoder.inspection->arena;
 		err = decode_text(&decoder, spec ? spec : "");
 	}
 	if (err)

@@ -177,6 +177,7 @@ static int explain(struct pmucat *cat, const char *text,
 	if (err)
 		return err;
 	explainer.resolver = pcat_resolver_for(cat->view, &scratch);
+	explainer.resolver.answer = &inspection->arena;
 	explainer.resolver.is_quiet = true;
 	err = pcat_spec_parse(&cat->diag, &scratch, text, &spec);
 	explainer.configs = inspection->configs->list.items;

@@ -40,6 +40,7 @@ struct standing {
 };
 
 struct search {
+	const struct pcat_view *view;
 	struct pcat_arena *arena;
 	struct pcat_inventory inventory;
 	struct pcat_db *fixed_texts; /* these index the inventory's two lists */
@@ -180,8 +181,10 @@ static int score_word(struct search *search, const char *start, size_t length,
 		      const struct pcat_synonyms *synonyms)
 {
 	const char *word = pcat_copy_bytes(search->arena, start, length);
-	int err = word ? look_for(search, word, false, 1) : -ENOMEM;
+	int err = word ? pcat_check_work(search->view, search->arena->size) : -ENOMEM;
 
+	if (!err)
+		err = look_for(search, word, false, 1);
 	if (!err && may_be_prefix(word, length))
 		err = look_for(search, word, true, PREFIX_WEIGHT);
 	for (size_t i = 0; !err && synonyms && i < PCAT_MOST_SYNONYMS; i++) {
@@ -303,7 +306,8 @@ static int search_events(struct pmucat *cat, const char *query,
 			 const struct pmucat_filter *given, struct pmucat_events *events)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
-	PCAT_CLEANUP(close_texts) struct search search = { .arena = &scratch };
+	PCAT_CLEANUP(close_texts)
+	struct search search = { .view = cat->view, .arena = &scratch };
 	struct pcat_filter filter;
 	int err = pcat_read_filter(cat, &scratch, given, &filter);
 

@@ -13,8 +13,12 @@ static int fill_plan(struct pcat_planner *planner)
 			return -ENOMEM;
 	}
 	err = pcat_find_homes(planner);
-	for (size_t i = 0; !err && i < planner->homes.count; i++)
-		err = pcat_split_home(planner, planner->homes.items[i]);
+	for (size_t i = 0; !err && i < planner->homes.count; i++) {
+		err = pcat_check_work(planner->view,
+				      planner->scratch->size + plan->arena.size);
+		if (!err)
+			err = pcat_split_home(planner, planner->homes.items[i]);
+	}
 	return err;
 }
 
