@@ -22,8 +22,8 @@ struct sum {
 
 static struct triple triple_of(const struct pcat_slot *slot, bool is_gauge)
 {
-	const struct pcat_reading *last = slot->batch->last;
-	const struct pcat_reading *base = slot->batch->base;
+	const struct pcat_reading *last = slot->buffer->last;
+	const struct pcat_reading *base = slot->buffer->base;
 
 	return (struct triple){
 		.raw = last->values[slot->index] -
@@ -37,24 +37,25 @@ static struct triple triple_of(const struct pcat_slot *slot, bool is_gauge)
  * Takes the slots that share the time of the one at *position. Each is enabled for all
  * of that time, so extrapolating them one by one would count it several times over.
  */
-static struct triple take_turn(const struct pmucat_count *count, size_t *position,
-			       struct sum *sum)
+static struct triple add_up_thread(const struct pmucat_count *count, size_t *position,
+				   struct sum *sum)
 {
 	const struct pcat_slot *slots = count->slots.items;
-	size_t turn = slots[*position].turn;
+	size_t thread = slots[*position].thread;
 	struct triple shared = { .enabled = UINT64_MAX };
 
 	do {
 		const struct pcat_slot *slot = &slots[(*position)++];
-		struct triple own = triple_of(slot, count->subject->is_gauge);
+		struct triple own = triple_of(slot, count->info->is_gauge);
 
-		if (slot->batch->loss)
-			sum->loss = slot->batch->loss;
+		if (slot->buffer->loss)
+			sum->loss = slot->buffer->loss;
 		sum->overflowed |= pcat_add_saturating(&shared.raw, own.raw);
 		pcat_add_saturating(&shared.running, own.running);
 		if (own.enabled < shared.enabled)
 			shared.enabled = own.enabled;
-	} while (turn && *position < count->slots.count && slots[*position].turn == turn);
+	} while (thread && *position < count->slots.count &&
+		 slots[*position].thread == thread);
 	if (shared.enabled < shared.running)
 		shared.enabled = shared.running;
 	return shared;
@@ -90,11 +91,11 @@ static void cover_unseen_slots(struct sum *sum)
 
 static struct sum sum_of(const struct pmucat_count *count)
 {
-	bool extrapolates = !count->subject->is_gauge && !count->subject->is_confined;
+	bool extrapolates = !count->info->is_gauge && !count->info->is_confined;
 	struct sum sum = { .factor = 1 };
 
 	for (size_t position = 0; position < count->slots.count;) {
-		struct triple triple = take_turn(count, &position, &sum);
+		struct triple triple = add_up_thread(count, &position, &sum);
 
 		sum.overflowed |= pcat_add_saturating(&sum.seen.raw, triple.raw);
 		pcat_add_saturating(&sum.seen.enabled, triple.enabled);
@@ -111,16 +112,16 @@ static struct sum sum_of(const struct pmucat_count *count)
 static const char *problem_of(const struct pmucat_count *count, const struct sum *sum)
 {
 	if (!count->slots.count)
-		return count->subject->problem;
+		return count->info->problem;
 	if (sum->loss)
 		return sum->loss;
 	if (!sum->seen.enabled)
 		return "nothing ran while it was enabled";
-	if (!sum->seen.running && count->subject->is_confined)
+	if (!sum->seen.running && count->info->is_confined)
 		return "nothing ran on the CPUs where it counts";
 	if (!sum->seen.running)
 		return "it never had a counter; count for longer, or count fewer events";
-	return sum->seen.raw ? NULL : count->subject->blind;
+	return sum->seen.raw ? NULL : count->info->blind;
 }
 
 enum pmucat_count_status pmucat_count_get_status(const struct pmucat_count *count)
@@ -174,7 +175,7 @@ double pmucat_count_get_value(const struct pmucat_count *count)
 	if (problem_of(count, &sum))
 		return NAN;
 	return (sum.overflowed ? sum.magnitude : (double)sum.estimate) *
-	       count->subject->scale;
+	       count->info->scale;
 }
 
 double pmucat_counters_get_extrapolation(const struct pmucat_counters *counters)
@@ -192,22 +193,22 @@ double pmucat_counters_get_extrapolation(const struct pmucat_counters *counters)
 
 const char *pmucat_count_get_name(const struct pmucat_count *count)
 {
-	return count->subject->name;
+	return count->info->name;
 }
 
 double pmucat_count_get_scale(const struct pmucat_count *count)
 {
-	return count->subject->scale;
+	return count->info->scale;
 }
 
 const char *pmucat_count_get_unit(const struct pmucat_count *count)
 {
-	return count->subject->unit;
+	return count->info->unit;
 }
 
 bool pmucat_count_is_user_only(const struct pmucat_count *count)
 {
-	return count->subject->is_user_only;
+	return count->info->is_user_only;
 }
 
 const struct pmucat_count *pmucat_count_get_part(const struct pmucat_count *count,
@@ -225,21 +226,21 @@ int64_t pmucat_count_get_part_number(const struct pmucat_count *count)
 	return count->part_number;
 }
 
-struct pcat_slot pcat_slot_of(const struct pcat_batch *batch, size_t index)
+struct pcat_slot pcat_slot_of(const struct pcat_read_buffer *buffer, size_t index)
 {
-	struct pcat_slot slot = { .batch = batch, .index = index };
+	struct pcat_slot slot = { .buffer = buffer, .index = index };
 
 	for (size_t breakdown = 0; breakdown < PCAT_BREAKDOWN_COUNT; breakdown++)
 		slot.place[breakdown] = PCAT_NO_PART;
 	return slot;
 }
 
-static int compare_turns(const void *left, const void *right)
+static int compare_threads(const void *left, const void *right)
 {
-	size_t left_turn = ((const struct pcat_slot *)left)->turn;
-	size_t right_turn = ((const struct pcat_slot *)right)->turn;
+	size_t left_thread = ((const struct pcat_slot *)left)->thread;
+	size_t right_thread = ((const struct pcat_slot *)right)->thread;
 
-	return (left_turn > right_turn) - (left_turn < right_turn);
+	return (left_thread > right_thread) - (left_thread < right_thread);
 }
 
 static int compare_part_numbers(const void *left, const void *right)
@@ -252,7 +253,7 @@ static int add_to_part(struct pcat_arena *arena, struct pmucat_count *total,
 		       size_t breakdown, const struct pcat_slot *slot)
 {
 	struct pmucat_count new_part = {
-		.subject = total->subject,
+		.info = total->info,
 		.part_number = slot->place[breakdown],
 	};
 
@@ -266,7 +267,7 @@ static int add_to_part(struct pcat_arena *arena, struct pmucat_count *total,
 
 int pcat_count_finish(struct pcat_arena *arena, struct pmucat_count *total)
 {
-	pcat_sort(&total->slots, compare_turns);
+	pcat_sort(&total->slots, compare_threads);
 	for (size_t breakdown = 0; breakdown < PCAT_BREAKDOWN_COUNT; breakdown++) {
 		pcat_for_each(slot, &total->slots)
 			if (slot->place[breakdown] != PCAT_NO_PART &&

@@ -4,19 +4,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct pcat_batch *pcat_add_batch(struct pmucat_counters *counters, size_t value_count)
+struct pcat_read_buffer *pcat_add_read_buffer(struct pmucat_counters *counters,
+					      size_t value_count)
 {
-	struct pcat_batch *batch = pcat_new(&counters->arena, struct pcat_batch);
+	struct pcat_read_buffer *buffer =
+		pcat_new(&counters->arena, struct pcat_read_buffer);
 
-	if (!batch)
+	if (!buffer)
 		return NULL;
-	batch->size = sizeof(struct pcat_reading) + value_count * sizeof(uint64_t);
-	batch->last = pcat_alloc(&counters->arena, 1, batch->size);
-	batch->base = pcat_alloc(&counters->arena, 1, batch->size);
-	if (!batch->last || !batch->base ||
-	    pcat_append(&counters->arena, &counters->batches, batch))
+	buffer->size = sizeof(struct pcat_reading) + value_count * sizeof(uint64_t);
+	buffer->last = pcat_alloc(&counters->arena, 1, buffer->size);
+	buffer->base = pcat_alloc(&counters->arena, 1, buffer->size);
+	if (!buffer->last || !buffer->base ||
+	    pcat_append(&counters->arena, &counters->buffers, buffer))
 		return NULL;
-	return batch;
+	return buffer;
 }
 
 int pcat_counters_close(struct pcat_diag *diag, struct pmucat_counters *counters)
@@ -99,12 +101,12 @@ int pmucat_counters_stop(struct pmucat_counters *counters)
 /* The kernel's own reset would keep the times, and what children have counted. */
 static void count_from_last_read(struct pmucat_counters *counters)
 {
-	pcat_for_each(entry, &counters->batches) {
-		struct pcat_batch *batch = *entry;
+	pcat_for_each(entry, &counters->buffers) {
+		struct pcat_read_buffer *buffer = *entry;
 
-		memcpy(batch->base, batch->last, batch->size);
-		if (!batch->is_stale)
-			batch->loss = NULL;
+		memcpy(buffer->base, buffer->last, buffer->size);
+		if (!buffer->is_stale)
+			buffer->loss = NULL;
 	}
 }
 
@@ -162,7 +164,7 @@ const struct pmucat_count *pmucat_counters_find(const struct pmucat_counters *co
 						const char *name)
 {
 	pcat_for_each(total, &counters->totals)
-		if (!strcmp((*total)->subject->name, name))
+		if (!strcmp((*total)->info->name, name))
 			return *total;
 	return NULL;
 }

@@ -1,8 +1,8 @@
 /*
  * The insides of a set of counters, and what a back end needs to join one.
  *
- * A back end owns descriptors and fills batches. A total is a list of slots, each a value
- * in a batch. Reading only fills the batches; count.c works out the rest when asked.
+ * A back end owns descriptors and fills buffers. A total is a list of slots, each a value
+ * in a buffer. Reading only fills the buffers; count.c works out the rest when asked.
  */
 #pragma once
 
@@ -19,7 +19,7 @@ struct pcat_reading {
 };
 
 /* Values that are read together. What is reported is last minus base. */
-struct pcat_batch {
+struct pcat_read_buffer {
 	struct pcat_reading *last;
 	struct pcat_reading *base;
 	size_t size;	  /* of each reading, in bytes */
@@ -32,18 +32,18 @@ struct pcat_batch {
 #define PCAT_NO_PART (-2)
 
 struct pcat_slot {
-	const struct pcat_batch *batch;
+	const struct pcat_read_buffer *buffer;
 	size_t index;
 	int place[PCAT_BREAKDOWN_COUNT];
 	/*
 	 * Slots with the same turn share one thread's time, each counting while it is on
 	 * certain CPUs. 0 for a slot that has its time to itself.
 	 */
-	size_t turn;
+	size_t thread;
 };
 
 /* What a total and its parts are counts of. */
-struct pcat_subject {
+struct pcat_count_info {
 	const char *name;
 	const char *unit;
 	double scale;
@@ -58,7 +58,7 @@ struct pcat_subject {
 };
 
 struct pmucat_count {
-	struct pcat_subject *subject;
+	struct pcat_count_info *info;
 	PCAT_VECTOR(struct pcat_slot) slots; /* none if it is not supported */
 	int part_number;
 	PCAT_VECTOR(struct pmucat_count) parts[PCAT_BREAKDOWN_COUNT];
@@ -81,7 +81,7 @@ struct pmucat_counters {
 	struct pcat_diag diag;
 	const struct pcat_system *system;
 	PCAT_VECTOR(struct pcat_backend) backends;
-	PCAT_VECTOR(struct pcat_batch *) batches;
+	PCAT_VECTOR(struct pcat_read_buffer *) buffers;
 	PCAT_VECTOR(struct pmucat_count *) totals;
 	struct pcat_strings warnings;
 	bool is_started;
@@ -95,9 +95,10 @@ int pcat_counters_open(const struct pcat_system *system, struct pmucat *cat,
 /* Closes and frees them; diag takes the first failure, and may be NULL. */
 int pcat_counters_close(struct pcat_diag *diag, struct pmucat_counters *counters);
 
-/* A batch of that many values, all zero; NULL without memory. */
-struct pcat_batch *pcat_add_batch(struct pmucat_counters *counters, size_t value_count);
+/* A buffer of that many values, all zero; NULL without memory. */
+struct pcat_read_buffer *pcat_add_read_buffer(struct pmucat_counters *counters,
+					      size_t value_count);
 /* A slot that has its time to itself and is in no breakdown. */
-struct pcat_slot pcat_slot_of(const struct pcat_batch *batch, size_t index);
+struct pcat_slot pcat_slot_of(const struct pcat_read_buffer *buffer, size_t index);
 /* Orders a total's slots and builds its parts, once it has all its slots. */
 int pcat_count_finish(struct pcat_arena *arena, struct pmucat_count *total);

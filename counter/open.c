@@ -82,7 +82,7 @@ static int prepare(struct pcat_opener *opener, const char *const *specs)
 				     *warning))
 			return -ENOMEM;
 	err = pcat_add_totals(opener);
-	return err ? err : pcat_line_up(opener);
+	return err ? err : pcat_add_groups(opener);
 }
 
 static int refuse_uncore_for_tasks(const struct pcat_opener *opener)
@@ -99,20 +99,20 @@ static int refuse_uncore_for_tasks(const struct pcat_opener *opener)
 }
 
 static int fail_unavailable(const struct pcat_opener *opener,
-			    const struct pcat_subject *subject)
+			    const struct pcat_count_info *info)
 {
-	pcat_diag_set(opener->diag, PCAT_UNAVAILABLE, "cannot count %s: %s",
-		      subject->name, subject->problem);
-	return pcat_negative(subject->refusal);
+	pcat_diag_set(opener->diag, PCAT_UNAVAILABLE, "cannot count %s: %s", info->name,
+		      info->problem);
+	return pcat_negative(info->refusal);
 }
 
 /* With nothing open, a denial tells more than the PMU that some of the events lack. */
 static int fail_for_all(const struct pcat_opener *opener)
 {
 	pcat_for_each(total, &opener->counters->totals)
-		if (pcat_is_denial((*total)->subject->refusal))
-			return fail_unavailable(opener, (*total)->subject);
-	return fail_unavailable(opener, opener->counters->totals.items[0]->subject);
+		if (pcat_is_denial((*total)->info->refusal))
+			return fail_unavailable(opener, (*total)->info);
+	return fail_unavailable(opener, opener->counters->totals.items[0]->info);
 }
 
 static int finish_totals(const struct pcat_opener *opener)
@@ -121,16 +121,16 @@ static int finish_totals(const struct pcat_opener *opener)
 	bool is_any_open = false;
 
 	pcat_for_each(total, &counters->totals) {
-		const struct pcat_subject *subject = (*total)->subject;
+		const struct pcat_count_info *info = (*total)->info;
 
 		if (!(*total)->slots.count)
 			continue;
 		is_any_open = true;
 		if (pcat_count_finish(&counters->arena, *total) ||
-		    (subject->problem &&
+		    (info->problem &&
 		     pcat_strings_add(&counters->arena, &counters->warnings,
-				      "%s is counted only in part: %s", subject->name,
-				      subject->problem)))
+				      "%s is counted only in part: %s", info->name,
+				      info->problem)))
 			return -ENOMEM;
 	}
 	return is_any_open ? 0 : fail_for_all(opener);
@@ -143,9 +143,9 @@ static int open_perf_events(struct pcat_opener *opener)
 	if (!err)
 		err = pcat_budget_descriptors(opener);
 	if (!err)
-		err = pcat_admit_members(opener);
+		err = pcat_admit_counters(opener);
 	if (!err)
-		err = pcat_fit_lineups(opener);
+		err = pcat_fit_groups(opener);
 	return err ? err : pcat_attach(opener);
 }
 
@@ -237,12 +237,12 @@ static int probe_for(const struct pcat_system *system, struct pmucat *cat,
 	if (!err)
 		err = pcat_open_gpus(&opener);
 	if (!err)
-		err = pcat_admit_members(&opener);
+		err = pcat_admit_counters(&opener);
 	if (err)
 		return err;
 	pcat_for_each(total, &opener.counters->totals)
-		if ((*total)->subject->problem)
-			return fail_unavailable(&opener, (*total)->subject);
+		if ((*total)->info->problem)
+			return fail_unavailable(&opener, (*total)->info);
 	return 0;
 }
 

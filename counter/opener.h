@@ -1,11 +1,13 @@
 /*
- * Opening perf events, in three steps: lineup.c takes the planned groups, trial.c lets
- * the kernel correct them, and attach.c opens the result on each CPU or thread.
+ * Opening perf events, in three steps: perf/groups.c takes the planned groups,
+ * perf/trial.c lets the kernel correct them, and perf/attach.c opens the result on each
+ * CPU or thread.
  */
 #pragma once
 
 #include <linux/perf_event.h>
 
+#include "catalog/encode/configs.h"
 #include "counter/counters.h"
 #include "sysfs/machine/machine.h"
 
@@ -14,36 +16,29 @@
 	(PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | \
 	 PERF_FORMAT_TOTAL_TIME_RUNNING)
 
-/* Room for config4, which the system's header may lack. Kernels accept a zero tail. */
-union pcat_attr {
-	struct perf_event_attr attr;
-	unsigned char bytes[144];
-};
-
 /* One config in a group. */
-struct pcat_member {
+struct pcat_counter {
 	const struct pmucat_config *config;
 	const struct pcat_pmu *pmu;
 	const char *name;
 	struct pmucat_count *total; /* NULL for a leader that the plan added */
-	union pcat_attr attr;	    /* as the kernel takes it */
-	size_t piece;
+	union pcat_whole_attr attr; /* as the kernel takes it */
+	size_t subgroup;
 	bool is_refused;
-	bool needs_leader; /* it opens only under the lineup's first member */
+	bool needs_leader; /* it opens only under the group's first member */
 };
 
-/* A planned group. The kernel may have it split into pieces, which are the real groups.
- */
-struct pcat_lineup {
+/* A planned group. If the kernel cannot run it whole, it is opened as subgroups. */
+struct pcat_group {
 	const struct pcat_pmu *pmu;
 	struct pcat_set cpus;
-	PCAT_VECTOR(struct pcat_member) members; /* the leader first */
-	size_t piece_count;
-	struct pcat_member **listed; /* what pcat_list_piece() fills */
+	PCAT_VECTOR(struct pcat_counter) members; /* the leader first */
+	size_t subgroup_count;
+	struct pcat_counter **listed; /* what pcat_list_subgroup() fills */
 };
 
 /* The pid and cpu of perf_event_open(). */
-struct pcat_site {
+struct pcat_target {
 	pid_t pid;
 	int cpu;
 };
@@ -59,7 +54,7 @@ struct pcat_opener {
 	struct pmucat_configs *configs;
 	struct pmucat_count **totals; /* for each config, the one that it adds to */
 	struct pmucat_plan *plan;
-	PCAT_VECTOR(struct pcat_lineup) lineups;
+	PCAT_VECTOR(struct pcat_group) groups;
 	uint64_t descriptors_needed;
 };
 
@@ -73,45 +68,46 @@ int pcat_probe(const struct pcat_system *system, struct pmucat *cat, const char 
 /* Gives the counters a total for each event, with no slots yet. */
 int pcat_add_totals(struct pcat_opener *opener);
 
-/* lineup.c */
+/* perf/groups.c */
 
 /* Groups the configs that perf_event opens. */
-int pcat_line_up(struct pcat_opener *opener);
+int pcat_add_groups(struct pcat_opener *opener);
 /*
- * Fills lineup->listed with a piece's members, the leader first, and returns their
- * number. A leader that is listed only because others need it is of another piece.
+ * Fills group->listed with a subgroup's members, the leader first, and returns their
+ * number. The list starts with the whole group's leader if a member needs that.
  */
-size_t pcat_list_piece(const struct pcat_lineup *lineup, size_t piece);
-/* Opens a member as a leader, or as an enabled sibling of one. */
-int pcat_open_member(const struct pcat_system *system, const struct pcat_member *member,
-		     struct pcat_site site, int leader_fd);
+size_t pcat_list_subgroup(const struct pcat_group *group, size_t subgroup);
+/* Opens a counter as a leader, or as a sibling of one. */
+int pcat_open_counter(const struct pcat_system *system,
+		      const struct pcat_counter *counter, struct pcat_target target,
+		      int leader_fd);
 
-/* trial.c */
+/* perf/trial.c */
 
-/* Opens each member once, to adapt its attr to the kernel or mark it as refused. */
-int pcat_admit_members(struct pcat_opener *opener);
-/* Splits each lineup into pieces that open and run. */
-int pcat_fit_lineups(struct pcat_opener *opener);
+/* Opens each counter once, to adapt its attr to the kernel or mark it as refused. */
+int pcat_admit_counters(struct pcat_opener *opener);
+/* Splits each group into subgroups that open and run. */
+int pcat_fit_groups(struct pcat_opener *opener);
 
-/* equivalents.c */
+/* perf/equivalents.c */
 
 /* Swaps a generic event that names its PMU for the PMU's own; -ENOENT if it has none. */
 int pcat_use_own_event(struct pmucat *cat, const struct pcat_pmu *pmu,
 		       struct perf_event_attr *attr);
 
-/* attach.c */
+/* perf/attach.c */
 
-/* Fails if the descriptors that the lineups need are not to be had. */
+/* Fails if the descriptors that the groups need are not to be had. */
 int pcat_budget_descriptors(struct pcat_opener *opener);
-/* Opens every piece, stopped, and gives the totals their slots. */
+/* Opens every subgroup, stopped, and gives the totals their slots. */
 int pcat_attach(struct pcat_opener *opener);
 
-/* refusal.c */
+/* perf/refusal.c */
 
 /* Why perf_event_open() gave err, with the remedy. NULL without memory. */
 const char *pcat_explain_refusal(struct pcat_opener *opener,
-				 const struct pcat_member *member, struct pcat_site site,
-				 int err);
+				 const struct pcat_counter *counter,
+				 struct pcat_target target, int err);
 /* Leaves that as the message, and returns err. */
-int pcat_fail_open(struct pcat_opener *opener, const struct pcat_member *member,
-		   struct pcat_site site, int err);
+int pcat_fail_open(struct pcat_opener *opener, const struct pcat_counter *counter,
+		   struct pcat_target target, int err);

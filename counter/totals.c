@@ -6,26 +6,26 @@
 #include "counter/opener.h"
 
 static struct pmucat_count *add_total(struct pmucat_counters *counters,
-				      struct pcat_subject subject)
+				      struct pcat_count_info info)
 {
 	struct pcat_arena *arena = &counters->arena;
 	struct pmucat_count *total = pcat_new(arena, struct pmucat_count);
 
-	if (!total || !subject.name || pcat_adopt(arena, &subject.name) ||
-	    pcat_adopt(arena, &subject.unit) || pcat_adopt(arena, &subject.problem))
+	if (!total || !info.name || pcat_adopt(arena, &info.name) ||
+	    pcat_adopt(arena, &info.unit) || pcat_adopt(arena, &info.problem))
 		return NULL;
 	total->part_number = -1;
-	total->subject = pcat_new(arena, struct pcat_subject);
-	if (!total->subject || pcat_append(arena, &counters->totals, total))
+	total->info = pcat_new(arena, struct pcat_count_info);
+	if (!total->info || pcat_append(arena, &counters->totals, total))
 		return NULL;
-	*total->subject = subject;
+	*total->info = info;
 	return total;
 }
 
 static int add_absent_total(struct pcat_opener *opener,
 			    const struct pcat_absent_event *absent)
 {
-	struct pcat_subject subject = {
+	struct pcat_count_info info = {
 		.name = absent->spec,
 		.unit = "",
 		.scale = 1,
@@ -34,9 +34,9 @@ static int add_absent_total(struct pcat_opener *opener,
 	};
 
 	if (absent->lacks_core_pmu)
-		subject.problem = pcat_advice_text(&opener->scratch,
-						   pcat_explain_no_pmu(opener->system));
-	return subject.problem && add_total(opener->counters, subject) ? 0 : -ENOMEM;
+		info.problem = pcat_advice_text(&opener->scratch,
+						pcat_explain_no_pmu(opener->system));
+	return info.problem && add_total(opener->counters, info) ? 0 : -ENOMEM;
 }
 
 static const struct pcat_pmu *pmu_of(const struct pcat_opener *opener,
@@ -95,7 +95,7 @@ static int add_totals_of_event(struct pcat_opener *opener,
 {
 	for (size_t i = 0; i < count; i++) {
 		const struct pmucat_event *event = configs[i].event;
-		struct pcat_subject subject = {
+		struct pcat_count_info info = {
 			.unit = pmucat_event_get_unit(event),
 			.scale = pmucat_event_get_scale(event),
 			.is_gauge = pmucat_event_is_snapshot(event),
@@ -108,8 +108,8 @@ static int add_totals_of_event(struct pcat_opener *opener,
 				totals[i] = totals[earlier];
 		if (totals[i])
 			continue;
-		subject.name = name_total(opener, configs, count, &configs[i]);
-		totals[i] = add_total(opener->counters, subject);
+		info.name = name_total(opener, configs, count, &configs[i]);
+		totals[i] = add_total(opener->counters, info);
 		if (!totals[i])
 			return -ENOMEM;
 	}

@@ -7,11 +7,11 @@
 static const char saturated[] =
 	"a 32-bit counter of the GPU saturated, so the raw count is only a lower bound";
 
-/* Each value has a batch to itself, so that it can be lost alone. */
+/* Each value has a buffer to itself, so that it can be lost alone. */
 struct output {
 	struct pmucat_count *total;
-	struct pcat_batch *sum;
-	struct pcat_batch *cores[PCAT_MALI_MAX_INSTANCES]; /* by bit, or NULL */
+	struct pcat_read_buffer *sum;
+	struct pcat_read_buffer *cores[PCAT_MALI_MAX_INSTANCES]; /* by bit, or NULL */
 };
 
 struct gpu {
@@ -21,15 +21,15 @@ struct gpu {
 	const char *failure;
 };
 
-static void publish(const struct gpu *gpu, struct pcat_batch *batch, uint64_t value,
-		    bool is_saturated)
+static void publish(const struct gpu *gpu, struct pcat_read_buffer *buffer,
+		    uint64_t value, bool is_saturated)
 {
-	batch->last->values[0] = value;
-	batch->last->enabled = pcat_mali_get_span(gpu->reader);
-	batch->last->running = batch->last->enabled;
-	batch->is_stale = gpu->failure != NULL;
+	buffer->last->values[0] = value;
+	buffer->last->enabled = pcat_mali_get_span(gpu->reader);
+	buffer->last->running = buffer->last->enabled;
+	buffer->is_stale = gpu->failure != NULL;
 	if (gpu->failure || is_saturated)
-		batch->loss = gpu->failure ? gpu->failure : saturated;
+		buffer->loss = gpu->failure ? gpu->failure : saturated;
 }
 
 static int read_gpu(struct pmucat_counters *counters, void *state)
@@ -54,7 +54,7 @@ static int read_gpu(struct pmucat_counters *counters, void *state)
 				publish(gpu, output->cores[bit], tally->values[bit],
 					tally->saturated >> bit & 1);
 		}
-		/* The batches remember it for as long as it matters. */
+		/* The buffers remember it for as long as it matters. */
 		tally->saturated = 0;
 	}
 	return err;
@@ -88,12 +88,12 @@ static int close_gpu(struct pmucat_counters *counters, void *state)
 }
 
 static int add_slot(struct pmucat_counters *counters, struct pmucat_count *count,
-		    struct pcat_batch **batch)
+		    struct pcat_read_buffer **buffer)
 {
-	*batch = pcat_add_batch(counters, 1);
-	if (!*batch)
+	*buffer = pcat_add_read_buffer(counters, 1);
+	if (!*buffer)
 		return -ENOMEM;
-	return pcat_append(&counters->arena, &count->slots, pcat_slot_of(*batch, 0));
+	return pcat_append(&counters->arena, &count->slots, pcat_slot_of(*buffer, 0));
 }
 
 /* The total is no sum of its parts' slots, which would multiply its time by the cores. */
@@ -103,7 +103,7 @@ static int add_slots(struct pmucat_counters *counters,
 	uint64_t cores = tally->counter.block == PCAT_GPU_SHADER ? tally->instances : 0;
 
 	for (; cores; cores &= cores - 1) {
-		struct pmucat_count part = { .subject = output->total->subject,
+		struct pmucat_count part = { .info = output->total->info,
 					     .part_number = __builtin_ctzll(cores) };
 
 		if (add_slot(counters, &part, &output->cores[part.part_number]) ||
@@ -141,8 +141,8 @@ static int mark_refused(struct pcat_opener *opener, const struct gpu *gpu, int e
 		pcat_copy(&opener->counters->arena, pcat_diag_message(opener->diag));
 
 	pcat_for_each(output, &gpu->outputs) {
-		output->total->subject->refusal = err;
-		output->total->subject->problem = problem;
+		output->total->info->refusal = err;
+		output->total->info->problem = problem;
 	}
 	return problem ? 0 : -ENOMEM;
 }

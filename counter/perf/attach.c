@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "counter/opener.h"
+#include "counter/perf/backend.h"
 #include "counter/perf/descriptors.h"
-#include "counter/perf/perf_groups.h"
 #include "sysfs/machine/topology.h"
 
 /* How often to start again when a running process forks in the middle of the open. */
@@ -11,8 +11,8 @@
 
 /* What an open group needs remembered until its slots are made. */
 struct origin {
-	const struct pcat_lineup *lineup;
-	size_t piece;
+	const struct pcat_group *planned;
+	size_t subgroup;
 	size_t thread; /* a position in the list of threads */
 };
 
@@ -57,10 +57,10 @@ static int list_threads(struct pcat_opener *opener, struct pcat_numbers *threads
 
 /* One descriptor follows a thread wherever its PMU counts, unless cpu= narrowed that. */
 static bool opens_per_cpu(const struct pcat_opener *opener,
-			  const struct pcat_lineup *lineup)
+			  const struct pcat_group *planned)
 {
 	return opener->options.target == PMUCAT_TARGET_CPUS ||
-	       !pcat_set_is_within(&lineup->pmu->cpus, &lineup->cpus);
+	       !pcat_set_is_within(&planned->pmu->cpus, &planned->cpus);
 }
 
 int pcat_budget_descriptors(struct pcat_opener *opener)
@@ -70,12 +70,13 @@ int pcat_budget_descriptors(struct pcat_opener *opener)
 
 	if (err)
 		return err;
-	pcat_for_each(lineup, &opener->lineups) {
-		uint64_t cpus =
-			opens_per_cpu(opener, lineup) ? pcat_set_count(&lineup->cpus) : 1;
+	pcat_for_each(planned, &opener->groups) {
+		uint64_t cpus = opens_per_cpu(opener, planned)
+					? pcat_set_count(&planned->cpus)
+					: 1;
 
 		opener->descriptors_needed +=
-			cpus * threads.count * lineup->members.count;
+			cpus * threads.count * planned->members.count;
 	}
 	return pcat_check_descriptors(opener->diag, opener->system,
 				      opener->descriptors_needed);
@@ -83,21 +84,21 @@ int pcat_budget_descriptors(struct pcat_opener *opener)
 
 /* Returns the kernel's errno, and sets *culprit; the group is then closed. */
 static int open_members(const struct pcat_opener *opener, struct pcat_open_group *group,
-			struct pcat_member *const *members, struct pcat_site site,
+			struct pcat_counter *const *members, struct pcat_target target,
 			size_t *culprit)
 {
-	enum pmucat_target target = opener->options.target;
+	enum pmucat_target kind = opener->options.target;
 
 	for (size_t i = 0; i < group->count; i++) {
-		struct pcat_member member = *members[i];
-		struct perf_event_attr *attr = &member.attr.attr;
+		struct pcat_counter counter = *members[i];
+		struct perf_event_attr *attr = &counter.attr.attr;
 
 		attr->disabled = i == 0;
-		attr->enable_on_exec = i == 0 && target == PMUCAT_TARGET_COMMAND;
-		attr->inherit = target == PMUCAT_TARGET_COMMAND ||
-				target == PMUCAT_TARGET_PROCESS;
-		group->fds[i] = pcat_open_member(opener->system, &member, site,
-						 i ? group->fds[0] : -1);
+		attr->enable_on_exec = i == 0 && kind == PMUCAT_TARGET_COMMAND;
+		attr->inherit =
+			kind == PMUCAT_TARGET_COMMAND || kind == PMUCAT_TARGET_PROCESS;
+		group->fds[i] = pcat_open_counter(opener->system, &counter, target,
+						  i ? group->fds[0] : -1);
 		if (group->fds[i] < 0) {
 			int err = group->fds[i];
 
@@ -107,9 +108,9 @@ static int open_members(const struct pcat_opener *opener, struct pcat_open_group
 		}
 	}
 	/* A child that forked off half a group would make every later read fail. */
-	if (target == PMUCAT_TARGET_PROCESS &&
-	    pcat_system_read(opener->system, group->fds[0], group->batch->last,
-			     group->batch->size) == -ECHILD) {
+	if (kind == PMUCAT_TARGET_PROCESS &&
+	    pcat_system_read(opener->system, group->fds[0], group->buffer->last,
+			     group->buffer->size) == -ECHILD) {
 		*culprit = group->count - 1;
 		pcat_close_events(opener->system, group->fds, group->count);
 		return -ECHILD;
@@ -121,30 +122,30 @@ static int open_group(struct attachment *attachment, struct origin origin, int c
 {
 	struct pcat_opener *opener = attachment->opener;
 	struct pcat_arena *arena = &opener->counters->arena;
-	struct pcat_site site = { attachment->threads.items[origin.thread], cpu };
-	struct pcat_member *const *members = origin.lineup->listed;
+	struct pcat_target target = { attachment->threads.items[origin.thread], cpu };
+	struct pcat_counter *const *members = origin.planned->listed;
 	struct pcat_open_group group = { .cpu = cpu };
 	int attempts =
 		opener->options.target == PMUCAT_TARGET_PROCESS ? ATTACH_ATTEMPTS : 1;
 	size_t culprit = 0;
 	int err;
 
-	group.count = pcat_list_piece(origin.lineup, origin.piece);
+	group.count = pcat_list_subgroup(origin.planned, origin.subgroup);
 	if (!group.count)
 		return 0;
 	group.name = pcat_copy(arena, members[0]->name);
 	group.fds = pcat_alloc(arena, group.count, sizeof(*group.fds));
-	group.batch = pcat_add_batch(opener->counters, group.count);
-	if (!group.name || !group.fds || !group.batch)
+	group.buffer = pcat_add_read_buffer(opener->counters, group.count);
+	if (!group.name || !group.fds || !group.buffer)
 		return -ENOMEM;
 	do
-		err = open_members(opener, &group, members, site, &culprit);
+		err = open_members(opener, &group, members, target, &culprit);
 	while (err && culprit && --attempts);
 	/* A thread that has ended has nothing to count. */
 	if (err == -ESRCH)
 		return 0;
 	if (err)
-		return pcat_fail_open(opener, members[culprit], site, err);
+		return pcat_fail_open(opener, members[culprit], target, err);
 	if (pcat_append(arena, attachment->groups, group)) {
 		pcat_close_events(opener->system, group.fds, group.count);
 		return -ENOMEM;
@@ -152,11 +153,11 @@ static int open_group(struct attachment *attachment, struct origin origin, int c
 	return pcat_append(&opener->scratch, &attachment->origins, origin);
 }
 
-static int open_piece(struct attachment *attachment, struct origin origin)
+static int open_subgroup(struct attachment *attachment, struct origin origin)
 {
-	if (!opens_per_cpu(attachment->opener, origin.lineup))
+	if (!opens_per_cpu(attachment->opener, origin.planned))
 		return open_group(attachment, origin, -1);
-	pcat_set_for_each(cpu, &origin.lineup->cpus) {
+	pcat_set_for_each(cpu, &origin.planned->cpus) {
 		int err = open_group(attachment, origin, cpu);
 
 		if (err)
@@ -168,11 +169,12 @@ static int open_piece(struct attachment *attachment, struct origin origin)
 static int open_all(struct attachment *attachment)
 {
 	for (size_t thread = 0; thread < attachment->threads.count; thread++) {
-		pcat_for_each(lineup, &attachment->opener->lineups) {
-			for (size_t piece = 0; piece < lineup->piece_count; piece++) {
-				int err = open_piece(
+		pcat_for_each(planned, &attachment->opener->groups) {
+			for (size_t subgroup = 0; subgroup < planned->subgroup_count;
+			     subgroup++) {
+				int err = open_subgroup(
 					attachment,
-					(struct origin){ lineup, piece, thread });
+					(struct origin){ planned, subgroup, thread });
 
 				if (err)
 					return err;
@@ -227,13 +229,13 @@ static int open_on_settled_threads(struct attachment *attachment)
 }
 
 static int64_t shared_part_of(const struct pcat_machine *machine,
-			      const struct pcat_member *member, int cpu)
+			      const struct pcat_counter *counter, int cpu)
 {
 	int64_t die;
 
-	if (!pmucat_event_is_per_pkg(pmucat_config_get_event(member->config)))
-		return member->pmu->kind == PCAT_PMU_UNCORE
-			       ? pcat_part_of(machine, cpu, member->pmu->domain)
+	if (!pmucat_event_is_per_pkg(pmucat_config_get_event(counter->config)))
+		return counter->pmu->kind == PCAT_PMU_UNCORE
+			       ? pcat_part_of(machine, cpu, counter->pmu->domain)
 			       : PCAT_UNKNOWN;
 	die = pcat_part_of(machine, cpu, PCAT_LEVEL_DIE);
 	return die != PCAT_UNKNOWN ? die : pcat_part_of(machine, cpu, PCAT_LEVEL_SOCKET);
@@ -241,27 +243,27 @@ static int64_t shared_part_of(const struct pcat_machine *machine,
 
 /* Whether a lower CPU's descriptor counts the very same package or uncore box. */
 static bool is_duplicate(const struct pcat_machine *machine,
-			 const struct pcat_member *member, int cpu)
+			 const struct pcat_counter *counter, int cpu)
 {
-	int64_t part = shared_part_of(machine, member, cpu);
+	int64_t part = shared_part_of(machine, counter, cpu);
 
 	if (part == PCAT_UNKNOWN)
 		return false;
-	for (int lower = pmucat_config_next_cpu(member->config, -1);
+	for (int lower = pmucat_config_next_cpu(counter->config, -1);
 	     lower >= 0 && lower < cpu;
-	     lower = pmucat_config_next_cpu(member->config, lower))
-		if (shared_part_of(machine, member, lower) == part)
+	     lower = pmucat_config_next_cpu(counter->config, lower))
+		if (shared_part_of(machine, counter, lower) == part)
 			return true;
 	return false;
 }
 
-static int place_on_cpu(struct attachment *attachment, const struct pcat_member *member,
+static int place_on_cpu(struct attachment *attachment, const struct pcat_counter *counter,
 			int cpu, struct pcat_slot *slot)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
 	const struct pcat_part *socket;
 	struct pcat_set cpus = { 0 };
-	int err = pcat_domain_cpus(&arena, attachment->opener->machine, member->pmu, cpu,
+	int err = pcat_domain_cpus(&arena, attachment->opener->machine, counter->pmu, cpu,
 				   &cpus);
 
 	if (err)
@@ -276,26 +278,26 @@ static int add_slots(struct attachment *attachment, const struct pcat_open_group
 		     struct origin origin)
 {
 	struct pcat_opener *opener = attachment->opener;
-	size_t count = pcat_list_piece(origin.lineup, origin.piece);
+	size_t count = pcat_list_subgroup(origin.planned, origin.subgroup);
 
 	for (size_t i = 0; i < count; i++) {
-		const struct pcat_member *member = origin.lineup->listed[i];
-		struct pcat_slot slot = pcat_slot_of(group->batch, i);
+		const struct pcat_counter *counter = origin.planned->listed[i];
+		struct pcat_slot slot = pcat_slot_of(group->buffer, i);
 		int err = 0;
 
-		if (!member->total || member->piece != origin.piece)
+		if (!counter->total || counter->subgroup != origin.subgroup)
 			continue;
 		if (opener->options.target == PMUCAT_TARGET_CPUS) {
-			if (is_duplicate(opener->machine, member, group->cpu))
+			if (is_duplicate(opener->machine, counter, group->cpu))
 				continue;
-			err = place_on_cpu(attachment, member, group->cpu, &slot);
+			err = place_on_cpu(attachment, counter, group->cpu, &slot);
 		} else if (!pcat_set_is_within(&opener->machine->online,
-					       &origin.lineup->cpus)) {
-			slot.turn = origin.thread + 1;
+					       &origin.planned->cpus)) {
+			slot.thread = origin.thread + 1;
 		}
 		if (!err)
-			err = pcat_append(&opener->counters->arena, &member->total->slots,
-					  slot);
+			err = pcat_append(&opener->counters->arena,
+					  &counter->total->slots, slot);
 		if (err)
 			return err;
 	}
@@ -308,27 +310,27 @@ static int note_confinement(struct pcat_opener *opener, struct pmucat_count *tot
 	struct pcat_set cpus = { 0 };
 	const char *text;
 
-	pcat_for_each(lineup, &opener->lineups)
-		pcat_for_each(member, &lineup->members)
-			if (member->total == total && !member->is_refused &&
-			    pcat_set_add_all(&opener->scratch, &cpus, &lineup->cpus))
+	pcat_for_each(planned, &opener->groups)
+		pcat_for_each(counter, &planned->members)
+			if (counter->total == total && !counter->is_refused &&
+			    pcat_set_add_all(&opener->scratch, &cpus, &planned->cpus))
 				return -ENOMEM;
 	if (pcat_set_is_empty(&cpus) ||
 	    pcat_set_is_within(&opener->machine->online, &cpus))
 		return 0;
-	total->subject->is_confined = true;
+	total->info->is_confined = true;
 	text = pcat_set_text(&opener->scratch, &cpus);
 	if (!text)
 		return -ENOMEM;
 	return pcat_strings_add(&opener->counters->arena, &opener->counters->warnings,
 				"%s counts only on CPUs %s, so it is not extrapolated",
-				total->subject->name, text);
+				total->info->name, text);
 }
 
 static bool has_admitted_member(const struct pcat_opener *opener)
 {
-	pcat_for_each(lineup, &opener->lineups)
-		if (pcat_list_piece(lineup, 0))
+	pcat_for_each(planned, &opener->groups)
+		if (pcat_list_subgroup(planned, 0))
 			return true;
 	return false;
 }
@@ -336,7 +338,7 @@ static bool has_admitted_member(const struct pcat_opener *opener)
 int pcat_attach(struct pcat_opener *opener)
 {
 	struct attachment attachment = { .opener = opener };
-	enum pmucat_target target = opener->options.target;
+	enum pmucat_target kind = opener->options.target;
 	int err;
 
 	if (!has_admitted_member(opener))
@@ -344,8 +346,8 @@ int pcat_attach(struct pcat_opener *opener)
 	attachment.groups = pcat_add_perf_backend(opener->counters);
 	if (!attachment.groups)
 		return -ENOMEM;
-	attachment.groups->awaits_exec = target == PMUCAT_TARGET_COMMAND;
-	attachment.groups->counts_cpus = target == PMUCAT_TARGET_CPUS;
+	attachment.groups->awaits_exec = kind == PMUCAT_TARGET_COMMAND;
+	attachment.groups->counts_cpus = kind == PMUCAT_TARGET_CPUS;
 	err = open_on_settled_threads(&attachment);
 	if (err)
 		return err;
@@ -358,7 +360,7 @@ int pcat_attach(struct pcat_opener *opener)
 		err = add_slots(&attachment, &attachment.groups->items[i],
 				attachment.origins.items[i]);
 	pcat_for_each(total, &opener->counters->totals)
-		if (!err && target != PMUCAT_TARGET_CPUS)
+		if (!err && kind != PMUCAT_TARGET_CPUS)
 			err = note_confinement(opener, *total);
 	return err;
 }

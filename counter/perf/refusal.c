@@ -21,20 +21,20 @@ static const struct {
 
 static const char *explain_denial(struct pcat_opener *opener,
 				  const struct perf_event_attr *attr,
-				  struct pcat_site site)
+				  struct pcat_target target)
 {
-	enum pcat_reach reach = site.pid < 0	       ? PCAT_REACH_CPUS
+	enum pcat_reach reach = target.pid < 0	       ? PCAT_REACH_CPUS
 				: attr->exclude_kernel ? PCAT_REACH_USER_MODE
 						       : PCAT_REACH_KERNEL_MODE;
 	struct pcat_access access;
 
 	if (pcat_read_access(opener->system, &access))
 		return NULL;
-	if (site.pid > 0 && !pcat_access_forbids(&access, reach))
+	if (target.pid > 0 && !pcat_access_forbids(&access, reach))
 		return pcat_format(
 			&opener->scratch,
 			"this user may not observe thread %d; run as its owner, or give the program CAP_PERFMON",
-			(int)site.pid);
+			(int)target.pid);
 	return pcat_advice_text(&opener->scratch,
 				pcat_explain_denial(&opener->scratch, &access, reach));
 }
@@ -51,59 +51,59 @@ static const char *explain_shortage(struct pcat_opener *opener, int err)
 }
 
 static const char *explain_invalid(struct pcat_opener *opener,
-				   const struct pcat_member *member,
-				   struct pcat_site site)
+				   const struct pcat_counter *counter,
+				   struct pcat_target target)
 {
-	const struct perf_event_attr *attr = &member->attr.attr;
-	enum pcat_pmu_kind kind = member->pmu->kind;
+	const struct perf_event_attr *attr = &counter->attr.attr;
+	enum pcat_pmu_kind kind = counter->pmu->kind;
 	const char *hint = "check its terms with 'pmucat explain'";
 
 	if (kind == PCAT_PMU_UNCORE || kind == PCAT_PMU_OTHER) {
 		if (attr->exclude_user || attr->exclude_kernel || attr->exclude_hv ||
 		    attr->exclude_idle || attr->exclude_host || attr->exclude_guest)
 			hint = "many such PMUs take no modifiers, so try without";
-		else if (site.pid >= 0)
+		else if (target.pid >= 0)
 			hint = "it may count only for whole CPUs, so try -a";
 	}
 	return pcat_format(&opener->scratch, "PMU %s refuses this event as invalid; %s",
-			   member->pmu->name, hint);
+			   counter->pmu->name, hint);
 }
 
 const char *pcat_explain_refusal(struct pcat_opener *opener,
-				 const struct pcat_member *member, struct pcat_site site,
-				 int err)
+				 const struct pcat_counter *counter,
+				 struct pcat_target target, int err)
 {
 	struct pcat_arena *arena = &opener->scratch;
 	const char *text;
 
 	if (pcat_is_denial(err))
-		return explain_denial(opener, &member->attr.attr, site);
+		return explain_denial(opener, &counter->attr.attr, target);
 	if (err == -EMFILE || err == -ENFILE)
 		return explain_shortage(opener, err);
 	if (err == -EINVAL)
-		return explain_invalid(opener, member, site);
-	if (err == -ENODEV && site.cpu >= 0)
+		return explain_invalid(opener, counter, target);
+	if (err == -ENODEV && target.cpu >= 0)
 		return pcat_format(
 			arena,
 			"CPU %d has gone offline, or PMU %s does not count there; try again",
-			site.cpu, member->pmu->name);
+			target.cpu, counter->pmu->name);
 	for (size_t i = 0; i < PCAT_COUNT(plain_causes); i++)
 		if (plain_causes[i].err == err)
 			return pcat_format(arena, plain_causes[i].format,
-					   member->pmu->name);
+					   counter->pmu->name);
 	text = pcat_errno_text(arena, err);
 	return text ? pcat_format(arena, "PMU %s refuses this event: %s",
-				  member->pmu->name, text)
+				  counter->pmu->name, text)
 		    : NULL;
 }
 
-int pcat_fail_open(struct pcat_opener *opener, const struct pcat_member *member,
-		   struct pcat_site site, int err)
+int pcat_fail_open(struct pcat_opener *opener, const struct pcat_counter *counter,
+		   struct pcat_target target, int err)
 {
-	const char *explanation = pcat_explain_refusal(opener, member, site, err);
+	const char *explanation = pcat_explain_refusal(opener, counter, target, err);
 
 	if (!explanation)
 		return -ENOMEM;
-	return pcat_fail(opener->diag, err, "cannot count %s: %s", member->name,
+	return pcat_fail(opener->diag, err, "cannot count %s: %s", counter->name,
 			 explanation);
 }

@@ -1,4 +1,4 @@
-#include "counter/perf/perf_groups.h"
+#include "counter/perf/backend.h"
 
 #include <linux/perf_event.h>
 #include <string.h>
@@ -32,11 +32,11 @@ static int warn_of_offline_cpu(struct pmucat_counters *counters,
 		group->cpu);
 }
 
-static ssize_t read_batch(const struct pcat_system *system,
-			  const struct pcat_open_group *group)
+static ssize_t fill_buffer(const struct pcat_system *system,
+			   const struct pcat_open_group *group)
 {
-	return pcat_system_read(system, group->fds[0], group->batch->last,
-				group->batch->size);
+	return pcat_system_read(system, group->fds[0], group->buffer->last,
+				group->buffer->size);
 }
 
 /* A CPU that goes offline turns each member into a group of its own. */
@@ -49,7 +49,7 @@ static int read_dissolved(struct pmucat_counters *counters, struct pcat_open_gro
 
 		if (length != sizeof(words))
 			return length < 0 ? (int)length : -EIO;
-		group->batch->last->values[i] = words[3];
+		group->buffer->last->values[i] = words[3];
 	}
 	return warn_of_offline_cpu(counters, group);
 }
@@ -59,28 +59,28 @@ static int read_dissolved(struct pmucat_counters *counters, struct pcat_open_gro
 static __attribute__((noinline, cold)) int
 mend_read(struct pmucat_counters *counters, struct pcat_open_group *group, ssize_t length)
 {
-	struct pcat_batch *batch = group->batch;
+	struct pcat_read_buffer *buffer = group->buffer;
 	int err;
 
 	for (int attempt = 1; length == -ECHILD && attempt < READ_ATTEMPTS; attempt++) {
 		pcat_system_poll(counters->system, NULL, 0, 1);
-		length = read_batch(counters->system, group);
+		length = fill_buffer(counters->system, group);
 	}
 	if (length == 0) {
-		batch->is_stale = true;
-		batch->loss = "it is pinned and lost its counter; pin fewer events";
+		buffer->is_stale = true;
+		buffer->loss = "it is pinned and lost its counter; pin fewer events";
 		return 0;
 	}
-	if (length == (ssize_t)batch->size)
+	if (length == (ssize_t)buffer->size)
 		err = 0;
 	else if (length == sizeof(struct pcat_reading) + sizeof(uint64_t))
 		err = read_dissolved(counters, group);
 	else
 		err = length < 0 ? (int)length : -EIO;
-	batch->is_stale = err;
+	buffer->is_stale = err;
 	if (!err)
 		return 0;
-	batch->loss = "its group could not be read";
+	buffer->loss = "its group could not be read";
 	return fail_group(counters, err, "read", group);
 }
 
@@ -93,15 +93,15 @@ static int read_groups(struct pmucat_counters *counters, void *state)
 	int last_err = 0;
 
 	pcat_for_each(group, groups) {
-		uint64_t enabled = group->batch->last->enabled;
-		ssize_t length = read_batch(counters->system, group);
+		uint64_t enabled = group->buffer->last->enabled;
+		ssize_t length = fill_buffer(counters->system, group);
 		int err = 0;
 
-		if (length != (ssize_t)group->batch->size) {
+		if (length != (ssize_t)group->buffer->size) {
 			err = mend_read(counters, group, length);
 		} else {
-			group->batch->is_stale = false;
-			if (must_advance && group->batch->last->enabled == enabled)
+			group->buffer->is_stale = false;
+			if (must_advance && group->buffer->last->enabled == enabled)
 				err = warn_of_offline_cpu(counters, group);
 		}
 		if (err)

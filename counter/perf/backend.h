@@ -4,7 +4,7 @@
 #include "counter/counters.h"
 
 struct pcat_open_group {
-	struct pcat_batch *batch;
+	struct pcat_read_buffer *buffer;
 	int *fds; /* the leader first; -1 where none is open */
 	size_t count;
 	const char *name; /* of the leader */
