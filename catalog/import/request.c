@@ -75,7 +75,7 @@ static int add_model(struct pcat_arena *arena, const char *id,
 		return has_stepping;
 	if (length > LONGEST_ID)
 		return 0;
-	if (has_stepping && !(pcat_model_quirks(id) & PCAT_STEPPING_MATTERS))
+	if (has_stepping && !(pcat_cpu_model_of_id(id)->quirks & PCAT_STEPPING_MATTERS))
 		length = strrchr(id, '-') - id;
 	return add_cpu(arena, request, pcat_copy_bytes(arena, id, length), NULL);
 }

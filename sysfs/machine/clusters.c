@@ -4,32 +4,17 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "sysfs/machine/cpu_models.h"
 #include "sysfs/machine/topology.h"
 
 #define BOXES_PER_CLUSTER 2
 
-/* Boxes fill the clusters evenly and in order, unless their order is given. */
-static const struct clustered_family {
-	const char *cpu_id;
-	const char *family;
-	const char *order;
-} clustered_families[] = {
-	{ "GenuineIntel-6-AD", "uncore_cha", NULL },
-	{ "GenuineIntel-6-AD", "uncore_imc", "110022" },
-	{ "GenuineIntel-6-AE", "uncore_cha", NULL },
-	{ "GenuineIntel-6-AE", "uncore_imc", "110022" },
-};
-
-/* For that PMU, or for any if it is NULL. */
-static const struct clustered_family *rule_for(const char *cpu_id,
-					       const struct pcat_pmu *pmu)
+static const struct pcat_clustered_family *rule_for(const struct pcat_cpu_model *cpu,
+						    const struct pcat_pmu *pmu)
 {
-	for (size_t i = 0; i < PCAT_COUNT(clustered_families); i++) {
-		const struct clustered_family *rule = &clustered_families[i];
-		const char *rest = pcat_after_prefix(cpu_id, rule->cpu_id);
-
-		if (rest && (!*rest || *rest == '-') &&
-		    (!pmu || !strcmp(rule->family, pmu->family->name)))
+	for (const struct pcat_clustered_family *rule = cpu->clustered; rule->name;
+	     rule++) {
+		if (!strcmp(rule->name, pmu->family->name))
 			return rule;
 	}
 	return NULL;
@@ -60,7 +45,7 @@ static size_t count_clusters(const struct pcat_machine *machine,
 }
 
 /* Returns count or more if the rule cannot tell. */
-static size_t cluster_of(const struct clustered_family *rule, const struct pcat_pmu *pmu,
+static size_t cluster_of(const struct pcat_clustered_family *rule, const struct pcat_pmu *pmu,
 			 size_t count)
 {
 	if (!count || pmu->index < 0)
@@ -89,15 +74,15 @@ static int move_mask(struct pcat_arena *arena, struct pcat_pmu *pmu, int distanc
 
 int pcat_move_masks_to_clusters(struct pcat_arena *arena, struct pcat_machine *machine)
 {
-	const char *cpu_id = machine->facts->cpu_id;
+	const struct pcat_cpu_model *cpu = pcat_cpu_model_of(machine, NULL);
 	struct pcat_parts nodes = { 0 };
 	bool counted = false;
 	size_t count = 0;
 
-	if (!cpu_id || !rule_for(cpu_id, NULL))
+	if (!cpu->clustered)
 		return 0;
 	pcat_for_each(pmu, &machine->pmus) {
-		const struct clustered_family *rule = rule_for(cpu_id, pmu);
+		const struct pcat_clustered_family *rule = rule_for(cpu, pmu);
 		size_t cluster;
 
 		if (!rule || pmu->problem || pmu->kind != PCAT_PMU_UNCORE)

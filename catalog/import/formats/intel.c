@@ -58,7 +58,7 @@ static int add_events(const struct pcat_json *file, const char *cpu,
 				 ? file->root
 				 : json_object_get(file->root, "Events");
 	struct pcat_table_style style = { .is_x86 = !pcat_is_digit(*cpu),
-					  .quirks = pcat_model_quirks(cpu) };
+					  .quirks = pcat_cpu_model_of_id(cpu)->quirks };
 	int err = 0;
 
 	if (!json_is_array(events))

@@ -208,7 +208,7 @@ static int load_folder(struct architecture *architecture, const char *name,
 		.name = name,
 		.table = table,
 		.style = { .is_x86 = !strcmp(architecture->name, "x86"),
-			   .quirks = pcat_model_quirks(cpu) },
+			   .quirks = pcat_cpu_model_of_id(cpu)->quirks },
 	};
 	struct pcat_strings names;
 	int err;

@@ -6,7 +6,7 @@
 struct pcat_table_style {
 	const char *topic; /* may be NULL */
 	bool is_x86;
-	unsigned int quirks; /* from pcat_model_quirks() */
+	unsigned int quirks; /* of the CPU: enum pcat_cpu_quirk */
 };
 
 /* Adds the event of that name to the table. */

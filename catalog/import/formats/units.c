@@ -4,20 +4,6 @@
 
 #include "base/text.h"
 
-static const struct {
-	const char *models; /* of Intel's family 6 */
-	unsigned int quirks;
-} model_quirks[] = {
-	/* Haswell, Broadwell and Skylake clients */
-	{ "3C 45 46 3D 47 4E 5E 8E 9E A5 A6", PCAT_CLOCK_IN_CBOX },
-	/* Meteor Lake and Arrow Lake */
-	{ "AA AC B5 C5 C6", PCAT_CLOCK_IN_CNCU },
-	/* Sandy Bridge to Broadwell servers */
-	{ "2D 3E 3F 4F 56", PCAT_OCCUPANCY_SELECTOR },
-	/* Skylake and Cascade Lake servers */
-	{ "55", PCAT_UNSHIFTED_CHA_FILTER | PCAT_STEPPING_MATTERS },
-};
-
 /* The first row that fits decides. Any other unit is its own name, in lower case. */
 static const struct {
 	const char *unit;
@@ -48,22 +34,6 @@ static const struct {
 
 /* On x86, every other PMU's name starts with "uncore_". */
 static const char *const complete_prefixes[] = { "cpu_", "uncore_", "amd_", "ibs_" };
-
-unsigned int pcat_model_quirks(const char *cpu)
-{
-	const char *digits =
-		cpu ? pcat_after_prefix_nocase(cpu, "GenuineIntel-6-") : NULL;
-	char model[3] = "";
-
-	if (!digits || strspn(digits, PCAT_HEX_DIGITS) != 2)
-		return 0;
-	memcpy(model, digits, 2);
-	for (size_t i = 0; i < PCAT_COUNT(model_quirks); i++) {
-		if (pcat_contains_nocase(model_quirks[i].models, model))
-			return model_quirks[i].quirks;
-	}
-	return 0;
-}
 
 const char *pcat_unit_target(struct pcat_arena *arena, const char *unit, bool is_x86,
 			     unsigned int quirks)
