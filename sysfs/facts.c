@@ -9,7 +9,7 @@ const char *const pcat_folder_names[PCAT_FOLDER_COUNT] = { "format", "events", "
 
 const char *const pcat_pmu_file_names[PCAT_FILE_COUNT] = {
 	"type",	 "cpumask",    "cpus",	  "associated_cpus",
-	"alias", "identifier", "gpuinfo", "gpu_driver",
+	"alias", "identifier", "counters", "gpuinfo", "gpu_driver",
 };
 
 const char *const pcat_level_names[PCAT_LEVEL_COUNT] = {
@@ -31,6 +31,15 @@ bool pcat_origin_from_name(const char *name, enum pcat_origin *origin)
 	else
 		return false;
 	return true;
+}
+
+int pcat_parse_counter_count(const char *text)
+{
+	uint64_t count;
+
+	if (pcat_parse_number(text, &count) || count > PCAT_MOST_GENERAL_COUNTERS)
+		return 0;
+	return (int)count;
 }
 
 void pcat_facts_init(struct pcat_facts *facts)
@@ -149,6 +158,7 @@ int pcat_facts_finish(struct pcat_arena *arena, struct pcat_facts *facts)
 {
 	pcat_sort(&facts->pmus, compare_pmus);
 	pcat_files_sort(&facts->tracepoints.ids);
+	pcat_files_sort(&facts->constants);
 	sort_without_repeats(&facts->damaged);
 	return merge_equal_folders(arena, facts);
 }

@@ -69,6 +69,8 @@ enum pcat_pmu_file {
 	PCAT_FILE_ASSOCIATED_CPUS,
 	PCAT_FILE_ALIAS,
 	PCAT_FILE_IDENTIFIER,
+	/* The number of general counters. No kernel has this file, but a mock may. */
+	PCAT_FILE_COUNTERS,
 	/* A GPU has these in place of a type. They are not in a PMU's directory. */
 	PCAT_FILE_GPUINFO,
 	PCAT_FILE_GPU_DRIVER,
@@ -109,6 +111,7 @@ struct pcat_facts {
 	PCAT_VECTOR(struct pcat_pmu_facts) pmus;  /* in natural order of their names */
 	PCAT_VECTOR(struct pcat_folders) folders; /* distinct, in order of first use */
 	struct pcat_tracepoints tracepoints;
+	struct pcat_files constants; /* other values of the whole machine, sorted by name */
 	/* Damaged files that no member above can show, as sorted paths from the root. */
 	struct pcat_strings damaged;
 	bool met_io_error; /* so another scan may find more; it is never stored */
@@ -137,6 +140,11 @@ struct pcat_cpu *pcat_facts_find_cpu(const struct pcat_facts *facts, int number)
 bool pcat_facts_has_pmu(const struct pcat_facts *facts, const char *name);
 bool pcat_pmu_facts_is_gpu(const struct pcat_pmu_facts *pmu);
 size_t pcat_facts_count_gpus(const struct pcat_facts *facts);
+
+#define PCAT_MOST_GENERAL_COUNTERS 48
+#define PCAT_COUNTER_COUNT_FORM "a number from 1 to 48"
+/* Reads the text of PCAT_FILE_COUNTERS. Returns 0 if it is no such number. */
+int pcat_parse_counter_count(const char *text);
 
 void pcat_files_sort(struct pcat_files *files);
 /* The text of that file in a sorted list, or NULL. */

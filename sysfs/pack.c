@@ -15,16 +15,29 @@
 /* Stands in for a valid type, whose number is stored with the machine. */
 #define TYPE_ELSEWHERE "0"
 
-#define NEWEST_VERSION 1
-#define FILES_IN_VERSION_1 8
+#define NEWEST_VERSION 2
 #define FOLDERS_IN_VERSION_1 3
 #define LEVELS_IN_VERSION_1 8
 
 _Static_assert(
-	PCAT_FILE_COUNT == FILES_IN_VERSION_1 &&
-		PCAT_FOLDER_COUNT == FOLDERS_IN_VERSION_1 &&
+	PCAT_FOLDER_COUNT == FOLDERS_IN_VERSION_1 &&
 		PCAT_LEVEL_COUNT == LEVELS_IN_VERSION_1,
-	"add a new file, folder or level at the end of its enum, and pack it in a new version");
+	"add a new folder or level at the end of its enum, and pack it in a new version");
+
+/* Version 2 stores any other file of a PMU with its name, so a new one needs no code. */
+static const enum pcat_pmu_file files_in_version_1[] = {
+	PCAT_FILE_TYPE,	 PCAT_FILE_CPUMASK,    PCAT_FILE_CPUS,	  PCAT_FILE_ASSOCIATED_CPUS,
+	PCAT_FILE_ALIAS, PCAT_FILE_IDENTIFIER, PCAT_FILE_GPUINFO, PCAT_FILE_GPU_DRIVER,
+};
+
+static bool is_in_version_1(enum pcat_pmu_file file)
+{
+	for (size_t i = 0; i < PCAT_COUNT(files_in_version_1); i++) {
+		if (files_in_version_1[i] == file)
+			return true;
+	}
+	return false;
+}
 
 static void put_files(struct pcat_buffer *bytes, const struct pcat_files *files)
 {
@@ -50,8 +63,40 @@ static void put_pmu(struct pcat_buffer *bytes, const struct pcat_pmu_facts *pmu)
 	pcat_put_number(bytes, pmu->folders);
 	pcat_put_string(bytes, has_valid_type(pmu, &type) ? TYPE_ELSEWHERE
 							  : pmu->files[PCAT_FILE_TYPE]);
-	for (int file = PCAT_FILE_TYPE + 1; file < FILES_IN_VERSION_1; file++)
-		pcat_put_string(bytes, pmu->files[file]);
+	for (size_t i = 1; i < PCAT_COUNT(files_in_version_1); i++)
+		pcat_put_string(bytes, pmu->files[files_in_version_1[i]]);
+}
+
+static size_t count_named_files(const struct pcat_facts *facts)
+{
+	size_t count = 0;
+
+	pcat_for_each(pmu, &facts->pmus) {
+		for (int file = 0; file < PCAT_FILE_COUNT; file++)
+			count += pmu->files[file] && !is_in_version_1(file);
+	}
+	return count;
+}
+
+/* The constants, then a list of a PMU's position, a file's name and its text. */
+static void put_version_2(struct pcat_buffer *bytes, const struct pcat_facts *facts)
+{
+	size_t named_files = count_named_files(facts);
+
+	if (!facts->constants.count && !named_files)
+		return;
+	pcat_put_number(bytes, 2);
+	put_files(bytes, &facts->constants);
+	pcat_put_number(bytes, named_files);
+	pcat_for_each(pmu, &facts->pmus) {
+		for (int file = 0; file < PCAT_FILE_COUNT; file++) {
+			if (!pmu->files[file] || is_in_version_1(file))
+				continue;
+			pcat_put_number(bytes, pmu - facts->pmus.items);
+			pcat_put_string(bytes, pcat_pmu_file_names[file]);
+			pcat_put_string(bytes, pmu->files[file]);
+		}
+	}
 }
 
 void pcat_pack_hardware(struct pcat_buffer *bytes, const struct pcat_facts *facts)
@@ -79,6 +124,7 @@ void pcat_pack_hardware(struct pcat_buffer *bytes, const struct pcat_facts *fact
 	pcat_put_number(bytes, facts->damaged.count);
 	pcat_for_each(path, &facts->damaged)
 		pcat_put_string(bytes, *path);
+	put_version_2(bytes, facts);
 }
 
 void pcat_pack_types(struct pcat_buffer *text, const struct pcat_facts *facts)
@@ -179,13 +225,45 @@ static void get_pmus(struct pcat_unpacker *reader, struct pcat_facts *facts,
 
 		pmu->name = pcat_get_string(reader);
 		pmu->folders = pcat_get_number(reader, INT32_MAX);
-		for (int file = 0; file < FILES_IN_VERSION_1; file++)
-			pmu->files[file] = pcat_get_optional_string(reader);
+		for (size_t i = 0; i < PCAT_COUNT(files_in_version_1); i++)
+			pmu->files[files_in_version_1[i]] = pcat_get_optional_string(reader);
 		if (pcat_equal(pmu->files[PCAT_FILE_TYPE], TYPE_ELSEWHERE))
 			pmu->files[PCAT_FILE_TYPE] = type;
 		if (!type || !*pmu->name || pmu->folders >= facts->folders.count)
 			pcat_unpacker_note(reader, -EBADMSG);
 	}
+}
+
+static void get_named_file(struct pcat_unpacker *reader, struct pcat_facts *facts)
+{
+	size_t position = pcat_get_number(reader, INT32_MAX);
+	const char *name = pcat_get_string(reader);
+	const char *text = pcat_get_string(reader);
+
+	if (position >= facts->pmus.count) {
+		pcat_unpacker_note(reader, -EBADMSG);
+		return;
+	}
+	for (int file = 0; file < PCAT_FILE_COUNT; file++) {
+		if (!is_in_version_1(file) && !strcmp(name, pcat_pmu_file_names[file])) {
+			facts->pmus.items[position].files[file] = text;
+			return;
+		}
+	}
+	pcat_unpacker_note(reader, -EPROTONOSUPPORT);
+}
+
+static void get_later_versions(struct pcat_unpacker *reader, struct pcat_facts *facts)
+{
+	uint64_t version = pcat_get_number(reader, INT32_MAX);
+
+	if (version != NEWEST_VERSION) {
+		pcat_unpacker_note(reader, version > NEWEST_VERSION ? -EPROTONOSUPPORT : -EBADMSG);
+		return;
+	}
+	get_files(reader, &facts->constants);
+	for (size_t left = pcat_get_number(reader, INT32_MAX); left && !reader->err; left--)
+		get_named_file(reader, facts);
 }
 
 int pcat_unpack_facts(struct pcat_arena *arena, struct pcat_bytes hardware,
@@ -207,9 +285,8 @@ int pcat_unpack_facts(struct pcat_arena *arena, struct pcat_bytes hardware,
 	pcat_get_list(&reader, &facts->damaged);
 	pcat_for_each(path, &facts->damaged)
 		*path = pcat_get_string(&reader);
-	if (pcat_unpacker_has_more(&reader) &&
-	    pcat_get_number(&reader, INT32_MAX) > NEWEST_VERSION)
-		return -EPROTONOSUPPORT;
+	if (pcat_unpacker_has_more(&reader))
+		get_later_versions(&reader, facts);
 	return pcat_unpacker_finish(&reader);
 }
 

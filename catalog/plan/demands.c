@@ -91,6 +91,10 @@ int pcat_find_supply(const struct pcat_view *view, const struct pcat_pmu *pmu,
 	 */
 	if ((model->flags & PCAT_MODEL_DOUBLES_WITHOUT_SMT) && !shows_smt(&view->facts))
 		supply->basis = PCAT_ASSUMED;
+	if (pmu->stated_counters) {
+		supply->general = pmu->stated_counters;
+		supply->basis = PCAT_FROM_MACHINE;
+	}
 	if (pmu->kind != PCAT_PMU_CORE || !model->design->has_watchdog)
 		return 0;
 	if (watchdog > 0)

@@ -8,6 +8,7 @@
 
 /* Where a count of counters comes from. */
 enum pcat_basis {
+	PCAT_FROM_MACHINE,
 	PCAT_FROM_TABLE,
 	PCAT_BUILT_IN,
 	PCAT_ASSUMED,

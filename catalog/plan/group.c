@@ -150,7 +150,7 @@ static int warn_of_supply(struct pmucat_plan *plan, const struct pcat_supply *su
 int pcat_add_group(struct pcat_planner *planner, const struct pcat_home *home,
 		   const struct pcat_requests *members, const struct pcat_set *cpus)
 {
-	static const char *const bases[] = { [PCAT_FROM_TABLE] = "table",
+	static const char *const bases[] = { [PCAT_FROM_MACHINE] = "machine", [PCAT_FROM_TABLE] = "table",
 					     [PCAT_BUILT_IN] = "built-in",
 					     [PCAT_ASSUMED] = "assumed" };
 	struct pcat_arena *arena = &planner->plan->arena;

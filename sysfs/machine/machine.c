@@ -125,7 +125,12 @@ static int read_files(struct pcat_arena *arena, struct pcat_machine *machine,
 	if (!err)
 		err = read_name(arena, machine, pmu, PCAT_FILE_IDENTIFIER,
 				&pmu->identifier);
-	return err;
+	if (err || !files[PCAT_FILE_COUNTERS])
+		return err;
+	pmu->stated_counters = pcat_parse_counter_count(files[PCAT_FILE_COUNTERS]);
+	if (!pmu->stated_counters)
+		return note_damage(arena, machine, pmu, PCAT_FILE_COUNTERS, PCAT_COUNTER_COUNT_FORM);
+	return 0;
 }
 
 static int warn_of_layout(struct pcat_arena *arena, struct pcat_machine *machine,

@@ -29,6 +29,7 @@ struct pcat_pmu {
 	int64_t type;	   /* or PCAT_UNKNOWN */
 	const char *alias; /* NULL if absent or damaged, as is the identifier */
 	const char *identifier;
+	int stated_counters; /* general ones, if a machine file tells; else 0 */
 	const char *problem; /* why nothing can be opened on it, or NULL */
 	const struct pcat_mali_product *product; /* of a GPU that has no problem */
 

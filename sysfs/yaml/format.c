@@ -46,6 +46,8 @@ const char *pcat_fault_in_pmu_file(const struct pcat_facts *facts,
 	case PCAT_FILE_CPUS:
 	case PCAT_FILE_ASSOCIATED_CPUS:
 		return fault_in_cpu_list(facts, file, text);
+	case PCAT_FILE_COUNTERS:
+		return pcat_parse_counter_count(text) ? NULL : PCAT_COUNTER_COUNT_FORM;
 	case PCAT_FILE_GPUINFO:
 		return pcat_gpuinfo_parse(text, &info)
 			       ? "a line like 'Mali-G610 4 cores r0p0 0xA867'"

@@ -22,7 +22,7 @@ static void draw_pmu(struct pcat_arena *arena, uint64_t *seed, struct pcat_facts
 	pmu.files[PCAT_FILE_TYPE] = next_random(seed) % 8
 					    ? text_of("%u", (uint32_t)next_random(seed))
 					    : PCAT_DAMAGED;
-	for (int file = PCAT_FILE_CPUMASK; file <= PCAT_FILE_IDENTIFIER; file++)
+	for (int file = PCAT_FILE_CPUMASK; file <= PCAT_FILE_COUNTERS; file++)
 		pmu.files[file] = next_random(seed) & 1 ? draw_text(seed) : NULL;
 	for (int folder = 0; folder < PCAT_FOLDER_COUNT; folder++) {
 		for (int left = (int)(next_random(seed) % 3); left; left--) {
@@ -59,6 +59,11 @@ static void draw_facts(struct pcat_arena *arena, uint64_t *seed, struct pcat_fac
 		draw_pmu(arena, seed, facts);
 	if (next_random(seed) & 1)
 		assert_int_equal(pcat_append(arena, &facts->damaged, "proc/cpuinfo"), 0);
+	for (uint64_t left = next_random(seed) % 3; left; left--) {
+		struct pcat_file constant = { text_of("c%d", (int)left), draw_text(seed) };
+
+		assert_int_equal(pcat_append(arena, &facts->constants, constant), 0);
+	}
 	assert_int_equal(pcat_facts_finish(arena, facts), 0);
 }
 
@@ -77,6 +82,8 @@ static const char *spelled_out(const struct pcat_facts *facts)
 	pcat_set_print(&text, &facts->offline);
 	pcat_for_each(path, &facts->damaged)
 		pcat_buffer_printf(&text, "\n%s", *path);
+	pcat_for_each(constant, &facts->constants)
+		pcat_buffer_printf(&text, "\n%s=%s", constant->name, constant->text);
 	pcat_for_each(cpu, &facts->cpus) {
 		pcat_buffer_printf(&text, "\n%x", cpu->midr);
 		for (int level = 0; level < PCAT_LEVEL_COUNT; level++)
@@ -133,6 +140,7 @@ static void bytes_that_are_cut_short_are_refused(void **state)
 	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
 	PCAT_SCOPED_BUFFER struct pcat_buffer hardware = { 0 };
 	PCAT_SCOPED_BUFFER struct pcat_buffer types = { 0 };
+	PCAT_SCOPED_BUFFER struct pcat_buffer version_1 = { 0 };
 	struct pcat_facts facts;
 	uint64_t seed = 5;
 
@@ -140,10 +148,30 @@ static void bytes_that_are_cut_short_are_refused(void **state)
 	draw_facts(&arena, &seed, &facts);
 	pcat_pack_hardware(&hardware, &facts);
 	pcat_pack_types(&types, &facts);
+	/* The part of version 1 is a whole machine by itself. */
+	facts.constants.count = 0;
+	pcat_for_each(pmu, &facts.pmus)
+		pmu->files[PCAT_FILE_COUNTERS] = NULL;
+	pcat_pack_hardware(&version_1, &facts);
+	assert_true(version_1.length < hardware.length);
 	for (size_t length = 0; length < hardware.length; length++)
 		assert_int_equal(
 			unpack(&arena, hardware.bytes, length, types.bytes, &facts),
-			-EBADMSG);
+			length == version_1.length ? 0 : -EBADMSG);
+}
+
+static void a_later_version_is_told_from_damage(void **state)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
+	PCAT_SCOPED_BUFFER struct pcat_buffer hardware = { 0 };
+	struct pcat_facts facts;
+
+	(void)state;
+	pcat_facts_init(&facts);
+	pcat_pack_hardware(&hardware, &facts);
+	pcat_buffer_add(&hardware, "\3");
+	assert_int_equal(unpack(&arena, hardware.bytes, hardware.length, "[]", &facts),
+			 -EPROTONOSUPPORT);
 }
 
 static void changed_bytes_are_refused_or_give_a_usable_machine(void **state)
@@ -169,7 +197,7 @@ static void changed_bytes_are_refused_or_give_a_usable_machine(void **state)
 		err = unpack(&arena, hardware.bytes, hardware.length, types.bytes,
 			     &facts);
 		refused += err == -EBADMSG;
-		if (err != -EBADMSG) {
+		if (err != -EBADMSG && err != -EPROTONOSUPPORT) {
 			assert_int_equal(err, 0);
 			assert_int_equal(pcat_machine_build(&arena, &facts, &machine), 0);
 		}
@@ -182,6 +210,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		HANDLE_TEST(any_facts_come_back_the_same),
 		HANDLE_TEST(bytes_that_are_cut_short_are_refused),
+		HANDLE_TEST(a_later_version_is_told_from_damage),
 		HANDLE_TEST(changed_bytes_are_refused_or_give_a_usable_machine),
 	};
 
