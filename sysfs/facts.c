@@ -8,8 +8,8 @@
 const char *const pcat_folder_names[PCAT_FOLDER_COUNT] = { "format", "events", "caps" };
 
 const char *const pcat_pmu_file_names[PCAT_FILE_COUNT] = {
-	"type",	 "cpumask",    "cpus",	  "associated_cpus",
-	"alias", "identifier", "counters", "gpuinfo", "gpu_driver",
+	"type",	      "cpumask",  "cpus",    "associated_cpus", "alias",
+	"identifier", "counters", "gpuinfo", "gpu_driver",
 };
 
 const char *const pcat_level_names[PCAT_LEVEL_COUNT] = {

@@ -111,7 +111,8 @@ struct pcat_facts {
 	PCAT_VECTOR(struct pcat_pmu_facts) pmus;  /* in natural order of their names */
 	PCAT_VECTOR(struct pcat_folders) folders; /* distinct, in order of first use */
 	struct pcat_tracepoints tracepoints;
-	struct pcat_files constants; /* other values of the whole machine, sorted by name */
+	struct pcat_files
+		constants; /* other values of the whole machine, sorted by name */
 	/* Damaged files that no member above can show, as sorted paths from the root. */
 	struct pcat_strings damaged;
 	bool met_io_error; /* so another scan may find more; it is never stored */

@@ -26,8 +26,10 @@ _Static_assert(
 
 /* Version 2 stores any other file of a PMU with its name, so a new one needs no code. */
 static const enum pcat_pmu_file files_in_version_1[] = {
-	PCAT_FILE_TYPE,	 PCAT_FILE_CPUMASK,    PCAT_FILE_CPUS,	  PCAT_FILE_ASSOCIATED_CPUS,
-	PCAT_FILE_ALIAS, PCAT_FILE_IDENTIFIER, PCAT_FILE_GPUINFO, PCAT_FILE_GPU_DRIVER,
+	PCAT_FILE_TYPE,	   PCAT_FILE_CPUMASK,
+	PCAT_FILE_CPUS,	   PCAT_FILE_ASSOCIATED_CPUS,
+	PCAT_FILE_ALIAS,   PCAT_FILE_IDENTIFIER,
+	PCAT_FILE_GPUINFO, PCAT_FILE_GPU_DRIVER,
 };
 
 static bool is_in_version_1(enum pcat_pmu_file file)
@@ -226,7 +228,8 @@ static void get_pmus(struct pcat_unpacker *reader, struct pcat_facts *facts,
 		pmu->name = pcat_get_string(reader);
 		pmu->folders = pcat_get_number(reader, INT32_MAX);
 		for (size_t i = 0; i < PCAT_COUNT(files_in_version_1); i++)
-			pmu->files[files_in_version_1[i]] = pcat_get_optional_string(reader);
+			pmu->files[files_in_version_1[i]] =
+				pcat_get_optional_string(reader);
 		if (pcat_equal(pmu->files[PCAT_FILE_TYPE], TYPE_ELSEWHERE))
 			pmu->files[PCAT_FILE_TYPE] = type;
 		if (!type || !*pmu->name || pmu->folders >= facts->folders.count)
@@ -258,11 +261,13 @@ static void get_later_versions(struct pcat_unpacker *reader, struct pcat_facts *
 	uint64_t version = pcat_get_number(reader, INT32_MAX);
 
 	if (version != NEWEST_VERSION) {
-		pcat_unpacker_note(reader, version > NEWEST_VERSION ? -EPROTONOSUPPORT : -EBADMSG);
+		pcat_unpacker_note(reader, version > NEWEST_VERSION ? -EPROTONOSUPPORT
+								    : -EBADMSG);
 		return;
 	}
 	get_files(reader, &facts->constants);
-	for (size_t left = pcat_get_number(reader, INT32_MAX); left && !reader->err; left--)
+	for (size_t left = pcat_get_number(reader, INT32_MAX); left && !reader->err;
+	     left--)
 		get_named_file(reader, facts);
 }
 

@@ -29,7 +29,7 @@ const struct pcat_register_kind pcat_register_kinds[PCAT_REGISTER_KINDS] = {
 static const struct pcat_counter_rule intel_fixed[] = {
 	PLAIN(0x00c0, PCAT_FIXED(0) | PCAT_GENERAL),
 	PLAIN(0x003c, PCAT_FIXED(1) | PCAT_GENERAL),
-	/* Event 0 is no real code: its umask names a fixed counter or a metric. */
+	/* Event 0 is no real code: its umask names a fixed or a top-down counter. */
 	UMASKED(0x0100, PCAT_FIXED(0)), UMASKED(0x0200, PCAT_FIXED(1)),
 	UMASKED(0x0300, PCAT_FIXED(2)), UMASKED(0x0400, PCAT_FIXED(3)),
 	UMASKED(0x0500, PCAT_FIXED(4)), UMASKED(0x0600, PCAT_FIXED(5)),

@@ -32,7 +32,7 @@ struct pcat_design {
 	uint64_t hardware_codes[PCAT_GENERIC_HARDWARE_EVENTS];
 	uint64_t cache_codes[PCAT_GENERIC_CACHES];
 	unsigned int offcore_caches; /* a bit for each that needs such a register */
-	uint64_t slots_code;	     /* 0 if it has no top-down metrics */
+	uint64_t slots_code;	     /* 0 if it has no top-down counters */
 	bool has_watchdog;	     /* the NMI watchdog would count its cycles */
 	bool watchdog_is_usual;
 };

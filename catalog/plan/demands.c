@@ -260,7 +260,7 @@ int pcat_find_demand(struct pcat_constraints *constraints,
 		if ((words[0] & rule->mask) == rule->code)
 			demand->values[rule->kind] = words[1] & rule->bits;
 	}
-	if (pcat_is_metric(demand) ||
+	if (pcat_is_topdown(demand) ||
 	    (design->slots_code && (uint16_t)words[0] == design->slots_code))
 		demand->values[PCAT_SLOTS_MODE] = mode_of(&config->settings.modifiers);
 	return 0;

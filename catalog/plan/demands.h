@@ -4,7 +4,7 @@
 #include "catalog/encode/configs.h"
 #include "catalog/handle/view.h"
 #include "catalog/hardware/counter_rules.h"
-#include "catalog/plan/bin.h"
+#include "catalog/plan/schedule.h"
 
 /* Where a count of counters comes from. */
 enum pcat_basis {
@@ -52,12 +52,12 @@ int pcat_find_demand(struct pcat_constraints *constraints,
 		     const struct pcat_supply *supply, const struct pmucat_config *config,
 		     struct pcat_demand *demand);
 
-static inline bool pcat_is_metric(const struct pcat_demand *demand)
+static inline bool pcat_is_topdown(const struct pcat_demand *demand)
 {
 	return demand->counters >= PCAT_TOPDOWN(0);
 }
 
 static inline bool pcat_is_slots(const struct pcat_demand *demand)
 {
-	return demand->values[PCAT_SLOTS_MODE] && !pcat_is_metric(demand);
+	return demand->values[PCAT_SLOTS_MODE] && !pcat_is_topdown(demand);
 }

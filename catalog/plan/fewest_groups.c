@@ -1,6 +1,6 @@
 /*
  * First fit usually meets a lower bound, and so proves itself. Where it does not, a
- * search looks for one bin fewer until it has tried all or has no steps left.
+ * search looks for one group fewer until it has tried all or has no steps left.
  */
 #include "catalog/plan/fewest_groups.h"
 
@@ -13,15 +13,15 @@ struct item {
 	const struct pcat_demand *demand;
 	size_t position;
 	bool repeats; /* the demand of the item before */
-	size_t bin;
+	size_t group;
 };
 
 struct packer {
-	const struct pcat_bin *base;
+	const struct pcat_schedule *base;
 	struct item *items; /* the hardest first */
 	size_t count;
-	struct pcat_bin *bins;
-	size_t open_bins;
+	struct pcat_schedule *groups;
+	size_t open_groups;
 };
 
 struct counter_sets {
@@ -65,12 +65,12 @@ static size_t bound_by_counters(const struct packer *packer)
 		add_set(&sets, packer->items[i].demand->counters);
 	for (int counter = 0; counter < PCAT_COUNTER_BITS; counter++) {
 		if (packer->base->used >> counter & 1)
-			add_set(&sets, packer->base->seats[counter].choices);
+			add_set(&sets, packer->base->assignments[counter].choices);
 	}
 	for (size_t at = 0; at < sets.count; at++) {
 		uint64_t set = sets.items[at];
 		size_t room = __builtin_popcountll(set) -
-			      pcat_bin_count_confined(packer->base, set);
+			      pcat_schedule_count_confined(packer->base, set);
 		size_t wanted = 0;
 
 		for (size_t earlier = 0; earlier < at; earlier++) {
@@ -120,52 +120,54 @@ static size_t find_lower_bound(const struct packer *packer, uint64_t *values)
 	return bound;
 }
 
-static bool place(struct packer *packer, struct item *item, size_t bin)
+static bool place(struct packer *packer, struct item *item, size_t group)
 {
 	struct pcat_shortage shortage;
 
-	if (bin == packer->open_bins)
-		packer->bins[bin] = *packer->base;
-	if (!pcat_bin_add(&packer->bins[bin], item->demand, item->position, &shortage))
+	if (group == packer->open_groups)
+		packer->groups[group] = *packer->base;
+	if (!pcat_schedule_add(&packer->groups[group], item->demand, item->position,
+			       &shortage))
 		return false;
-	packer->open_bins = larger(packer->open_bins, bin + 1);
-	item->bin = bin;
+	packer->open_groups = larger(packer->open_groups, group + 1);
+	item->group = group;
 	return true;
 }
 
 static void take_back(struct packer *packer, const struct item *item)
 {
-	pcat_bin_remove(&packer->bins[item->bin], item->demand, item->position);
-	if (!packer->bins[item->bin].members)
-		packer->open_bins--;
+	pcat_schedule_remove(&packer->groups[item->group], item->demand, item->position);
+	if (!packer->groups[item->group].members)
+		packer->open_groups--;
 }
 
 /*
- * Backtracks over the items. Empty bins are alike, so only one is tried; equal items are
- * alike, so they go to bins in rising order. With a bin for each item it is first fit.
+ * Backtracks over the items. Empty groups are alike, so only one is tried; equal items
+ * are alike, so they go to groups in rising order. With a group for each item it is first
+ * fit.
  */
-static enum outcome search(struct packer *packer, size_t most_bins, size_t *steps)
+static enum outcome search(struct packer *packer, size_t most_groups, size_t *steps)
 {
 	struct item *items = packer->items;
 	size_t placed = 0;
-	size_t bin = 0;
+	size_t group = 0;
 
-	packer->open_bins = 0;
+	packer->open_groups = 0;
 	while (placed < packer->count) {
-		if (bin > packer->open_bins || bin == most_bins) {
+		if (group > packer->open_groups || group == most_groups) {
 			if (!placed)
 				return IMPOSSIBLE;
 			take_back(packer, &items[--placed]);
-			bin = items[placed].bin + 1;
+			group = items[placed].group + 1;
 			continue;
 		}
 		if (!*steps)
 			return GAVE_UP;
 		--*steps;
-		if (!place(packer, &items[placed], bin))
-			bin++;
+		if (!place(packer, &items[placed], group))
+			group++;
 		else if (++placed < packer->count && !items[placed].repeats)
-			bin = 0;
+			group = 0;
 	}
 	return FOUND;
 }
@@ -173,8 +175,8 @@ static enum outcome search(struct packer *packer, size_t most_bins, size_t *step
 static void keep(const struct packer *packer, struct pcat_packing *packing)
 {
 	for (size_t i = 0; i < packer->count; i++)
-		packing->bin_of[packer->items[i].position] = packer->items[i].bin;
-	packing->bin_count = packer->open_bins;
+		packing->group_of[packer->items[i].position] = packer->items[i].group;
+	packing->group_count = packer->open_groups;
 }
 
 static int compare_items(const void *left, const void *right)
@@ -188,19 +190,19 @@ static int compare_items(const void *left, const void *right)
 			       (first->position < second->position);
 }
 
-int pcat_pack(struct pcat_arena *arena, const struct pcat_bin *base,
+int pcat_pack(struct pcat_arena *arena, const struct pcat_schedule *base,
 	      const struct pcat_demand *demands, size_t count, size_t *steps,
 	      struct pcat_packing *packing)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	struct item *items = pcat_alloc(&scratch, count, sizeof(*items));
-	struct pcat_bin *bins = pcat_alloc(&scratch, count, sizeof(*bins));
+	struct pcat_schedule *groups = pcat_alloc(&scratch, count, sizeof(*groups));
 	uint64_t *values = pcat_alloc(&scratch, count, sizeof(*values));
-	struct packer packer = { base, items, count, bins, 0 };
+	struct packer packer = { base, items, count, groups, 0 };
 	size_t unlimited = SIZE_MAX;
 
-	packing->bin_of = pcat_alloc(arena, count, sizeof(*packing->bin_of));
-	if (!items || !bins || !values || !packing->bin_of)
+	packing->group_of = pcat_alloc(arena, count, sizeof(*packing->group_of));
+	if (!items || !groups || !values || !packing->group_of)
 		return -ENOMEM;
 	for (size_t i = 0; i < count; i++)
 		items[i] = (struct item){ .demand = &demands[i], .position = i };
@@ -211,15 +213,15 @@ int pcat_pack(struct pcat_arena *arena, const struct pcat_bin *base,
 	packing->lower_bound = find_lower_bound(&packer, values);
 	search(&packer, count, &unlimited);
 	keep(&packer, packing);
-	while (packing->bin_count > packing->lower_bound) {
-		enum outcome outcome = search(&packer, packing->bin_count - 1, steps);
+	while (packing->group_count > packing->lower_bound) {
+		enum outcome outcome = search(&packer, packing->group_count - 1, steps);
 
 		if (outcome == GAVE_UP)
 			break;
 		if (outcome == FOUND)
 			keep(&packer, packing);
 		else
-			packing->lower_bound = packing->bin_count;
+			packing->lower_bound = packing->group_count;
 	}
 	return 0;
 }

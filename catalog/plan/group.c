@@ -16,47 +16,50 @@ static bool is_among(const struct pcat_requests *members,
 	return false;
 }
 
-void pcat_seat_residents(const struct pcat_home *home, const struct pcat_set *cpus,
-			 const struct pcat_requests *members, struct pcat_bin *bin)
+void pcat_schedule_pinned(const struct pcat_pmu_plan *pmu_plan,
+			  const struct pcat_set *cpus,
+			  const struct pcat_requests *members,
+			  struct pcat_schedule *schedule)
 {
 	struct pcat_shortage shortage;
 
-	*bin = (struct pcat_bin){ 0 };
-	if (home->supply.watchdog)
-		pcat_bin_add(bin, &home->supply.watchdog_demand, PCAT_RESIDENT,
-			     &shortage);
+	*schedule = (struct pcat_schedule){ 0 };
+	if (pmu_plan->supply.watchdog)
+		pcat_schedule_add(schedule, &pmu_plan->supply.watchdog_demand,
+				  PCAT_PINNED_OWNER, &shortage);
 	/* One that does not fit is refused when its own group is added. */
-	pcat_for_each(pinned, &home->pinned) {
+	pcat_for_each(pinned, &pmu_plan->pinned) {
 		if ((*pinned)->demand.width &&
 		    pcat_set_is_within(cpus, &(*pinned)->config->cpus) &&
 		    !is_among(members, *pinned))
-			pcat_bin_add(bin, &(*pinned)->demand, PCAT_RESIDENT, &shortage);
+			pcat_schedule_add(schedule, &(*pinned)->demand, PCAT_PINNED_OWNER,
+					  &shortage);
 	}
 }
 
-/* slots if metrics need it, or a metric if slots is missing; else a hardware event. */
+/* slots, or a top-down event that lacks it; else the first hardware event. */
 static const struct pcat_request *choose_leader(const struct pcat_requests *members)
 {
 	const struct pcat_request *hardware = NULL;
-	const struct pcat_request *metric = NULL;
+	const struct pcat_request *topdown = NULL;
 	const struct pcat_request *slots = NULL;
 
 	for (size_t i = members->count; i--;) {
 		const struct pcat_request *member = members->items[i];
 
 		hardware = member->is_software ? hardware : member;
-		metric = pcat_is_metric(&member->demand) ? member : metric;
+		topdown = pcat_is_topdown(&member->demand) ? member : topdown;
 		slots = pcat_is_slots(&member->demand) ? member : slots;
 	}
-	if (metric)
-		return slots ? slots : metric;
+	if (topdown)
+		return slots ? slots : topdown;
 	return hardware ? hardware : members->items[0];
 }
 
-/* It counts where the metric does, and in the same modes. */
+/* It counts where the top-down event does, and in the same modes. */
 static const struct pmucat_config *make_slots(struct pcat_arena *arena,
 					      const struct pcat_supply *supply,
-					      const struct pmucat_config *metric)
+					      const struct pmucat_config *topdown)
 {
 	static const struct pcat_definition definition = {
 		.name = "slots",
@@ -74,17 +77,17 @@ static const struct pmucat_config *make_slots(struct pcat_arena *arena,
 		.entry = { .definition = &definition,
 			   .source = PCAT_SOURCE_BUILTIN,
 			   .generic_type = PCAT_OWN_TYPE },
-		.pmu = metric->pmu,
+		.pmu = topdown->pmu,
 		.spec = definition.name,
 	};
-	*slots = *metric;
+	*slots = *topdown;
 	slots->event = event;
 	slots->spec = definition.name;
 	slots->has_own_terms = false;
 	slots->settings = (struct pcat_settings){
-		.type = metric->settings.type,
+		.type = topdown->settings.type,
 		.words = { supply->model->design->slots_code },
-		.modifiers = metric->settings.modifiers,
+		.modifiers = topdown->settings.modifiers,
 	};
 	return slots;
 }
@@ -95,7 +98,7 @@ static int add_member(struct pcat_arena *arena, struct pmucat_group *group,
 	struct pcat_plan_member member = { .config = request->config,
 					   .position = request->position,
 					   .needs_leader =
-						   pcat_is_metric(&request->demand) };
+						   pcat_is_topdown(&request->demand) };
 
 	return pcat_append(arena, &group->members, member);
 }
@@ -106,7 +109,7 @@ static int add_members(struct pcat_arena *arena, const struct pcat_supply *suppl
 	const struct pcat_request *leader = choose_leader(members);
 	struct pcat_request added = { .position = PCAT_ADDED_LEADER };
 
-	if (pcat_is_metric(&leader->demand)) {
+	if (pcat_is_topdown(&leader->demand)) {
 		added.config = make_slots(arena, supply, leader->config);
 		leader = &added;
 	}
@@ -147,14 +150,15 @@ static int warn_of_supply(struct pmucat_plan *plan, const struct pcat_supply *su
 	return err;
 }
 
-int pcat_add_group(struct pcat_planner *planner, const struct pcat_home *home,
+int pcat_add_group(struct pcat_planner *planner, const struct pcat_pmu_plan *pmu_plan,
 		   const struct pcat_requests *members, const struct pcat_set *cpus)
 {
-	static const char *const bases[] = { [PCAT_FROM_MACHINE] = "machine", [PCAT_FROM_TABLE] = "table",
+	static const char *const bases[] = { [PCAT_FROM_MACHINE] = "machine",
+					     [PCAT_FROM_TABLE] = "table",
 					     [PCAT_BUILT_IN] = "built-in",
 					     [PCAT_ASSUMED] = "assumed" };
 	struct pcat_arena *arena = &planner->plan->arena;
-	const struct pcat_supply *supply = &home->supply;
+	const struct pcat_supply *supply = &pmu_plan->supply;
 	struct pmucat_group group = {
 		.pmu_position = supply->pmu->position,
 		.cpus_text = pcat_set_text(arena, cpus),
@@ -171,11 +175,13 @@ int pcat_add_group(struct pcat_planner *planner, const struct pcat_home *home,
 }
 
 /* Returns false, and sets the shortage, if they do not all fit. */
-static bool seat_members(struct pcat_bin *bin, const struct pcat_requests *members,
-			 struct pcat_shortage *shortage)
+static bool schedule_members(struct pcat_schedule *schedule,
+			     const struct pcat_requests *members,
+			     struct pcat_shortage *shortage)
 {
 	pcat_for_each(member, members) {
-		if (!pcat_bin_add(bin, &(*member)->demand, (*member)->position, shortage))
+		if (!pcat_schedule_add(schedule, &(*member)->demand, (*member)->position,
+				       shortage))
 			return false;
 	}
 	return true;
@@ -198,10 +204,10 @@ static void print_counters(struct pcat_buffer *text, uint64_t counters)
 }
 
 static void print_shortage(struct pcat_buffer *text, const struct pcat_requests *members,
-			   const struct pcat_bin *residents,
+			   const struct pcat_schedule *pinned,
 			   const struct pcat_shortage *shortage)
 {
-	size_t held = pcat_bin_count_confined(residents, shortage->counters);
+	size_t held = pcat_schedule_count_confined(pinned, shortage->counters);
 	size_t wanted = 0;
 
 	if (shortage->registers) {
@@ -233,23 +239,24 @@ struct misfit {
 	bool is_certain;
 };
 
-static void find_misfit(const struct pcat_home *home, const struct pcat_requests *members,
-			const struct pcat_set *cpus, struct misfit *misfit)
+static void find_misfit(const struct pcat_pmu_plan *pmu_plan,
+			const struct pcat_requests *members, const struct pcat_set *cpus,
+			struct misfit *misfit)
 {
-	struct pcat_home unwatched = *home;
+	struct pcat_pmu_plan unwatched = *pmu_plan;
 	struct pcat_shortage shortage;
-	struct pcat_bin residents;
-	struct pcat_bin bin;
+	struct pcat_schedule pinned;
+	struct pcat_schedule schedule;
 
-	pcat_seat_residents(home, cpus, members, &bin);
-	if (seat_members(&bin, members, &shortage))
+	pcat_schedule_pinned(pmu_plan, cpus, members, &schedule);
+	if (schedule_members(&schedule, members, &shortage))
 		return;
-	misfit->is_certain = home->supply.basis != PCAT_ASSUMED;
+	misfit->is_certain = pmu_plan->supply.basis != PCAT_ASSUMED;
 	unwatched.supply.watchdog = PCAT_NO_WATCHDOG;
-	pcat_seat_residents(&unwatched, cpus, members, &residents);
-	bin = residents;
-	if (seat_members(&bin, members, &shortage)) {
-		misfit->is_certain &= home->supply.watchdog == PCAT_WATCHDOG_ON;
+	pcat_schedule_pinned(&unwatched, cpus, members, &pinned);
+	schedule = pinned;
+	if (schedule_members(&schedule, members, &shortage)) {
+		misfit->is_certain &= pmu_plan->supply.watchdog == PCAT_WATCHDOG_ON;
 		pcat_buffer_add(
 			&misfit->reason,
 			"it needs the counter that the NMI watchdog holds ('sysctl kernel.nmi_watchdog=0' frees it)");
@@ -257,7 +264,7 @@ static void find_misfit(const struct pcat_home *home, const struct pcat_requests
 	}
 	/* Only the number of general counters is ever in doubt. */
 	misfit->is_certain |= !(shortage.counters & PCAT_GENERAL);
-	print_shortage(&misfit->reason, members, &residents, &shortage);
+	print_shortage(&misfit->reason, members, &pinned, &shortage);
 }
 
 /* What the kernel refuses however many counters it has, or NULL. */
@@ -276,19 +283,20 @@ static const char *find_conflict(const struct pcat_requests *members)
 	return NULL;
 }
 
-int pcat_add_given_group(struct pcat_planner *planner, const struct pcat_home *home,
+int pcat_add_given_group(struct pcat_planner *planner,
+			 const struct pcat_pmu_plan *pmu_plan,
 			 const struct pcat_requests *members, const struct pcat_set *cpus)
 {
 	const struct pcat_request *first = members->items[0];
 	const char *conflict = first->config->group ? find_conflict(members) : NULL;
 	const char *names = pcat_describe_requests(planner->scratch, members);
-	const char *label = pcat_pmu_label(home->supply.pmu);
+	const char *label = pcat_pmu_label(pmu_plan->supply.pmu);
 	struct pmucat_plan *plan = planner->plan;
 	struct misfit misfit = { 0 };
 	const char *reason;
 	int err;
 
-	find_misfit(home, members, cpus, &misfit);
+	find_misfit(pmu_plan, members, cpus, &misfit);
 	reason = pcat_buffer_copy(&misfit.reason, planner->scratch);
 	pcat_buffer_release(&misfit.reason);
 	if (!names || !reason)
@@ -305,7 +313,7 @@ int pcat_add_given_group(struct pcat_planner *planner, const struct pcat_home *h
 		return pcat_refuse(planner->diag, PCAT_IMPOSSIBLE_GROUP,
 				   "%s cannot be pinned on %s: %s; pin fewer events",
 				   names, label, reason);
-	err = pcat_add_group(planner, home, members, cpus);
+	err = pcat_add_group(planner, pmu_plan, members, cpus);
 	if (err || !*reason)
 		return err;
 	return pcat_strings_add(&plan->arena, &plan->warnings,

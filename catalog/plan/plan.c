@@ -12,12 +12,13 @@ static int fill_plan(struct pcat_planner *planner)
 		if (pcat_append(&plan->arena, &plan->warnings, *warning))
 			return -ENOMEM;
 	}
-	err = pcat_find_homes(planner);
-	for (size_t i = 0; !err && i < planner->homes.count; i++) {
+	err = pcat_start_pmu_plans(planner);
+	for (size_t i = 0; !err && i < planner->pmu_plans.count; i++) {
 		err = pcat_check_work(planner->view,
 				      planner->scratch->size + plan->arena.size);
 		if (!err)
-			err = pcat_split_home(planner, planner->homes.items[i]);
+			err = pcat_split_into_groups(planner,
+						     planner->pmu_plans.items[i]);
 	}
 	return err;
 }

@@ -1,6 +1,6 @@
 /*
- * Planning, in steps: homes.c gives each config the PMU whose groups it goes in, split.c
- * divides a PMU's configs, and group.c checks each group and puts its leader first.
+ * Planning, in steps: pmu_plans.c finds the PMU whose groups each config goes in,
+ * split.c divides a PMU's configs, and group.c checks each group and orders it.
  */
 #pragma once
 
@@ -24,7 +24,7 @@ struct pcat_requests {
 };
 
 /* One PMU, and all that goes in its groups. */
-struct pcat_home {
+struct pcat_pmu_plan {
 	struct pcat_supply supply;
 	struct pcat_requests requests;
 	struct pcat_requests pinned; /* some of those */
@@ -32,7 +32,7 @@ struct pcat_home {
 
 /* The boxes of a family pose one problem after another, and get the same answer. */
 struct pcat_last_packing {
-	struct pcat_bin base;
+	struct pcat_schedule base;
 	const struct pcat_demand *demands;
 	size_t count;
 	struct pcat_packing packing;
@@ -44,32 +44,36 @@ struct pcat_planner {
 	struct pcat_arena *scratch;
 	struct pmucat_plan *plan;
 	unsigned int flags;
-	PCAT_VECTOR(struct pcat_home *) homes; /* in order of first use */
+	PCAT_VECTOR(struct pcat_pmu_plan *) pmu_plans; /* in order of first use */
 	struct pcat_last_packing last;
 	size_t steps; /* left for searching */
 };
 
-/* homes.c */
+/* pmu_plans.c */
 
 /* Refuses a user's group that no one PMU can have. */
-int pcat_find_homes(struct pcat_planner *planner);
+int pcat_start_pmu_plans(struct pcat_planner *planner);
 /* "{a,b}" for a message, with a long list cut short; NULL without memory. */
 const char *pcat_describe_requests(struct pcat_arena *arena,
 				   const struct pcat_requests *requests);
 
 /* split.c */
 
-int pcat_split_home(struct pcat_planner *planner, const struct pcat_home *home);
+int pcat_split_into_groups(struct pcat_planner *planner,
+			   const struct pcat_pmu_plan *pmu_plan);
 
 /* group.c */
 
-/* Fills a bin with what never leaves the PMU on those CPUs, but for the members. */
-void pcat_seat_residents(const struct pcat_home *home, const struct pcat_set *cpus,
-			 const struct pcat_requests *members, struct pcat_bin *bin);
+/* Starts a schedule with the watchdog and the pinned events that are no members. */
+void pcat_schedule_pinned(const struct pcat_pmu_plan *pmu_plan,
+			  const struct pcat_set *cpus,
+			  const struct pcat_requests *members,
+			  struct pcat_schedule *schedule);
 /* Adds the members to the plan as its last group. */
-int pcat_add_group(struct pcat_planner *planner, const struct pcat_home *home,
+int pcat_add_group(struct pcat_planner *planner, const struct pcat_pmu_plan *pmu_plan,
 		   const struct pcat_requests *members, const struct pcat_set *cpus);
 /* The same for members that must stay together: refuses or warns if they do not fit. */
-int pcat_add_given_group(struct pcat_planner *planner, const struct pcat_home *home,
+int pcat_add_given_group(struct pcat_planner *planner,
+			 const struct pcat_pmu_plan *pmu_plan,
 			 const struct pcat_requests *members,
 			 const struct pcat_set *cpus);

@@ -11,10 +11,10 @@ struct regions {
 };
 
 /* A leader's modifiers that hold for its whole group, so events must agree in them. */
-static const struct manner {
+static const struct group_mode {
 	bool pinned;
 	bool exclusive;
-} manners[] = { { true, false }, { true, true }, { false, false }, { false, true } };
+} group_modes[] = { { true, false }, { true, true }, { false, false }, { false, true } };
 
 static bool has_region(const struct regions *regions, const struct pcat_set *cpus)
 {
@@ -57,10 +57,10 @@ static bool stays_whole(const struct pcat_planner *planner, const struct pcat_se
 	return (planner->flags & PCAT_PLAN_WHOLE_CONFIGS) || pcat_set_is_empty(cpus);
 }
 
-static int find_regions(struct pcat_planner *planner, const struct pcat_home *home,
-			struct regions *regions)
+static int find_regions(struct pcat_planner *planner,
+			const struct pcat_pmu_plan *pmu_plan, struct regions *regions)
 {
-	pcat_for_each(request, &home->requests) {
+	pcat_for_each(request, &pmu_plan->requests) {
 		const struct pmucat_config *config = (*request)->config;
 		int err;
 
@@ -77,7 +77,7 @@ static int find_regions(struct pcat_planner *planner, const struct pcat_home *ho
 }
 
 static bool is_last_problem(const struct pcat_last_packing *last,
-			    const struct pcat_bin *base,
+			    const struct pcat_schedule *base,
 			    const struct pcat_demand *demands, size_t count)
 {
 	return last->demands && last->count == count &&
@@ -86,7 +86,7 @@ static bool is_last_problem(const struct pcat_last_packing *last,
 }
 
 /* Leaves the answer in planner->last. */
-static int pack(struct pcat_planner *planner, const struct pcat_bin *base,
+static int pack(struct pcat_planner *planner, const struct pcat_schedule *base,
 		const struct pcat_requests *requests)
 {
 	struct pcat_last_packing *last = &planner->last;
@@ -108,7 +108,8 @@ static int pack(struct pcat_planner *planner, const struct pcat_bin *base,
 			 &planner->steps, &last->packing);
 }
 
-static int mark_unproven(struct pcat_planner *planner, const struct pcat_home *home)
+static int mark_unproven(struct pcat_planner *planner,
+			 const struct pcat_pmu_plan *pmu_plan)
 {
 	const struct pcat_packing *packing = &planner->last.packing;
 	struct pmucat_plan *plan = planner->plan;
@@ -117,69 +118,71 @@ static int mark_unproven(struct pcat_planner *planner, const struct pcat_home *h
 	return pcat_strings_add(
 		&plan->arena, &plan->warnings,
 		"%zu groups on %s may not be the fewest: the search ended at its limit, having shown only that %zu are needed",
-		packing->bin_count, pcat_pmu_label(home->supply.pmu),
+		packing->group_count, pcat_pmu_label(pmu_plan->supply.pmu),
 		packing->lower_bound);
 }
 
-static int add_packed_groups(struct pcat_planner *planner, const struct pcat_home *home,
+static int add_packed_groups(struct pcat_planner *planner,
+			     const struct pcat_pmu_plan *pmu_plan,
 			     const struct pcat_requests *requests,
 			     const struct pcat_set *cpus)
 {
 	const struct pcat_packing *packing = &planner->last.packing;
-	struct pcat_requests *bins =
-		pcat_alloc(planner->scratch, packing->bin_count, sizeof(*bins));
-	int err = bins ? 0 : -ENOMEM;
+	struct pcat_requests *groups =
+		pcat_alloc(planner->scratch, packing->group_count, sizeof(*groups));
+	int err = groups ? 0 : -ENOMEM;
 
 	for (size_t i = 0; !err && i < requests->count; i++)
-		err = pcat_append(planner->scratch, &bins[packing->bin_of[i]],
+		err = pcat_append(planner->scratch, &groups[packing->group_of[i]],
 				  requests->items[i]);
-	for (size_t i = 0; !err && i < packing->bin_count; i++) {
-		err = pcat_add_group(planner, home, &bins[i], cpus);
-		if (!err && packing->lower_bound < packing->bin_count)
-			err = mark_unproven(planner, home);
+	for (size_t i = 0; !err && i < packing->group_count; i++) {
+		err = pcat_add_group(planner, pmu_plan, &groups[i], cpus);
+		if (!err && packing->lower_bound < packing->group_count)
+			err = mark_unproven(planner, pmu_plan);
 	}
 	return err;
 }
 
 /* Those that do not fit even alone get a group each, and a warning. */
-static int split_loose(struct pcat_planner *planner, const struct pcat_home *home,
+static int split_loose(struct pcat_planner *planner, const struct pcat_pmu_plan *pmu_plan,
 		       const struct pcat_requests *loose, const struct pcat_set *cpus)
 {
 	struct pcat_requests fitting = { 0 };
-	struct pcat_bin base;
-	struct pcat_bin trial;
+	struct pcat_schedule base;
+	struct pcat_schedule trial;
 	int err = 0;
 
-	pcat_seat_residents(home, cpus, &fitting, &base);
+	pcat_schedule_pinned(pmu_plan, cpus, &fitting, &base);
 	trial = base;
 	for (size_t i = 0; !err && i < loose->count; i++) {
 		struct pcat_requests alone = { .items = &loose->items[i], .count = 1 };
 		const struct pcat_demand *demand = &loose->items[i]->demand;
 		struct pcat_shortage shortage;
 
-		if (pcat_bin_add(&trial, demand, i, &shortage)) {
-			pcat_bin_remove(&trial, demand, i);
+		if (pcat_schedule_add(&trial, demand, i, &shortage)) {
+			pcat_schedule_remove(&trial, demand, i);
 			err = pcat_append(planner->scratch, &fitting, loose->items[i]);
 		} else {
-			err = pcat_add_given_group(planner, home, &alone, cpus);
+			err = pcat_add_given_group(planner, pmu_plan, &alone, cpus);
 		}
 	}
 	if (!err)
 		err = pack(planner, &base, &fitting);
-	return err ? err : add_packed_groups(planner, home, &fitting, cpus);
+	return err ? err : add_packed_groups(planner, pmu_plan, &fitting, cpus);
 }
 
-static int split_region(struct pcat_planner *planner, const struct pcat_home *home,
-			const struct pcat_set *cpus, const struct manner *manner)
+static int split_region(struct pcat_planner *planner,
+			const struct pcat_pmu_plan *pmu_plan, const struct pcat_set *cpus,
+			const struct group_mode *group_mode)
 {
 	struct pcat_requests loose = { 0 };
 
-	pcat_for_each(request, &home->requests) {
+	pcat_for_each(request, &pmu_plan->requests) {
 		const struct pmucat_config *config = (*request)->config;
 		const struct pcat_modifiers *modifiers = &config->settings.modifiers;
 
-		if (config->group || modifiers->pinned != manner->pinned ||
-		    modifiers->exclusive != manner->exclusive)
+		if (config->group || modifiers->pinned != group_mode->pinned ||
+		    modifiers->exclusive != group_mode->exclusive)
 			continue;
 		if (stays_whole(planner, cpus) ? !pcat_set_equal(cpus, &config->cpus)
 					       : !pcat_set_is_within(cpus, &config->cpus))
@@ -190,14 +193,15 @@ static int split_region(struct pcat_planner *planner, const struct pcat_home *ho
 	if (!loose.count)
 		return 0;
 	/* Pinned events never take turns, so more groups would not help them. */
-	if (manner->pinned && home->supply.general)
-		return pcat_add_given_group(planner, home, &loose, cpus);
-	return split_loose(planner, home, &loose, cpus);
+	if (group_mode->pinned && pmu_plan->supply.general)
+		return pcat_add_given_group(planner, pmu_plan, &loose, cpus);
+	return split_loose(planner, pmu_plan, &loose, cpus);
 }
 
-static int keep_user_groups(struct pcat_planner *planner, const struct pcat_home *home)
+static int keep_user_groups(struct pcat_planner *planner,
+			    const struct pcat_pmu_plan *pmu_plan)
 {
-	const struct pcat_requests *all = &home->requests;
+	const struct pcat_requests *all = &pmu_plan->requests;
 	int err = 0;
 
 	for (size_t at = 0; !err && at < all->count;) {
@@ -208,7 +212,8 @@ static int keep_user_groups(struct pcat_planner *planner, const struct pcat_home
 		     at++)
 			members.count++;
 		if (first->group)
-			err = pcat_add_given_group(planner, home, &members, &first->cpus);
+			err = pcat_add_given_group(planner, pmu_plan, &members,
+						   &first->cpus);
 	}
 	return err;
 }
@@ -223,18 +228,19 @@ static int compare_groups(const void *left, const void *right)
 	return pcat_set_next(&first->cpus, -1) - pcat_set_next(&second->cpus, -1);
 }
 
-int pcat_split_home(struct pcat_planner *planner, const struct pcat_home *home)
+int pcat_split_into_groups(struct pcat_planner *planner,
+			   const struct pcat_pmu_plan *pmu_plan)
 {
 	struct pmucat_plan *plan = planner->plan;
 	size_t earlier = plan->groups.count;
 	struct regions regions = { 0 };
-	int err = keep_user_groups(planner, home);
+	int err = keep_user_groups(planner, pmu_plan);
 
 	if (!err)
-		err = find_regions(planner, home, &regions);
+		err = find_regions(planner, pmu_plan, &regions);
 	pcat_for_each(region, &regions) {
-		for (size_t i = 0; !err && i < PCAT_COUNT(manners); i++)
-			err = split_region(planner, home, region, &manners[i]);
+		for (size_t i = 0; !err && i < PCAT_COUNT(group_modes); i++)
+			err = split_region(planner, pmu_plan, region, &group_modes[i]);
 	}
 	if (!err && plan->groups.count > earlier)
 		pcat_sort_items(plan->groups.items + earlier,

@@ -45,8 +45,8 @@ static size_t count_clusters(const struct pcat_machine *machine,
 }
 
 /* Returns count or more if the rule cannot tell. */
-static size_t cluster_of(const struct pcat_clustered_family *rule, const struct pcat_pmu *pmu,
-			 size_t count)
+static size_t cluster_of(const struct pcat_clustered_family *rule,
+			 const struct pcat_pmu *pmu, size_t count)
 {
 	if (!count || pmu->index < 0)
 		return count;

@@ -92,7 +92,8 @@ enum pcat_uncore {
 /* A family whose boxes each serve one sub-NUMA cluster. */
 struct pcat_clustered_family {
 	const char *name;
-	const char *order; /* each box's cluster; NULL if they fill them evenly, in order */
+	const char
+		*order; /* each box's cluster; NULL if they fill them evenly, in order */
 };
 
 struct pcat_core_model {

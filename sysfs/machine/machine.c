@@ -129,7 +129,8 @@ static int read_files(struct pcat_arena *arena, struct pcat_machine *machine,
 		return err;
 	pmu->stated_counters = pcat_parse_counter_count(files[PCAT_FILE_COUNTERS]);
 	if (!pmu->stated_counters)
-		return note_damage(arena, machine, pmu, PCAT_FILE_COUNTERS, PCAT_COUNTER_COUNT_FORM);
+		return note_damage(arena, machine, pmu, PCAT_FILE_COUNTERS,
+				   PCAT_COUNTER_COUNT_FORM);
 	return 0;
 }
 

@@ -53,7 +53,7 @@ static bool fits(const struct problem *problem, unsigned int subset)
 
 		if (!(subset >> i & 1))
 			continue;
-		for (unsigned int seat = 0; seat < event->width; seat++)
+		for (unsigned int assignment = 0; assignment < event->width; assignment++)
 			ways = take_any(ways, event->counters);
 		offcores |= 1U << event->offcore;
 		latencies |= 1U << event->latency;
@@ -100,30 +100,30 @@ static struct pcat_demand demand_of(const struct event *event)
 						 [PCAT_LOAD_LATENCY] = event->latency } };
 }
 
-/* Checks that each bin fits. */
+/* Checks that each group fits. */
 static struct pcat_packing pack(const struct problem *problem, size_t steps)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
 	struct pcat_demand watchdog = { .counters = problem->watchdog,
 					.width = problem->watchdog != 0 };
 	struct pcat_demand demands[MOST_EVENTS];
-	unsigned int bins[MOST_EVENTS] = { 0 };
+	unsigned int groups[MOST_EVENTS] = { 0 };
 	struct pcat_shortage shortage;
 	struct pcat_packing packing;
-	struct pcat_bin base = { 0 };
+	struct pcat_schedule base = { 0 };
 
-	assert_true(pcat_bin_add(&base, &watchdog, PCAT_RESIDENT, &shortage));
+	assert_true(pcat_schedule_add(&base, &watchdog, PCAT_PINNED_OWNER, &shortage));
 	for (unsigned int i = 0; i < problem->count; i++)
 		demands[i] = demand_of(&problem->events[i]);
 	assert_int_equal(
 		pcat_pack(&arena, &base, demands, problem->count, &steps, &packing), 0);
 	for (unsigned int i = 0; i < problem->count; i++) {
-		assert_true(packing.bin_of[i] < packing.bin_count);
-		bins[packing.bin_of[i]] |= 1U << i;
+		assert_true(packing.group_of[i] < packing.group_count);
+		groups[packing.group_of[i]] |= 1U << i;
 	}
-	for (size_t i = 0; i < packing.bin_count; i++)
-		assert_true(bins[i] && fits(problem, bins[i]));
-	packing.bin_of = NULL;
+	for (size_t i = 0; i < packing.group_count; i++)
+		assert_true(groups[i] && fits(problem, groups[i]));
+	packing.group_of = NULL;
 	return packing;
 }
 
@@ -149,7 +149,7 @@ static struct problem random_problem(uint64_t *seed)
 	return problem;
 }
 
-static void no_packing_has_fewer_bins(void **state)
+static void no_packing_has_fewer_groups(void **state)
 {
 	size_t improved_by_search = 0;
 	size_t proven_by_search = 0;
@@ -162,11 +162,11 @@ static void no_packing_has_fewer_bins(void **state)
 		struct pcat_packing searched = pack(&problem, 50000);
 		struct pcat_packing hasty = pack(&problem, 0);
 
-		assert_int_equal(searched.bin_count, fewest);
+		assert_int_equal(searched.group_count, fewest);
 		assert_int_equal(searched.lower_bound, fewest);
 		/* Without steps it may miss the least, but then does not claim it. */
 		assert_true(hasty.lower_bound <= fewest);
-		improved_by_search += hasty.bin_count > fewest;
+		improved_by_search += hasty.group_count > fewest;
 		proven_by_search += hasty.lower_bound < fewest;
 	}
 	assert_true(improved_by_search > 0);
@@ -261,7 +261,7 @@ static void no_plan_from_a_table_has_fewer_groups(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(no_packing_has_fewer_bins),
+		cmocka_unit_test(no_packing_has_fewer_groups),
 		SCRATCH_TEST(no_plan_from_a_table_has_fewer_groups),
 	};
 

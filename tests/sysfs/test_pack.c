@@ -60,7 +60,8 @@ static void draw_facts(struct pcat_arena *arena, uint64_t *seed, struct pcat_fac
 	if (next_random(seed) & 1)
 		assert_int_equal(pcat_append(arena, &facts->damaged, "proc/cpuinfo"), 0);
 	for (uint64_t left = next_random(seed) % 3; left; left--) {
-		struct pcat_file constant = { text_of("c%d", (int)left), draw_text(seed) };
+		struct pcat_file constant = { text_of("c%d", (int)left),
+					      draw_text(seed) };
 
 		assert_int_equal(pcat_append(arena, &facts->constants, constant), 0);
 	}

@@ -14,13 +14,13 @@ struct pcat_demand {
 };
 
 /* A PMU with some events on it. All zeroes is an empty one. */
-struct pcat_bin {
+struct pcat_schedule {
 	size_t members;
 	uint64_t used;
-	struct pcat_seat {
+	struct pcat_assignment {
 		uint64_t choices;
 		size_t owner;
-	} seats[PCAT_COUNTER_BITS];
+	} assignments[PCAT_COUNTER_BITS];
 	struct pcat_held_register {
 		uint64_t value;
 		size_t users;
@@ -33,16 +33,17 @@ struct pcat_shortage {
 	const struct pcat_register_kind *registers;
 };
 
-/* For what stays on the PMU while groups come and go. It is no member. */
-#define PCAT_RESIDENT SIZE_MAX
+/* The owner of a counter that a pinned event or the watchdog holds. It is no member. */
+#define PCAT_PINNED_OWNER SIZE_MAX
 
 /* Moves others to other counters if that makes room. shortage is set on failure. */
-bool pcat_bin_add(struct pcat_bin *bin, const struct pcat_demand *demand, size_t owner,
-		  struct pcat_shortage *shortage);
-void pcat_bin_remove(struct pcat_bin *bin, const struct pcat_demand *demand,
-		     size_t owner);
+bool pcat_schedule_add(struct pcat_schedule *schedule, const struct pcat_demand *demand,
+		       size_t owner, struct pcat_shortage *shortage);
+void pcat_schedule_remove(struct pcat_schedule *schedule,
+			  const struct pcat_demand *demand, size_t owner);
 /* How many of the counters are taken by events that can use no others. */
-size_t pcat_bin_count_confined(const struct pcat_bin *bin, uint64_t counters);
+size_t pcat_schedule_count_confined(const struct pcat_schedule *schedule,
+				    uint64_t counters);
 
 /* An order that puts first what is hard to place; 0 for equal demands. */
 int pcat_compare_demands(const struct pcat_demand *left, const struct pcat_demand *right);

@@ -3,9 +3,9 @@
 
 #define MOST_NAMES_IN_MESSAGE 12
 
-struct housing {
+struct sorter {
 	struct pcat_planner *planner;
-	struct pcat_home **by_pmu;
+	struct pcat_pmu_plan **by_pmu;
 	struct pcat_constraints constraints;
 };
 
@@ -30,35 +30,36 @@ const char *pcat_describe_requests(struct pcat_arena *arena,
 	return pcat_buffer_copy(&text, arena);
 }
 
-static int find_home(struct housing *housing, int pmu, struct pcat_home **home)
+static int find_pmu_plan(struct sorter *sorter, int pmu, struct pcat_pmu_plan **pmu_plan)
 {
-	struct pcat_planner *planner = housing->planner;
+	struct pcat_planner *planner = sorter->planner;
 
-	*home = housing->by_pmu[pmu];
-	if (*home)
+	*pmu_plan = sorter->by_pmu[pmu];
+	if (*pmu_plan)
 		return 0;
-	*home = housing->by_pmu[pmu] = pcat_new(planner->scratch, struct pcat_home);
-	if (!*home || pcat_append(planner->scratch, &planner->homes, *home))
+	*pmu_plan = sorter->by_pmu[pmu] =
+		pcat_new(planner->scratch, struct pcat_pmu_plan);
+	if (!*pmu_plan || pcat_append(planner->scratch, &planner->pmu_plans, *pmu_plan))
 		return -ENOMEM;
 	return pcat_find_supply(planner->view, &planner->view->machine.pmus.items[pmu],
-				&(*home)->supply);
+				&(*pmu_plan)->supply);
 }
 
-static int move_in(struct housing *housing, struct pcat_request *request, int pmu)
+static int add_request(struct sorter *sorter, struct pcat_request *request, int pmu)
 {
-	struct pcat_planner *planner = housing->planner;
-	struct pcat_home *home = housing->by_pmu[pmu];
+	struct pcat_planner *planner = sorter->planner;
+	struct pcat_pmu_plan *pmu_plan = sorter->by_pmu[pmu];
 
-	if (home->requests.count == PCAT_MAX_PLANNED_EVENTS)
+	if (pmu_plan->requests.count == PCAT_MAX_PLANNED_EVENTS)
 		return pcat_fail(
 			planner->diag, -E2BIG,
 			"more than %d events are for %s; ask for fewer at a time",
-			PCAT_MAX_PLANNED_EVENTS, home->supply.pmu->name);
-	if (pcat_append(planner->scratch, &home->requests, request) ||
+			PCAT_MAX_PLANNED_EVENTS, pmu_plan->supply.pmu->name);
+	if (pcat_append(planner->scratch, &pmu_plan->requests, request) ||
 	    (request->config->settings.modifiers.pinned &&
-	     pcat_append(planner->scratch, &home->pinned, request)))
+	     pcat_append(planner->scratch, &pmu_plan->pinned, request)))
 		return -ENOMEM;
-	return pcat_find_demand(&housing->constraints, &home->supply, request->config,
+	return pcat_find_demand(&sorter->constraints, &pmu_plan->supply, request->config,
 				&request->demand);
 }
 
@@ -81,7 +82,7 @@ static int take_event(struct pcat_arena *arena, const struct pcat_requests *grou
 static int refuse_mixed_pmus(struct pcat_planner *planner,
 			     const struct pcat_requests *group,
 			     const struct pcat_set *earlier,
-			     const struct pmucat_config *stranger)
+			     const struct pmucat_config *outsider)
 {
 	const char *names = pcat_describe_requests(planner->scratch, group);
 	const struct pcat_pmu *pmu =
@@ -92,7 +93,7 @@ static int refuse_mixed_pmus(struct pcat_planner *planner,
 	return pcat_refuse(
 		planner->diag, PCAT_IMPOSSIBLE_GROUP,
 		"%s cannot be one group: %s counts on %s and the events before it on %s, but a group has one hardware PMU; give each PMU its own braces",
-		names, stranger->spec, stranger->pmu, pmu->name);
+		names, outsider->spec, outsider->pmu, pmu->name);
 }
 
 /*
@@ -124,8 +125,8 @@ static int check_pmus(struct pcat_planner *planner, const struct pcat_requests *
 }
 
 /* The member whose PMU takes in the group's software events, or NULL if none can. */
-static const struct pmucat_config *find_host(const struct pcat_requests *group,
-					     const struct pcat_set *hardware)
+static const struct pmucat_config *find_carrier(const struct pcat_requests *group,
+						const struct pcat_set *hardware)
 {
 	if (pcat_set_count(hardware) > 1)
 		return NULL;
@@ -138,18 +139,18 @@ static const struct pmucat_config *find_host(const struct pcat_requests *group,
 	return group->items[0]->config;
 }
 
-static int house_group(struct housing *housing, const struct pcat_requests *group)
+static int add_user_group(struct sorter *sorter, const struct pcat_requests *group)
 {
-	struct pcat_planner *planner = housing->planner;
+	struct pcat_planner *planner = sorter->planner;
 	struct pcat_set hardware = { 0 };
 	int err = check_pmus(planner, group, &hardware);
-	const struct pmucat_config *host = find_host(group, &hardware);
+	const struct pmucat_config *carrier = find_carrier(group, &hardware);
 
 	for (size_t i = 0; !err && i < group->count; i++) {
 		struct pcat_request *request = group->items[i];
 		const struct pmucat_config *config = request->config;
-		bool joins = request->is_software && host &&
-			     pcat_set_equal(&host->cpus, &config->cpus);
+		bool joins = request->is_software && carrier &&
+			     pcat_set_equal(&carrier->cpus, &config->cpus);
 
 		if (request->is_software && !joins &&
 		    pcat_strings_add(
@@ -157,46 +158,47 @@ static int house_group(struct housing *housing, const struct pcat_requests *grou
 			    "%s counts apart from the other events in its braces, which are not on one core PMU with the same CPUs",
 			    config->spec))
 			return -ENOMEM;
-		err = move_in(housing, request,
-			      joins ? host->pmu_position : config->pmu_position);
+		err = add_request(sorter, request,
+				  joins ? carrier->pmu_position : config->pmu_position);
 	}
 	return err;
 }
 
-int pcat_find_homes(struct pcat_planner *planner)
+int pcat_start_pmu_plans(struct pcat_planner *planner)
 {
 	struct pcat_arena *scratch = planner->scratch;
 	const struct pmucat_config *configs = planner->plan->configs->list.items;
 	size_t count = planner->plan->configs->list.count;
 	struct pcat_request *requests = pcat_alloc(scratch, count, sizeof(*requests));
 	struct pcat_requests group = { 0 };
-	struct housing housing = {
+	struct sorter sorter = {
 		.planner = planner,
 		.by_pmu = pcat_alloc(scratch, planner->view->machine.pmus.count,
-				     sizeof(struct pcat_home *)),
+				     sizeof(struct pcat_pmu_plan *)),
 		.constraints = { .view = planner->view, .arena = scratch },
 	};
-	int err = requests && housing.by_pmu ? 0 : -ENOMEM;
+	int err = requests && sorter.by_pmu ? 0 : -ENOMEM;
 
 	for (size_t i = 0; !err && i < count; i++) {
-		struct pcat_home *home;
+		struct pcat_pmu_plan *pmu_plan;
 
-		err = find_home(&housing, configs[i].pmu_position, &home);
+		err = find_pmu_plan(&sorter, configs[i].pmu_position, &pmu_plan);
 		if (err)
 			return err;
 		requests[i] = (struct pcat_request){
 			.config = &configs[i],
 			.position = i,
-			.is_software = home->supply.model->flags & PCAT_MODEL_IS_SOFTWARE,
+			.is_software =
+				pmu_plan->supply.model->flags & PCAT_MODEL_IS_SOFTWARE,
 		};
 		if (!configs[i].group) {
-			err = move_in(&housing, &requests[i], configs[i].pmu_position);
+			err = add_request(&sorter, &requests[i], configs[i].pmu_position);
 			continue;
 		}
 		err = pcat_append(scratch, &group, &requests[i]);
 		if (!err &&
 		    (i + 1 == count || configs[i + 1].group != configs[i].group)) {
-			err = house_group(&housing, &group);
+			err = add_user_group(&sorter, &group);
 			group.count = 0;
 		}
 	}

@@ -1,8 +1,8 @@
-#include "catalog/plan/bin.h"
+#include "catalog/plan/schedule.h"
 
 #include "base/limits.h"
 
-#define NO_SEAT (-1)
+#define NO_COUNTER (-1)
 
 #define for_each_counter(counter, set) /* NOLINTNEXTLINE(*-macro-parentheses) */ \
 	for (int counter = next_counter((set), -1); (counter) >= 0;              \
@@ -19,18 +19,19 @@ static int next_counter(uint64_t set, int after)
  * Searches breadth first for a chain of moves that ends on a free counter, which is one
  * step of bipartite matching. Returns 0, or all the counters that it could reach.
  */
-static uint64_t take_seat(struct pcat_bin *bin, struct pcat_seat seat)
+static uint64_t assign_counter(struct pcat_schedule *schedule,
+			       struct pcat_assignment assignment)
 {
 	int came_from[PCAT_COUNTER_BITS];
 	int queue[PCAT_COUNTER_BITS];
 	uint64_t reached = 0;
-	uint64_t fresh = seat.choices;
-	int from = NO_SEAT;
+	uint64_t fresh = assignment.choices;
+	int from = NO_COUNTER;
 	size_t head = 0;
 	size_t tail = 0;
 	int to;
 
-	while (!(fresh & ~bin->used)) {
+	while (!(fresh & ~schedule->used)) {
 		for_each_counter(counter, fresh)
 		{
 			came_from[counter] = from;
@@ -40,36 +41,37 @@ static uint64_t take_seat(struct pcat_bin *bin, struct pcat_seat seat)
 		if (head == tail)
 			return reached;
 		from = queue[head++];
-		fresh = bin->seats[from].choices & ~reached;
+		fresh = schedule->assignments[from].choices & ~reached;
 	}
-	to = __builtin_ctzll(fresh & ~bin->used);
-	bin->used |= UINT64_C(1) << to;
-	for (; from != NO_SEAT; to = from, from = came_from[from])
-		bin->seats[to] = bin->seats[from];
-	bin->seats[to] = seat;
+	to = __builtin_ctzll(fresh & ~schedule->used);
+	schedule->used |= UINT64_C(1) << to;
+	for (; from != NO_COUNTER; to = from, from = came_from[from])
+		schedule->assignments[to] = schedule->assignments[from];
+	schedule->assignments[to] = assignment;
 	return 0;
 }
 
-static void leave_seats(struct pcat_bin *bin, struct pcat_seat seat, uint64_t count)
+static void release_counters(struct pcat_schedule *schedule,
+			     struct pcat_assignment assignment, uint64_t count)
 {
-	for_each_counter(counter, bin->used)
+	for_each_counter(counter, schedule->used)
 	{
-		if (count && bin->seats[counter].owner == seat.owner &&
-		    bin->seats[counter].choices == seat.choices) {
-			bin->used &= ~(UINT64_C(1) << counter);
+		if (count && schedule->assignments[counter].owner == assignment.owner &&
+		    schedule->assignments[counter].choices == assignment.choices) {
+			schedule->used &= ~(UINT64_C(1) << counter);
 			count--;
 		}
 	}
 }
 
 /* The register that has the value, else a free one, else NULL. */
-static struct pcat_held_register *find_register(struct pcat_bin *bin, int kind,
+static struct pcat_held_register *find_register(struct pcat_schedule *schedule, int kind,
 						uint64_t value)
 {
 	struct pcat_held_register *unused = NULL;
 
 	for (size_t i = 0; i < pcat_register_kinds[kind].count; i++) {
-		struct pcat_held_register *held = &bin->registers[kind][i];
+		struct pcat_held_register *held = &schedule->registers[kind][i];
 
 		if (!held->users)
 			unused = held;
@@ -79,28 +81,28 @@ static struct pcat_held_register *find_register(struct pcat_bin *bin, int kind,
 	return unused;
 }
 
-bool pcat_bin_add(struct pcat_bin *bin, const struct pcat_demand *demand, size_t owner,
-		  struct pcat_shortage *shortage)
+bool pcat_schedule_add(struct pcat_schedule *schedule, const struct pcat_demand *demand,
+		       size_t owner, struct pcat_shortage *shortage)
 {
 	struct pcat_held_register *held[PCAT_REGISTER_KINDS] = { 0 };
-	struct pcat_seat seat = { demand->counters, owner };
+	struct pcat_assignment assignment = { demand->counters, owner };
 
 	*shortage = (struct pcat_shortage){ 0 };
-	if (bin->members == PCAT_MAX_GROUP_MEMBERS)
+	if (schedule->members == PCAT_MAX_GROUP_MEMBERS)
 		return false;
 	for (int kind = 0; kind < PCAT_REGISTER_KINDS; kind++) {
 		if (!demand->values[kind])
 			continue;
-		held[kind] = find_register(bin, kind, demand->values[kind]);
+		held[kind] = find_register(schedule, kind, demand->values[kind]);
 		if (!held[kind]) {
 			shortage->registers = &pcat_register_kinds[kind];
 			return false;
 		}
 	}
 	for (uint64_t taken = 0; taken < demand->width; taken++) {
-		shortage->counters = take_seat(bin, seat);
+		shortage->counters = assign_counter(schedule, assignment);
 		if (shortage->counters) {
-			leave_seats(bin, seat, taken);
+			release_counters(schedule, assignment, taken);
 			return false;
 		}
 	}
@@ -110,31 +112,34 @@ bool pcat_bin_add(struct pcat_bin *bin, const struct pcat_demand *demand, size_t
 			held[kind]->users++;
 		}
 	}
-	bin->members += owner != PCAT_RESIDENT;
+	schedule->members += owner != PCAT_PINNED_OWNER;
 	return true;
 }
 
-void pcat_bin_remove(struct pcat_bin *bin, const struct pcat_demand *demand, size_t owner)
+void pcat_schedule_remove(struct pcat_schedule *schedule,
+			  const struct pcat_demand *demand, size_t owner)
 {
-	leave_seats(bin, (struct pcat_seat){ demand->counters, owner }, demand->width);
+	release_counters(schedule, (struct pcat_assignment){ demand->counters, owner },
+			 demand->width);
 	for (int kind = 0; kind < PCAT_REGISTER_KINDS; kind++) {
 		struct pcat_held_register *held =
 			demand->values[kind]
-				? find_register(bin, kind, demand->values[kind])
+				? find_register(schedule, kind, demand->values[kind])
 				: NULL;
 
 		if (held)
 			held->users--;
 	}
-	bin->members--;
+	schedule->members--;
 }
 
-size_t pcat_bin_count_confined(const struct pcat_bin *bin, uint64_t counters)
+size_t pcat_schedule_count_confined(const struct pcat_schedule *schedule,
+				    uint64_t counters)
 {
 	size_t count = 0;
 
-	for_each_counter(counter, bin->used) count +=
-		!(bin->seats[counter].choices & ~counters);
+	for_each_counter(counter, schedule->used) count +=
+		!(schedule->assignments[counter].choices & ~counters);
 	return count;
 }
 
