@@ -4,6 +4,7 @@
 
 #include "cli/records/inspection.h"
 #include "cli/records/plan.h"
+#include "cli/serve/budget.h"
 
 /* Takes over the record. */
 static void reply_with_record(struct request *request, json_t *record)
@@ -21,10 +22,30 @@ static struct record_writer begin_records(struct request *request)
 	return (struct record_writer){ .file = begin_reply(request) };
 }
 
+/* Takes over the record. Returns false once the reply has no room for more. */
+static bool add_record(struct request *request, struct record_writer *writer,
+		       json_t *record)
+{
+	write_record(writer, record);
+	return reply_may_grow(request, writer->file);
+}
+
 static void finish_records(struct record_writer *writer)
 {
 	end_records(writer);
 	end_reply(writer->file);
+}
+
+static void reply_with_records(struct request *request, const json_t *records)
+{
+	struct record_writer writer = begin_records(request);
+
+	for (size_t i = 0; i < json_array_size(records); i++) {
+		if (!add_record(request, &writer,
+				json_incref(json_array_get(records, i))))
+			break;
+	}
+	finish_records(&writer);
 }
 
 void answer_health(struct request *request)
@@ -47,8 +68,11 @@ void answer_machines(struct request *request, struct pmucat *cat)
 		return;
 	}
 	writer = begin_records(request);
-	for (size_t i = 0; i < pmucat_machines_get_count(machines); i++)
-		write_record(&writer, machine_record(pmucat_machines_get(machines, i)));
+	for (size_t i = 0; i < pmucat_machines_get_count(machines); i++) {
+		if (!add_record(request, &writer,
+				machine_record(pmucat_machines_get(machines, i))))
+			break;
+	}
 	finish_records(&writer);
 	pmucat_machines_free(machines);
 }
@@ -92,8 +116,11 @@ void answer_pmus(struct request *request, struct pmucat *cat)
 		return;
 	}
 	writer = begin_records(request);
-	for (size_t i = 0; i < pmucat_pmus_get_count(pmus); i++)
-		write_record(&writer, pmu_record(cat, pmucat_pmus_get(pmus, i)));
+	for (size_t i = 0; i < pmucat_pmus_get_count(pmus); i++) {
+		if (!add_record(request, &writer,
+				pmu_record(cat, pmucat_pmus_get(pmus, i))))
+			break;
+	}
 	finish_records(&writer);
 	pmucat_pmus_free(pmus);
 }
@@ -135,8 +162,11 @@ void answer_events(struct request *request, struct pmucat *cat)
 		return;
 	total = pmucat_events_get_count(events);
 	writer = begin_records(request);
-	for (size_t i = offset; i < total && (!limit || i - offset < limit); i++)
-		write_record(&writer, event_record(pmucat_events_get(events, i)));
+	for (size_t i = offset; i < total && (!limit || i - offset < limit); i++) {
+		if (!add_record(request, &writer,
+				event_record(pmucat_events_get(events, i))))
+			break;
+	}
 	finish_records(&writer);
 	request->reply.is_paged = true;
 	request->reply.total = total;
@@ -169,7 +199,8 @@ static void answer_each_spec(struct request *request, struct pmucat *cat,
 		err = answer(request, cat, *spec, &record);
 		if (err && pmucat_get_error_code(cat))
 			err = 0;
-		write_record(&writer, record);
+		if (!add_record(request, &writer, record))
+			break;
 	}
 	finish_records(&writer);
 	if (err)
@@ -232,10 +263,7 @@ void answer_plan(struct request *request, struct pmucat *cat)
 	if (err) {
 		refuse_for(request, cat, err);
 	} else {
-		FILE *stream = begin_reply(request);
-
-		write_records(stream, records);
-		end_reply(stream);
+		reply_with_records(request, records);
 	}
 	json_decref(records);
 	free(specs);

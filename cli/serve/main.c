@@ -53,6 +53,28 @@ static bool read_settings(int argc, char **argv, struct settings *settings)
 	return optind == argc;
 }
 
+/* Each handle reads the file anew, and all but the first would find a pipe empty. */
+static bool can_be_read_again(const char *path)
+{
+	struct stat status;
+
+	if (strcmp(path, "-") && (stat(path, &status) || !S_ISFIFO(status.st_mode)))
+		return true;
+	complain(
+		"%s is a pipe, but the service reads its files again and again; save it to a file",
+		path);
+	return false;
+}
+
+static bool check_files(const struct pmucat_options *options)
+{
+	for (const char *const *path = options->alias_files; *path; path++) {
+		if (!can_be_read_again(*path))
+			return false;
+	}
+	return !options->root || can_be_read_again(options->root);
+}
+
 /* A bad catalog or alias file is better told now than in every reply. */
 static bool check_options(const struct pmucat_options *options)
 {
@@ -120,7 +142,7 @@ int main(int argc, char **argv)
 		fputs(USAGE, stderr);
 	else if (settings.wants_help)
 		status = fputs(USAGE, stdout) < 0 ? STATUS_TROUBLE : STATUS_YES;
-	else if (check_options(&settings.options))
+	else if (check_files(&settings.options) && check_options(&settings.options))
 		status = serve(&settings);
 	free(alias_files);
 	return status;

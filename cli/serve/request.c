@@ -8,8 +8,9 @@
 
 #include "cli/records/json.h"
 
-/* Its name in libmicrohttpd depends on the version. */
+/* Their names in libmicrohttpd depend on the version. */
 #define HTTP_CONTENT_TOO_LARGE 413
+#define HTTP_UNPROCESSABLE_CONTENT 422
 
 static const struct {
 	unsigned int status;
@@ -22,6 +23,7 @@ static const struct {
 	[BAD_METHOD] = { MHD_HTTP_METHOD_NOT_ALLOWED, "bad-method" },
 	[HAS_BODY] = { HTTP_CONTENT_TOO_LARGE, "too-large" },
 	[TOO_LONG] = { MHD_HTTP_URI_TOO_LONG, "too-large" },
+	[TOO_COSTLY] = { HTTP_UNPROCESSABLE_CONTENT, "too-costly" },
 	[BROKEN] = { MHD_HTTP_INTERNAL_SERVER_ERROR, "internal" },
 	[UNAVAILABLE] = { MHD_HTTP_SERVICE_UNAVAILABLE, "try-again" },
 };

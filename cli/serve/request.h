@@ -21,6 +21,7 @@ enum failure {
 	BAD_METHOD,
 	HAS_BODY,
 	TOO_LONG,
+	TOO_COSTLY,
 	BROKEN,
 	UNAVAILABLE,
 };
@@ -34,11 +35,26 @@ struct reply {
 	size_t total; /* the records on all pages */
 };
 
+/* The limit that a request has passed. */
+enum excess {
+	NO_EXCESS,
+	TOO_MUCH_TIME,
+	TOO_MUCH_MEMORY,
+	TOO_LARGE_A_REPLY,
+};
+
+struct budget {
+	size_t checks;
+	double start; /* on its thread's CPU clock */
+	enum excess excess;
+};
+
 struct request {
 	struct parameter *parameters;
 	size_t parameter_count;
 	const struct route *route;
 	char *machine; /* NULL unless the path names one */
+	struct budget budget;
 	struct reply reply;
 };
 
@@ -50,8 +66,7 @@ void add_parameter(struct request *request, const char *name, const char *value)
 const char *parameter_value(const struct request *request, const char *name);
 /* All the values, ending in NULL; free() the array. */
 const char **parameter_values(const struct request *request, const char *name);
-/* These two leave *value alone if it is not given, and refuse the request if it is bad.
- */
+/* These two refuse the request if the value is bad. Without one, *value stays. */
 bool read_number(struct request *request, const char *name, size_t *value);
 bool read_flag(struct request *request, const char *name, bool *value);
 

@@ -7,6 +7,8 @@
 
 #include "cli/records/json.h"
 #include "cli/serve/answers.h"
+#include "cli/serve/budget.h"
+#include "cli/serve/limits.h"
 
 #define MACHINES_PATH "/v1/machines"
 #define MOST_ROUTE_PARAMETERS 8
@@ -14,31 +16,25 @@
 struct route {
 	const char *name;
 	void (*answer)(struct request *request, struct pmucat *cat);
-	uint64_t flags;
 	const char *parameters[MOST_ROUTE_PARAMETERS + 1];
 };
 
 static const struct route machines_route = {
 	.name = "machines",
 	.answer = answer_machines,
-	.flags = PMUCAT_NO_MACHINE,
 };
 
 /* What follows /v1/machines/NAME. */
 static const struct route machine_routes[] = {
-	{ "", answer_machine, PMUCAT_SHORT_LIVED, { NULL } },
-	{ "pmus", answer_pmus, PMUCAT_SHORT_LIVED, { "pattern" } },
+	{ "", answer_machine, { NULL } },
+	{ "pmus", answer_pmus, { "pattern" } },
 	{ "events",
 	  answer_events,
-	  0,
 	  { "q", "pattern", "pmu", "source", "all", "limit", "offset" } },
-	{ "encode",
-	  answer_encode,
-	  PMUCAT_SHORT_LIVED,
-	  { "spec", "cpus", "scope", "format" } },
-	{ "explain", answer_explain, PMUCAT_SHORT_LIVED, { "spec", "cpus", "scope" } },
-	{ "decode", answer_decode, 0, { "spec" } },
-	{ "plan", answer_plan, PMUCAT_SHORT_LIVED, { "spec", "cpus", "scope" } },
+	{ "encode", answer_encode, { "spec", "cpus", "scope", "format" } },
+	{ "explain", answer_explain, { "spec", "cpus", "scope" } },
+	{ "decode", answer_decode, { "spec" } },
+	{ "plan", answer_plan, { "spec", "cpus", "scope" } },
 };
 
 static bool takes(const struct route *route, const char *name)
@@ -67,6 +63,12 @@ static bool refuse_parameter(struct request *request, const char *name)
 	return false;
 }
 
+static bool is_too_long_a_pattern(const struct parameter *parameter)
+{
+	return (!strcmp(parameter->name, "pattern") || !strcmp(parameter->name, "pmu")) &&
+	       strlen(parameter->value) > MOST_PATTERN_BYTES;
+}
+
 /* A misspelt or doubled parameter must not yield the answer to another question. */
 static bool check_parameters(struct request *request)
 {
@@ -78,6 +80,9 @@ static bool check_parameters(struct request *request)
 
 		if (!takes(request->route, name))
 			return refuse_parameter(request, name);
+		if (is_too_long_a_pattern(&request->parameters[i]))
+			return refuse(request, TOO_LONG, "%s has more than %d bytes",
+				      name, MOST_PATTERN_BYTES);
 		for (size_t j = 0; !is_spec && j < i; j++) {
 			if (!strcmp(request->parameters[j].name, name))
 				return refuse(request, BAD_REQUEST, "%s is given twice",
@@ -164,21 +169,17 @@ static void refuse_to_open(struct request *request, struct pmucat *cat, int err)
 	free(message);
 }
 
-void answer_request(struct request *request, const struct pmucat_options *options)
+void answer_request(struct request *request, struct pool *pool)
 {
-	struct pmucat_options own = *options;
 	struct pmucat *cat;
-	int err;
+	int err = borrow_handle(pool, request->machine, &cat);
 
-	own.flags |= request->route->flags;
-	if (!request->machine || strcmp(request->machine, "host")) {
-		own.root = NULL;
-		own.machine = request->machine;
-	}
-	err = pmucat_open(&own, &cat);
-	if (err)
+	if (err) {
 		refuse_to_open(request, cat, err);
-	else
+	} else {
+		begin_budget(request, cat);
 		request->route->answer(request, cat);
-	pmucat_close(cat);
+		end_budget(request, cat);
+	}
+	return_handle(pool, request->machine, cat, !err);
 }

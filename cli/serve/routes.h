@@ -1,6 +1,7 @@
 /* From a path to what answers it. */
 #pragma once
 
+#include "cli/serve/pool.h"
 #include "cli/serve/request.h"
 
 /*
@@ -9,8 +10,5 @@
  */
 void route_request(struct request *request, const char *path);
 
-/*
- * Replies to a routed request from a handle of its own, so that nothing is ever stale.
- * The options' root, if there is one, stands for the host. May wait for the catalog.
- */
-void answer_request(struct request *request, const struct pmucat_options *options);
+/* Replies to a routed request. May wait for a turn and for the catalog. */
+void answer_request(struct request *request, struct pool *pool);

@@ -2,32 +2,40 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <malloc.h>
+#include <microhttpd.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "cli/records/json.h"
 #include "cli/serve/limits.h"
 #include "cli/serve/routes.h"
-#include "cli/serve/workers.h"
 #include "cli/text/output.h"
 
-#define DRAIN_STEP_MICROSECONDS 10000
+#define DRAIN_STEPS_A_SECOND 100
 
+/*
+ * Each connection has a thread, which also works out its replies: handing a request to
+ * another thread would cost more than encoding a name.
+ */
 struct server {
 	const struct listener *listener;
-	struct workers *workers;
+	struct pool *pool;
 	struct MHD_Daemon *daemon;
-	atomic_size_t unsent_replies;
+	atomic_bool is_stopping;
+	atomic_size_t requests_under_way;
+	atomic_size_t unsent_bytes;
 };
 
 /* One request, from its first line to the last byte of its reply. */
 struct exchange {
-	struct job job;
+	struct request request;
+	struct MHD_Connection *connection;
 	bool has_headers;
-	bool is_submitted;
+	bool is_under_way;
+	size_t unsent_bytes;
 };
 
 static const struct parameter fixed_headers[] = {
@@ -66,8 +74,8 @@ static void *begin_exchange(void *data, const char *target,
 	struct exchange *exchange = must(calloc(1, sizeof(*exchange)));
 
 	(void)data;
-	exchange->job.connection = connection;
-	check_target(&exchange->job.request, target ? target : "");
+	exchange->connection = connection;
+	check_target(&exchange->request, target ? target : "");
 	return exchange;
 }
 
@@ -81,8 +89,9 @@ static void end_exchange(void *data, struct MHD_Connection *connection, void **s
 	(void)reason;
 	if (!exchange)
 		return;
-	server->unsent_replies -= exchange->is_submitted;
-	release_request(&exchange->job.request);
+	server->requests_under_way -= exchange->is_under_way;
+	server->unsent_bytes -= exchange->unsent_bytes;
+	release_request(&exchange->request);
 	free(exchange);
 	*state = NULL;
 }
@@ -100,10 +109,11 @@ static bool has_body(struct MHD_Connection *connection)
 	       header_of(connection, MHD_HTTP_HEADER_TRANSFER_ENCODING);
 }
 
-static bool check_head(const struct server *server, struct job *job, const char *method)
+static bool check_head(const struct server *server, struct exchange *exchange,
+		       const char *method)
 {
-	const char *host = header_of(job->connection, MHD_HTTP_HEADER_HOST);
-	struct request *request = &job->request;
+	const char *host = header_of(exchange->connection, MHD_HTTP_HEADER_HOST);
+	struct request *request = &exchange->request;
 
 	if (host && !is_own_host(server->listener, host))
 		return refuse(
@@ -114,10 +124,10 @@ static bool check_head(const struct server *server, struct job *job, const char 
 		return refuse(request, BAD_METHOD,
 			      "the service is read-only: it takes GET and HEAD, not %s",
 			      method);
-	if (has_body(job->connection))
+	if (has_body(exchange->connection))
 		return refuse(request, HAS_BODY,
 			      "a request has no body; put the parameters in the query");
-	if (MHD_get_connection_values(job->connection, MHD_GET_ARGUMENT_KIND, NULL,
+	if (MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, NULL,
 				      NULL) > MOST_PARAMETERS)
 		return refuse(
 			request, TOO_LONG,
@@ -157,9 +167,9 @@ static bool add_headers(struct MHD_Response *response, const struct reply *reply
 }
 
 /* The reply's text lasts until the exchange ends. */
-static enum MHD_Result send_reply(const struct job *job)
+static enum MHD_Result send_reply(const struct exchange *exchange)
 {
-	const struct reply *reply = &job->request.reply;
+	const struct reply *reply = &exchange->request.reply;
 	struct MHD_Response *response = must(MHD_create_response_from_buffer(
 		reply->asset ? reply->asset->size : reply->length,
 		reply->asset ? (void *)reply->asset->bytes : reply->json,
@@ -167,19 +177,51 @@ static enum MHD_Result send_reply(const struct job *job)
 	enum MHD_Result result = MHD_NO;
 
 	if (add_headers(response, reply))
-		result = MHD_queue_response(job->connection, reply->status, response);
+		result =
+			MHD_queue_response(exchange->connection, reply->status, response);
 	MHD_destroy_response(response);
 	return result;
 }
 
-/* Called after the headers, after the whole request, and again after a worker. */
+/* Clients that never read their replies must not fill the memory with them. */
+static void reserve_room(struct server *server, struct exchange *exchange)
+{
+	size_t length = exchange->request.reply.length;
+
+	if (length <= SMALL_REPLY_BYTES)
+		return;
+	if (atomic_fetch_add(&server->unsent_bytes, length) + length <=
+	    MOST_UNSENT_MIB * MIB) {
+		exchange->unsent_bytes = length;
+		return;
+	}
+	server->unsent_bytes -= length;
+	refuse(&exchange->request, UNAVAILABLE,
+	       "%d MiB of replies are waiting for other clients to read them",
+	       MOST_UNSENT_MIB);
+}
+
+static void answer(struct server *server, struct exchange *exchange)
+{
+	/* Counted first, so that stop_server() waits for all that did not see it. */
+	server->requests_under_way++;
+	exchange->is_under_way = true;
+	if (server->is_stopping) {
+		refuse(&exchange->request, UNAVAILABLE, "the service is stopping");
+		return;
+	}
+	answer_request(&exchange->request, server->pool);
+	reserve_room(server, exchange);
+}
+
+/* Called after the headers, and again after the whole request. */
 static enum MHD_Result continue_exchange(void *data, struct MHD_Connection *connection,
 					 const char *path, const char *method,
 					 const char *version, const char *body,
 					 size_t *body_size, void **state)
 {
 	struct exchange *exchange = *state;
-	struct request *request = &exchange->job.request;
+	struct request *request = &exchange->request;
 	struct server *server = data;
 
 	(void)version;
@@ -188,23 +230,35 @@ static enum MHD_Result continue_exchange(void *data, struct MHD_Connection *conn
 	if (!exchange->has_headers) {
 		exchange->has_headers = true;
 		/* A reply this early also closes the connection, with any body unread. */
-		return check_head(server, &exchange->job, method)
-			       ? MHD_YES
-			       : send_reply(&exchange->job);
+		return check_head(server, exchange, method) ? MHD_YES
+							    : send_reply(exchange);
 	}
 	if (!request->reply.status) {
 		MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND,
 					  take_parameter, request);
 		route_request(request, path);
 	}
-	if (request->reply.status)
-		return send_reply(&exchange->job);
-	server->unsent_replies++;
-	exchange->is_submitted = true;
-	if (submit_job(server->workers, &exchange->job))
-		return MHD_YES;
-	refuse(request, UNAVAILABLE, "the service is stopping");
-	return send_reply(&exchange->job);
+	if (!request->reply.status)
+		answer(server, exchange);
+	return send_reply(exchange);
+}
+
+/*
+ * Left alone, glibc gives each thread a heap that stays at its peak, and moves ever
+ * larger blocks into those heaps.
+ */
+static void keep_memory_flat(void)
+{
+#ifdef __GLIBC__
+	mallopt(M_ARENA_MAX, 1);
+	mallopt(M_MMAP_THRESHOLD, SMALL_REPLY_BYTES);
+#endif
+}
+
+static void free_server(struct server *server)
+{
+	free_pool(server->pool);
+	free(server);
 }
 
 struct server *start_server(const struct listener *listener,
@@ -212,17 +266,14 @@ struct server *start_server(const struct listener *listener,
 {
 	struct server *server = must(calloc(1, sizeof(*server)));
 
+	keep_memory_flat();
 	server->listener = listener;
-	server->workers = start_workers(options);
-	if (!server->workers) {
-		complain("cannot start a thread: %s", strerror(errno));
-		free(server);
-		return NULL;
-	}
+	server->pool = new_pool(options);
+	/* With select(), a connection past the limit waits; with poll() it is closed. */
 	/* clang-format off */
 	server->daemon = MHD_start_daemon(
-		MHD_USE_POLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
-		continue_exchange, server,
+		MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC,
+		0, NULL, NULL, continue_exchange, server,
 		MHD_OPTION_LISTEN_SOCKET, listener->socket,
 		MHD_OPTION_URI_LOG_CALLBACK, begin_exchange, server,
 		MHD_OPTION_NOTIFY_COMPLETED, end_exchange, server,
@@ -234,23 +285,19 @@ struct server *start_server(const struct listener *listener,
 	if (server->daemon)
 		return server;
 	complain("cannot start serving on %s: %s", listener->address, strerror(errno));
-	stop_server(server);
+	free_server(server);
 	return NULL;
 }
 
 bool stop_server(struct server *server)
 {
-	struct timespec deadline;
-
-	clock_gettime(CLOCK_REALTIME, &deadline);
-	deadline.tv_sec += MOST_STOP_SECONDS;
-	if (!stop_workers(server->workers, &deadline))
-		return false;
-	while (server->unsent_replies && time(NULL) < deadline.tv_sec)
-		usleep(DRAIN_STEP_MICROSECONDS);
-	if (server->daemon)
-		MHD_stop_daemon(server->daemon);
-	free_workers(server->workers);
-	free(server);
+	server->is_stopping = true;
+	for (int step = 0; server->requests_under_way; step++) {
+		if (step == MOST_STOP_SECONDS * DRAIN_STEPS_A_SECOND)
+			return false;
+		usleep(1000000 / DRAIN_STEPS_A_SECOND);
+	}
+	MHD_stop_daemon(server->daemon);
+	free_server(server);
 	return true;
 }

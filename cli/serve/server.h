@@ -6,13 +6,12 @@
 
 struct server;
 
-/* Takes over the listener's socket and borrows the rest. Prints why if it returns NULL.
- */
+/* Takes over the listener's socket and borrows the rest. Prints why if it fails. */
 struct server *start_server(const struct listener *listener,
 			    const struct pmucat_options *options);
 
 /*
- * Finishes the requests under way, and frees the server. Returns false if some still wait
- * for the catalog; their threads then run on, and the caller must end the process.
+ * Finishes the requests under way, and frees the server. Returns false if some are not
+ * done in time; their threads then run on, and the caller must end the process.
  */
 bool stop_server(struct server *server);

@@ -21,11 +21,6 @@ static const char *failure_to_start(const char *arguments)
 	return outcome.err;
 }
 
-static const char *repeated(const char *text, int count)
-{
-	return run_ok("for i in $(seq %d); do printf %%s '%s'; done", count, text);
-}
-
 static void it_prints_its_port_and_stops_on_a_signal(void **state)
 {
 	const char *address = start_service("");
@@ -81,6 +76,9 @@ static void bad_options_stop_it_at_once(void **state)
 			"each request names one");
 	assert_contains(failure_to_start("--listen unix:s --aliases gone.yaml"),
 			"gone.yaml");
+	run_ok("mkfifo pipe");
+	assert_contains(failure_to_start("--listen unix:s --aliases pipe"), "is a pipe");
+	assert_contains(failure_to_start("--listen unix:s --sysroot -"), "is a pipe");
 	write_file("notes", "These words are no catalog, but there are enough of them.");
 	assert_contains(failure_to_start("--listen unix:s --db notes"), "notes");
 }

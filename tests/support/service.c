@@ -43,6 +43,11 @@ const char *start_service(const char *arguments)
 	return address;
 }
 
+int service_pid(void)
+{
+	return service;
+}
+
 int stop_service(int signal_number)
 {
 	int status;
@@ -105,4 +110,9 @@ const char *refusal_of(struct response response, int status, const char *code)
 	assert_contains(response.headers, "Content-Type: application/json");
 	assert_string_equal(part_of(response.body, ".error.code"), code);
 	return part_of(response.body, ".error.message");
+}
+
+const char *repeated(const char *text, int count)
+{
+	return run_ok("for i in $(seq %d); do printf %%s '%s'; done", count, text);
 }

@@ -10,6 +10,7 @@ int leave_service(void **state);
 
 /* Listens on a free loopback port, unless told otherwise. Returns the printed address. */
 const char *start_service(const char *arguments);
+int service_pid(void);
 /* Returns its status, or 128 plus the signal that ended it. */
 int stop_service(int signal_number);
 
@@ -27,3 +28,6 @@ const char *fetch_ok(const char *target);
 const char *fetch_part(const char *target, const char *filter);
 /* Checks the status and the error's code, and returns its message. */
 const char *refusal_of(struct response response, int status, const char *code);
+
+/* For a long request. The text has no single quote. */
+const char *repeated(const char *text, int count);

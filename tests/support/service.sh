@@ -1,13 +1,16 @@
 # shellcheck shell=bash
 # For scripts that need a `pmucat serve` of their own. It takes the build folder, and moves
-# to an empty folder. At exit that goes, as do the script's background jobs.
+# to an empty folder. At exit that goes, as do the script's background jobs. The catalog,
+# the cache and the alias files are in it too, unless the script sets keeps_environment.
 
 build=$(realpath "${1:?name the build folder}")
 scratch=$(mktemp -d)
 cd "$scratch" || exit
-export PMUCAT_DB=$scratch/catalog.db PMUCAT_SYSTEM_DB=$scratch/system.db
-export PMUCAT_SYSTEM_ALIASES=$scratch/etc HOME=$scratch XDG_CONFIG_HOME=$scratch/config
-export XDG_CACHE_HOME=$scratch/cache
+if [[ ! ${keeps_environment-} ]]; then
+	export PMUCAT_DB=$scratch/catalog.db PMUCAT_SYSTEM_DB=$scratch/system.db
+	export PMUCAT_SYSTEM_ALIASES=$scratch/etc HOME=$scratch XDG_CONFIG_HOME=$scratch/config
+	export XDG_CACHE_HOME=$scratch/cache
+fi
 
 clean_up() {
 	jobs -pr | xargs -r kill 2>/dev/null || true
