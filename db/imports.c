@@ -22,9 +22,11 @@ int pcat_db_add_import(struct pcat_db *db, struct pcat_db_import *import)
 {
 	int err = pcat_db_run(
 		db,
-		"INSERT INTO import (name, source, version, path, importer) VALUES (?, ?, ?, ?, ?)",
-		"tttti", import->name, pcat_source_name(import->source), import->version,
-		import->path, import->importer);
+		"INSERT INTO import (name, source, version, path, importer, commit_id, date)"
+		" VALUES (?, ?, ?, ?, ?, ?, ?)",
+		"ttttitt", import->name, pcat_source_name(import->source),
+		import->version, import->path, import->importer, import->commit,
+		import->date);
 
 	import->id = sqlite3_last_insert_rowid(db->connection);
 	return err ? err : renew_revision(db);
@@ -46,7 +48,8 @@ int pcat_db_read_imports(struct pcat_db *db, struct pcat_arena *arena,
 {
 	PCAT_SCOPED_QUERY struct pcat_query query = pcat_query_start(
 		db,
-		"SELECT id, name, source, version, path, importer FROM import ORDER BY name",
+		"SELECT id, name, source, version, path, importer, commit_id, date"
+		" FROM import ORDER BY name",
 		"");
 
 	*imports = (struct pcat_db_imports){ 0 };
@@ -58,6 +61,8 @@ int pcat_db_read_imports(struct pcat_db *db, struct pcat_arena *arena,
 		import.version = pcat_column_optional_text(&query, arena);
 		import.path = pcat_column_text(&query, arena);
 		import.importer = pcat_column_int(&query);
+		import.commit = pcat_column_optional_text(&query, arena);
+		import.date = pcat_column_optional_text(&query, arena);
 		if (!query.err && import.source == PCAT_SOURCE_COUNT)
 			return pcat_db_fail_damaged(db,
 						    "an import has an unknown source");
@@ -73,6 +78,7 @@ int pcat_db_summarise_tables(struct pcat_db *db, struct pcat_arena *arena,
 		db,
 		"SELECT " PCAT_TABLE_COLUMNS ","
 		" (SELECT count(*) FROM definition WHERE table_id = t.id),"
+		" (SELECT count(*) FROM metric WHERE table_id = t.id),"
 		" (SELECT group_concat(pattern, ' ') FROM"
 		"  (SELECT DISTINCT pattern FROM selector WHERE table_id = t.id ORDER BY id))"
 		" FROM event_table t WHERE import_id = ? ORDER BY name",
@@ -84,6 +90,7 @@ int pcat_db_summarise_tables(struct pcat_db *db, struct pcat_arena *arena,
 
 		pcat_column_table(&query, arena, &summary.table);
 		summary.events = pcat_column_int(&query);
+		summary.metrics = pcat_column_int(&query);
 		summary.patterns = pcat_column_text(&query, arena);
 		pcat_query_note(&query, pcat_append(arena, summaries, summary));
 	}

@@ -8,8 +8,10 @@ struct pcat_db_import {
 	const char *name;
 	enum pcat_source source;
 	const char *version; /* may be NULL */
-	const char *path;
-	int64_t importer; /* the version of the importer that read it */
+	const char *path;    /* or what the caller gave as its origin */
+	const char *commit;  /* may be NULL */
+	const char *date;    /* may be NULL */
+	int64_t importer;    /* the version of the importer that read it */
 };
 
 struct pcat_db_imports {
@@ -21,6 +23,7 @@ struct pcat_db_imports {
 struct pcat_db_table_summary {
 	struct pcat_db_table table;
 	int64_t events;
+	int64_t metrics;
 	const char *patterns; /* of its selectors, with blanks between them */
 };
 

@@ -91,6 +91,9 @@ static const char views_1[] =
 static const char tables_2[] =
 	/* The version of the importer that read the files. */
 	"ALTER TABLE import ADD COLUMN importer INTEGER NOT NULL DEFAULT 1;"
+	/* Which state of its origin was read, if that is known. */
+	"ALTER TABLE import ADD COLUMN commit_id TEXT;"
+	"ALTER TABLE import ADD COLUMN date TEXT;"
 
 	/* Ranks get room between them for new sources. */
 	"UPDATE event_table SET rank = rank * 10;"
@@ -127,7 +130,8 @@ static const char views_2[] =
 
 /* Temporary views hide the tables of the same name. */
 static const char version_1_as_current[] =
-	"CREATE TEMP VIEW import AS SELECT *, 1 AS importer FROM main.import;"
+	"CREATE TEMP VIEW import AS SELECT *, 1 AS importer, NULL AS commit_id,"
+	" NULL AS date FROM main.import;"
 	"CREATE TEMP VIEW metric (id, table_id, name, target, formula, description,"
 	" long_description, unit, metric_groups, threshold, parent, problem, scale, level,"
 	" grouping, per_core) AS SELECT 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 WHERE 0;"

@@ -139,10 +139,12 @@ int pcat_db_read_selectors(struct pcat_db *db, struct pcat_arena *arena,
 int pcat_db_read_targets(struct pcat_db *db, struct pcat_arena *arena, int64_t table_id,
 			 struct pcat_db_targets *targets)
 {
-	PCAT_SCOPED_QUERY struct pcat_query query = pcat_query_start(
-		db,
-		"SELECT target, general_counters, fixed_counters FROM target WHERE table_id = ?",
-		"i", table_id);
+	PCAT_SCOPED_QUERY struct pcat_query query =
+		pcat_query_start(db,
+				 "SELECT target, general_counters, fixed_counters,"
+				 " EXISTS (SELECT 1 FROM definition WHERE table_id = ?1)"
+				 " FROM target WHERE table_id = ?1",
+				 "i", table_id);
 
 	*targets = (struct pcat_db_targets){ 0 };
 	while (pcat_query_next(&query)) {
@@ -151,6 +153,7 @@ int pcat_db_read_targets(struct pcat_db *db, struct pcat_arena *arena, int64_t t
 
 		target.general_counters = (int)pcat_column_int(&query);
 		target.fixed_counters = (int)pcat_column_int(&query);
+		target.table_has_events = pcat_column_int(&query);
 		pcat_query_note(&query, pcat_append(arena, targets, target));
 	}
 	return query.err;

@@ -403,6 +403,13 @@ struct pmucat_import_options {
 	 */
 	bool (*progress)(void *data, const char *step, uint64_t done, uint64_t total);
 	void *progress_data;
+	/*
+	 * For files that the caller fetched: the URL to record in place of their path,
+	 * and their commit and its date, as YYYY-MM-DD. Each may be NULL. Since 1.1.
+	 */
+	const char *origin;
+	const char *commit;
+	const char *date;
 };
 
 /*
@@ -422,7 +429,7 @@ void pmucat_imports_free(struct pmucat_imports *imports);
 size_t pmucat_imports_get_count(const struct pmucat_imports *imports);
 const struct pmucat_import *pmucat_imports_get(const struct pmucat_imports *imports,
 					       size_t position);
-/* What pmucat_import_tables() left out or doubts. */
+/* What an import left out or doubts, or what importing again would add. */
 const char *pmucat_imports_get_warning(const struct pmucat_imports *imports,
 				       size_t position);
 
@@ -434,7 +441,14 @@ const char *pmucat_import_get_version(const struct pmucat_import *import);
 /* Where it was read from, and the catalog that holds it. */
 const char *pmucat_import_get_path(const struct pmucat_import *import);
 const char *pmucat_import_get_catalog(const struct pmucat_import *import);
+/* As the options gave them, or "". Since 1.1. */
+const char *pmucat_import_get_commit(const struct pmucat_import *import);
+const char *pmucat_import_get_date(const struct pmucat_import *import);
+/* Whether importing the same files again would add to it. Since 1.1. */
+bool pmucat_import_is_outdated(const struct pmucat_import *import);
 size_t pmucat_import_get_event_count(const struct pmucat_import *import);
+/* Since 1.1. */
+size_t pmucat_import_get_metric_count(const struct pmucat_import *import);
 size_t pmucat_import_get_table_count(const struct pmucat_import *import);
 const struct pmucat_table *pmucat_import_get_table(const struct pmucat_import *import,
 						   size_t position);
@@ -445,6 +459,8 @@ const char *pmucat_table_get_version(const struct pmucat_table *table);
 /* The CPU ids, MIDRs or PMU identifiers that it is for, with blanks between them. */
 const char *pmucat_table_get_patterns(const struct pmucat_table *table);
 size_t pmucat_table_get_event_count(const struct pmucat_table *table);
+/* Since 1.1. */
+size_t pmucat_table_get_metric_count(const struct pmucat_table *table);
 /* Whether it is for the handle's machine. */
 bool pmucat_table_is_selected(const struct pmucat_table *table);
 

@@ -141,7 +141,50 @@ int pcat_import_add(struct pcat_import *import, struct pcat_import_table *table,
 	    pcat_map_put(arena, &target->events, key, copy))
 		return -ENOMEM;
 	import->event_count++;
+	target->is_used = true;
 	return pcat_append(arena, &table->definitions, copy);
+}
+
+static int count_metric(struct pcat_import *import, struct pcat_import_target *target)
+{
+	target->is_used = true;
+	if (++import->metric_count > PCAT_MAX_IMPORT_EVENTS)
+		return pcat_fail(import->diag, -EFBIG,
+				 "%s: more than the limit of %d metrics", import->path,
+				 PCAT_MAX_IMPORT_EVENTS);
+	return 0;
+}
+
+int pcat_import_add_metric(struct pcat_import *import, struct pcat_import_table *table,
+			   const struct pcat_metric_definition *metric)
+{
+	struct pcat_import_target *target =
+		pcat_import_target(import, table, metric->target);
+	struct pcat_metric_definition copy = *metric;
+
+	if (!target)
+		return -ENOMEM;
+	if (pcat_map_get(&target->metrics, metric->name))
+		return 0;
+	if (pcat_metric_definition_adopt(import->arena, &copy) ||
+	    pcat_map_put(import->arena, &target->metrics, copy.name, target) ||
+	    pcat_append(import->arena, &table->metrics, copy))
+		return -ENOMEM;
+	return count_metric(import, target);
+}
+
+int pcat_import_add_latency(struct pcat_import *import, struct pcat_import_table *table,
+			    struct pcat_latency latency)
+{
+	struct pcat_import_target *target =
+		pcat_import_target(import, table, latency.target);
+
+	if (!target || pcat_adopt(import->arena, &latency.event))
+		return -ENOMEM;
+	latency.target = target->row.name;
+	if (pcat_append(import->arena, &table->latencies, latency))
+		return -ENOMEM;
+	return count_metric(import, target);
 }
 
 int pcat_import_select(struct pcat_import *import, struct pcat_import_table *table,
@@ -214,6 +257,22 @@ int pcat_import_note_date(struct pcat_import *import, uint64_t year, uint64_t mo
 	return 0;
 }
 
+int pcat_import_note_written_date(struct pcat_import *import, const char *year,
+				  const char *month, const char *day)
+{
+	static const char months[] = "JanFebMarAprMayJunJulAugSepOctNovDec";
+	const char *found = memmem(months, sizeof(months), month, 3);
+	uint64_t year_number;
+	uint64_t day_number;
+
+	day += *day == ' ';
+	if (!found || pcat_read_digits(&year, 10, &year_number) ||
+	    pcat_read_digits(&day, 10, &day_number))
+		return 0;
+	return pcat_import_note_date(import, year_number, (found - months) / 3 + 1,
+				     day_number);
+}
+
 int pcat_import_report(struct pcat_import *import, const char *step, uint64_t done,
 		       uint64_t total)
 {
@@ -231,7 +290,7 @@ static int store_target(struct pcat_db *db, int64_t table_id,
 {
 	struct pcat_db_target row = target->row;
 
-	if (!target->events.used)
+	if (!target->is_used)
 		return 0;
 	if (!row.general_counters) {
 		pcat_set_for_each(counter, &target->general)
@@ -249,6 +308,10 @@ static int store_table(struct pcat_import *import, struct pcat_db *db,
 
 	for (size_t i = 0; !err && i < table->targets.count; i++)
 		err = store_target(db, table->row.id, table->targets.items[i]);
+	for (size_t i = 0; !err && i < table->metrics.count; i++)
+		err = pcat_db_add_metric(db, table->row.id, &table->metrics.items[i]);
+	for (size_t i = 0; !err && i < table->latencies.count; i++)
+		err = pcat_db_add_latency(db, table->row.id, &table->latencies.items[i]);
 	for (size_t i = 0; !err && i < table->definitions.count; i++) {
 		err = pcat_db_add_definition(db, table->row.id,
 					     table->definitions.items[i]);
@@ -262,10 +325,14 @@ static int store_table(struct pcat_import *import, struct pcat_db *db,
 
 int pcat_import_store(struct pcat_import *import, struct pcat_db *db)
 {
+	const struct pcat_import_request *request = import->request;
 	struct pcat_db_import row = { .name = import->name,
 				      .source = import->source,
 				      .version = import->version,
-				      .path = import->path,
+				      .path = request->origin ? request->origin
+							      : import->path,
+				      .commit = request->commit,
+				      .date = request->date,
 				      .importer = pcat_importer_version(import->source) };
 	size_t stored = 0;
 	bool existed;

@@ -2,13 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/nearest.h"
 #include "base/options.h"
 #include "catalog/handle/catalogs.h"
 #include "catalog/import/formats/formats.h"
 #include "catalog/import/listing.h"
-#include "catalog/import/read/files.h"
 #include "catalog/import/request.h"
 #include "catalog/machines/store.h"
 
@@ -63,8 +63,8 @@ static int begin_shared_write(struct batch *batch, struct pcat_db **db)
 	const char *slash = strrchr(path, '/');
 	const char *folder =
 		slash ? pcat_copy_bytes(batch->arena, path, slash + 1 - path) : ".";
-	bool had_folder = pcat_import_is_present(folder);
-	bool had_file = pcat_import_is_present(path);
+	bool had_folder = folder && !access(folder, F_OK);
+	bool had_file = !access(path, F_OK);
 	int err = folder ? pcat_begin_write(batch->cat, db) : -ENOMEM;
 
 	if (err == -EACCES || err == -EROFS)

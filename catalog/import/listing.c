@@ -21,19 +21,20 @@ static int bind_machine(struct pmucat *cat, struct pcat_arena *arena, struct pca
 				      bindings);
 }
 
-static int warn_if_older(const struct pcat_db_import *row, struct pmucat_imports *imports)
+static int warn_if_older(struct pmucat_import *import, struct pmucat_imports *imports)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer gains = { 0 };
 
-	pcat_describe_importer_gains(&gains, row->source, row->importer);
+	pcat_describe_importer_gains(&gains, &import->row);
 	if (gains.failed)
 		return -ENOMEM;
-	if (!gains.length)
+	import->is_outdated = gains.length;
+	if (!import->is_outdated)
 		return 0;
 	return pcat_strings_add(
 		&imports->arena, &imports->warnings,
-		"an older pmucat imported '%s'; importing it again adds %s", row->name,
-		gains.bytes);
+		"an older pmucat imported '%s'; importing it again adds %s",
+		import->row.name, gains.bytes);
 }
 
 static int add_import(struct pcat_db *db, const struct pcat_bindings *bindings,
@@ -48,11 +49,12 @@ static int add_import(struct pcat_db *db, const struct pcat_bindings *bindings,
 		pcat_for_each(binding, bindings)
 			table.is_selected |= binding->table.id == table.row.table.id;
 		import.event_count += table.row.events;
-		if (table.row.events)
+		import.metric_count += table.row.metrics;
+		if (table.row.events || table.row.metrics)
 			err = pcat_append(&imports->arena, &import.tables, table);
 	}
 	if (!err)
-		err = warn_if_older(&import.row, imports);
+		err = warn_if_older(&import, imports);
 	return err ? err : pcat_append(&imports->arena, &imports->list, import);
 }
 
@@ -153,6 +155,26 @@ const char *pmucat_import_get_catalog(const struct pmucat_import *import)
 	return import->catalog;
 }
 
+const char *pmucat_import_get_commit(const struct pmucat_import *import)
+{
+	return import->row.commit ? import->row.commit : "";
+}
+
+const char *pmucat_import_get_date(const struct pmucat_import *import)
+{
+	return import->row.date ? import->row.date : "";
+}
+
+bool pmucat_import_is_outdated(const struct pmucat_import *import)
+{
+	return import->is_outdated;
+}
+
+size_t pmucat_import_get_metric_count(const struct pmucat_import *import)
+{
+	return import->metric_count;
+}
+
 size_t pmucat_import_get_event_count(const struct pmucat_import *import)
 {
 	return import->event_count;
@@ -187,6 +209,11 @@ const char *pmucat_table_get_patterns(const struct pmucat_table *table)
 size_t pmucat_table_get_event_count(const struct pmucat_table *table)
 {
 	return table->row.events;
+}
+
+size_t pmucat_table_get_metric_count(const struct pmucat_table *table)
+{
+	return table->row.metrics;
 }
 
 bool pmucat_table_is_selected(const struct pmucat_table *table)

@@ -14,6 +14,8 @@ struct pmucat_import {
 	struct pcat_db_import row;
 	const char *catalog;
 	size_t event_count;
+	size_t metric_count;
+	bool is_outdated;
 	PCAT_VECTOR(struct pmucat_table) tables;
 };
 

@@ -145,6 +145,9 @@ int pcat_import_request_build(struct pmucat *cat, struct pcat_arena *arena,
 {
 	*request =
 		(struct pcat_import_request){ .core_pmu = options->core_pmu,
+					      .origin = options->origin,
+					      .commit = options->commit,
+					      .date = options->date,
 					      .progress = options->progress,
 					      .progress_data = options->progress_data };
 	if (options->cpu)

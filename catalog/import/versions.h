@@ -1,10 +1,9 @@
-/* What each version of the importers takes from the same files that earlier ones did not.
- */
+/* What newer importers take from the same files, that earlier ones did not. */
 #pragma once
 
-#include "base/definition.h"
+#include "db/imports.h"
 
 int64_t pcat_importer_version(enum pcat_source source);
-/* Appends what importing again would add to an import of that version, if anything. */
-void pcat_describe_importer_gains(struct pcat_buffer *text, enum pcat_source source,
-				  int64_t version);
+/* Appends what importing again would add to the import, if anything. */
+void pcat_describe_importer_gains(struct pcat_buffer *text,
+				  const struct pcat_db_import *import);

@@ -98,7 +98,7 @@ static struct pcat_binding get_binding(struct pcat_unpacker *record)
 	return binding;
 }
 
-/* The head holds the bindings. */
+/* The head holds the bindings of the tables that have events. */
 static int build_names(void *context, struct pcat_record_writer *writer)
 {
 	struct pcat_view *view = context;
@@ -114,8 +114,10 @@ static int build_names(void *context, struct pcat_record_writer *writer)
 		return err;
 	writer->is_transient = tables.have_changed;
 	pcat_for_each(table, &tables.list) {
-		for (size_t i = 0; i < table->count; i++)
-			put_binding(&writer->bytes, &table->bindings[i]);
+		for (size_t i = 0; i < table->count; i++) {
+			if (table->bindings[i].target.table_has_events)
+				put_binding(&writer->bytes, &table->bindings[i]);
+		}
 	}
 	pcat_end_record(writer);
 	return write_sources(&request, PCAT_IN_NAMES, writer);

@@ -50,6 +50,8 @@ static int list_imports(const struct invocation *call, struct pmucat *cat)
 
 	if (pmucat_list_imports(cat, &imports))
 		return report_failure(cat);
+	for (size_t i = 0; pmucat_imports_get_warning(imports, i); i++)
+		complain("note: %s", pmucat_imports_get_warning(imports, i));
 	print_imports(call, imports);
 	if (!call->json && pmucat_imports_get_count(imports))
 		print_parts(call, cat, imports);

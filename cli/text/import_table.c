@@ -10,6 +10,9 @@ enum {
 	VERSION,
 	TABLES,
 	EVENTS,
+	METRICS,
+	COMMIT,
+	DATE,
 	ORIGIN,
 	CATALOG
 };
@@ -19,6 +22,9 @@ static const struct column import_columns[] = {
 	[VERSION] = { .heading = "VERSION" },
 	[TABLES] = { .heading = "TABLES", .is_number = true },
 	[EVENTS] = { .heading = "EVENTS", .is_number = true },
+	[METRICS] = { .heading = "METRICS", .is_number = true, .is_optional = true },
+	[COMMIT] = { .heading = "COMMIT", .is_optional = true },
+	[DATE] = { .heading = "DATE", .is_optional = true },
 	[ORIGIN] = { .heading = "FROM", .wraps = true },
 	[CATALOG] = { .heading = "CATALOG", .wraps = true, .is_optional = true },
 };
@@ -27,6 +33,7 @@ enum {
 	TABLE_NAME,
 	TABLE_VERSION,
 	TABLE_EVENTS,
+	TABLE_METRICS,
 	TABLE_PATTERNS
 };
 
@@ -34,12 +41,21 @@ static const struct column table_columns[] = {
 	[TABLE_NAME] = { .heading = "TABLE", .wraps = true },
 	[TABLE_VERSION] = { .heading = "VERSION" },
 	[TABLE_EVENTS] = { .heading = "EVENTS", .is_number = true },
+	[TABLE_METRICS] = { .heading = "METRICS",
+			    .is_number = true,
+			    .is_optional = true },
 	[TABLE_PATTERNS] = { .heading = "FOR", .wraps = true },
 };
 
 static const char *or_dash(const char *text)
 {
 	return *text ? text : "-";
+}
+
+static void set_unless_zero(struct table *table, size_t column, size_t count)
+{
+	if (count)
+		table_set(table, column, "%zu", count);
 }
 
 static bool has_two_catalogs(const struct pmucat_imports *imports)
@@ -63,6 +79,10 @@ static void print_import_rows(const struct pmucat_imports *imports)
 			  or_dash(pmucat_import_get_version(import)));
 		table_set(table, TABLES, "%zu", pmucat_import_get_table_count(import));
 		table_set(table, EVENTS, "%zu", pmucat_import_get_event_count(import));
+		set_unless_zero(table, METRICS, pmucat_import_get_metric_count(import));
+		table_set(table, COMMIT, "%.*s", SHORT_COMMIT,
+			  pmucat_import_get_commit(import));
+		table_set(table, DATE, "%s", pmucat_import_get_date(import));
 		table_set(table, ORIGIN, "%s", pmucat_import_get_path(import));
 		if (has_two_catalogs(imports))
 			table_set(table, CATALOG, "%s",
@@ -102,6 +122,8 @@ size_t print_import_tables(const struct pmucat_imports *imports, bool all)
 				  or_dash(pmucat_table_get_version(part)));
 			table_set(table, TABLE_EVENTS, "%zu",
 				  pmucat_table_get_event_count(part));
+			set_unless_zero(table, TABLE_METRICS,
+					pmucat_table_get_metric_count(part));
 			table_set(table, TABLE_PATTERNS, "%s",
 				  pmucat_table_get_patterns(part));
 		}

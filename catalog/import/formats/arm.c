@@ -50,24 +50,12 @@ static int add_event(const struct pcat_json *file, json_t *events, size_t index,
 			  : pcat_import_add(file->import, table, &definition);
 }
 
-/* The files have no version, so a stamp like "Fri Jan 17 16:05:21 2025" stands for one.
- */
+/* The files have no version, so a stamp like "Fri Jan 17 16:05:21 2025" is one. */
 static int note_date(struct pcat_import *import, const char *stamp)
 {
-	static const char months[] = "JanFebMarAprMayJunJulAugSepOctNovDec";
-	const char *month = NULL;
-	const char *next;
-	uint64_t year;
-	uint64_t day;
-
-	if (stamp && strlen(stamp) == strlen("Fri Jan 17 16:05:21 2025"))
-		month = memmem(months, sizeof(months), stamp + 4, 3);
-	if (!month)
+	if (!stamp || strlen(stamp) != strlen("Fri Jan 17 16:05:21 2025"))
 		return 0;
-	next = stamp + 8 + (stamp[8] == ' ');
-	if (pcat_read_digits(&next, 10, &day) || pcat_parse_number(stamp + 20, &year))
-		return 0;
-	return pcat_import_note_date(import, year, (month - months) / 3 + 1, day);
+	return pcat_import_note_written_date(import, stamp + 20, stamp + 4, stamp + 8);
 }
 
 /* cpuid is the implementer, then three digits of part number. */
@@ -142,7 +130,7 @@ static int load_repository(struct pcat_import *import, struct pcat_import_input 
 	struct pcat_strings names;
 	int err = folder ? pcat_import_name(import, PCAT_SOURCE_ARM, NULL) : -ENOMEM;
 
-	if (!pcat_import_is_folder(folder))
+	if (!pcat_import_is_folder(import, folder))
 		folder = input->path;
 	if (!err)
 		err = pcat_import_list(import, folder, ".json", &names);
@@ -159,7 +147,8 @@ static int is_repository(struct pcat_import *import,
 
 	if (!folder || !schema)
 		return -ENOMEM;
-	return pcat_import_is_folder(folder) || pcat_import_is_present(schema) ||
+	return pcat_import_is_folder(import, folder) ||
+	       pcat_import_is_present(import, schema) ||
 	       !strcmp(input->name, EVENT_FOLDER);
 }
 

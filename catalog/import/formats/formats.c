@@ -13,9 +13,10 @@
 
 /* The first that recognises an input loads it. */
 static const struct pcat_import_format *const formats[] = {
-	&pcat_mali_database_format, &pcat_intel_repository_format,
-	&pcat_linux_tree_format,    &pcat_arm_repository_format,
-	&pcat_intel_file_format,    &pcat_arm_file_format,
+	&pcat_mali_database_format,  &pcat_intel_repository_format,
+	&pcat_linux_tree_format,     &pcat_arm_telemetry_repository_format,
+	&pcat_arm_repository_format, &pcat_arm_telemetry_file_format,
+	&pcat_intel_file_format,     &pcat_arm_file_format,
 	&pcat_perf_list_format,
 };
 
@@ -41,7 +42,7 @@ static int refuse_part(struct pcat_import *import, const struct pcat_import_inpu
 		map = pcat_import_join(import, folder, PCAT_MAPFILE);
 		if (!map)
 			return -ENOMEM;
-		if (pcat_import_is_present(map))
+		if (pcat_import_is_present(import, map))
 			return pcat_fail(
 				import->diag, -EINVAL,
 				"%s: cannot be imported by itself; import %s, whose " PCAT_MAPFILE
@@ -143,7 +144,7 @@ int pcat_import_load(struct pcat_import *import, const char *path)
 	if (!err)
 		err = load_input(import, &input);
 	pcat_buffer_release(&input.text);
-	if (!err && !import->event_count)
+	if (!err && !import->event_count && !import->metric_count)
 		return pcat_fail(import->diag, -EINVAL, "%s: holds no events",
 				 input.path);
 	return err;

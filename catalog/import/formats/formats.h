@@ -1,5 +1,4 @@
-/* The formats that can be imported. To add one, write its file and list it in formats.c.
- */
+/* The formats that can be imported. formats.c lists them. */
 #pragma once
 
 #include "catalog/import/builder.h"
@@ -27,6 +26,8 @@ extern const struct pcat_import_format pcat_intel_repository_format;
 extern const struct pcat_import_format pcat_intel_file_format;
 extern const struct pcat_import_format pcat_arm_repository_format;
 extern const struct pcat_import_format pcat_arm_file_format;
+extern const struct pcat_import_format pcat_arm_telemetry_repository_format;
+extern const struct pcat_import_format pcat_arm_telemetry_file_format;
 extern const struct pcat_import_format pcat_perf_list_format;
 extern const struct pcat_import_format pcat_mali_database_format;
 

@@ -4,14 +4,16 @@
 #include "base/text.h"
 #include "catalog/import/formats/formats.h"
 #include "catalog/import/formats/mapfile.h"
-#include "catalog/import/formats/record.h"
+#include "catalog/import/formats/metrics.h"
 #include "catalog/import/formats/units.h"
 #include "catalog/import/read/files.h"
 
 #define INTEL_PREFIX "GenuineIntel-"
 #define PLAIN_CORE_PMU "cpu"
+#define METRICS_TYPE "metrics"
+#define LATENCIES_TYPE "retire latency"
 
-/* The other types hold metrics, or parts that these files have put together already. */
+/* The types "offcore" and "fp_arith_inst" are parts that these have put together. */
 static const char *const event_types[] = { "core", "hybridcore", "uncore",
 					   "uncore experimental" };
 
@@ -32,13 +34,17 @@ static int add_event(const struct pcat_json *file, json_t *events, size_t index,
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	struct pcat_record record = pcat_record_at(file, events, index, &scratch);
 	const char *name = pcat_record_name(&record, "EventName");
+	bool is_metric = pcat_record_text(&record, "MetricExpr");
+	int err;
 
 	if (pcat_record_text(&record, "ArchStdEvent"))
 		return pcat_record_fail(
 			&record, "ArchStdEvent",
 			"ArchStdEvent refers to another file; import the whole pmu-events folder");
-	if (!name && pcat_record_text(&record, "MetricExpr"))
+	if (!name && is_metric && pcat_record_text(&record, "Compat"))
 		return 0;
+	if (!name && is_metric)
+		return pcat_import_linux_metric(&record, style, table);
 	if (pcat_record_text(&record, "Compat"))
 		return pcat_record_fail(
 			&record, "Compat",
@@ -48,7 +54,8 @@ static int add_event(const struct pcat_json *file, json_t *events, size_t index,
 	/* Only Linux's files, which are bare lists, leave out a code of zero. */
 	if (events != file->root && !pcat_record_text(&record, "EventCode"))
 		return pcat_record_fail(&record, NULL, "%s has no EventCode", name);
-	return pcat_import_record(&record, name, style, table);
+	err = pcat_import_record(&record, name, style, table);
+	return err || !is_metric ? err : pcat_import_linux_metric(&record, style, table);
 }
 
 static int add_events(const struct pcat_json *file, const char *cpu,
@@ -103,6 +110,12 @@ static bool has_events(const struct pcat_map_row *row)
 	return false;
 }
 
+static bool has_metrics(const struct pcat_map_row *row)
+{
+	return pcat_equal_nocase(row->type, METRICS_TYPE) ||
+	       pcat_equal_nocase(row->type, LATENCIES_TYPE);
+}
+
 static const char *pmu_of_role(const struct pcat_map_row *row)
 {
 	if (!*row->role && pcat_equal_nocase(row->type, "hybridcore"))
@@ -135,7 +148,13 @@ static int load_row(struct pcat_import *import, const char *folder,
 	if (err || !is_new)
 		return err;
 	err = pcat_json_load(import, pcat_import_join(import, folder, row->file), &file);
-	if (!err)
+	if (err)
+		return err;
+	if (pcat_equal_nocase(row->type, METRICS_TYPE))
+		err = pcat_import_intel_metrics(&file, table);
+	else if (pcat_equal_nocase(row->type, LATENCIES_TYPE))
+		err = pcat_import_intel_latencies(&file, table);
+	else
 		err = add_events(&file, row->cpu, table);
 	return err ? err : note_date(&file);
 }
@@ -153,13 +172,16 @@ static int load_repository(struct pcat_import *import, struct pcat_import_input 
 		int length = (int)strcspn(row->file, "/");
 		const char *top = pcat_format(import->arena, "%s/%.*s", input->path,
 					      length, row->file);
+		const char *path = pcat_import_join(import, input->path, row->file);
 
-		if (!top)
+		if (!top || !path)
 			return -ENOMEM;
-		if (!has_events(row))
+		/* A copy that was made for the events may well lack the metrics. */
+		if (!has_events(row) &&
+		    !(has_metrics(row) && pcat_import_is_present(import, path)))
 			continue;
 		/* A sparse checkout lacks whole folders; any other gap is damage. */
-		if (row->file[length] && !pcat_import_is_present(top))
+		if (row->file[length] && !pcat_import_is_present(import, top))
 			err = pcat_strings_add(import->arena, &absent, "%.*s", length,
 					       row->file);
 		else
@@ -176,7 +198,7 @@ static int is_repository(struct pcat_import *import,
 	struct pcat_map_rows rows;
 	int err;
 
-	if (!pcat_import_is_present(path))
+	if (!pcat_import_is_present(import, path))
 		return path ? 0 : -ENOMEM;
 	err = pcat_mapfile_load(import, input->path, &rows);
 	return err ? err : rows.count && pcat_has_suffix(rows.items[0].file, ".json");
@@ -235,7 +257,9 @@ static int load_file(struct pcat_import *import, struct pcat_import_input *input
 	cpu = import->request->cpus.items[0].id;
 	err = pcat_import_table(import, input->name, import->version, &table, NULL);
 	if (!err)
-		err = add_events(&file, cpu, table);
+		err = pcat_json_member(file.root, "Metrics")
+			      ? pcat_import_intel_metrics(&file, table)
+			      : add_events(&file, cpu, table);
 	if (!err && json_is_object(file.root) &&
 	    !pcat_after_prefix_nocase(cpu, INTEL_PREFIX))
 		err = pcat_import_warn(
@@ -252,6 +276,9 @@ static int is_file(struct pcat_import *import, const struct pcat_import_input *i
 	(void)import;
 	return pcat_json_mentions(&input->text, "EventCode") ||
 	       pcat_json_mentions(&input->text, "ArchStdEvent") ||
+	       /* perf's lists have metrics too. */
+	       (pcat_json_mentions(&input->text, "MetricExpr") &&
+		!pcat_json_mentions(&input->text, "EventType")) ||
 	       pcat_json_mentions(&input->text, "Events");
 }
 
@@ -263,7 +290,7 @@ const struct pcat_import_format pcat_intel_repository_format = {
 };
 
 const struct pcat_import_format pcat_intel_file_format = {
-	.description = "one of Intel's or Linux's event files",
+	.description = "one of Intel's or Linux's event or metric files",
 	.recognise = is_file,
 	.load = load_file,
 };

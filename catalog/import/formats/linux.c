@@ -1,16 +1,15 @@
 /* Linux's tools/perf/pmu-events tree, or one architecture of it. */
 #include <string.h>
-#include <sys/stat.h>
 
-#include "base/limits.h"
 #include "base/text.h"
 #include "catalog/hardware/cpu_match.h"
 #include "catalog/import/formats/formats.h"
 #include "catalog/import/formats/mapfile.h"
-#include "catalog/import/formats/record.h"
+#include "catalog/import/formats/metrics.h"
 #include "catalog/import/formats/units.h"
 #include "catalog/import/read/files.h"
 
+#define COMMON_METRICS "common/common/metrics.json"
 #define MIDR_LENGTH (sizeof("0x00000000410fd0c0") - 1)
 
 /* From each folder that a user may name: to the architectures, and to Linux's top. */
@@ -173,12 +172,13 @@ static int add_entry(const struct folder *folder, const struct pcat_json *file,
 	if (!name && pcat_record_text(&record, "EventCode") &&
 	    !pcat_record_text(&record, "MetricExpr"))
 		return pcat_record_fail(&record, NULL, "the event has no EventName");
-	if (!name || record.err)
+	if ((!name && !pcat_record_text(&record, "MetricName")) || record.err)
 		return record.err;
 	err = compat ? find_device_table(folder, &record, compat, &table) : 0;
 	if (err || !table)
 		return err;
-	return pcat_import_record(&record, name, &folder->style, table);
+	err = name ? pcat_import_record(&record, name, &folder->style, table) : 0;
+	return err ? err : pcat_import_linux_metric(&record, &folder->style, table);
 }
 
 static int load_topic(struct folder *folder, const char *path, const char *name)
@@ -245,40 +245,22 @@ static int load_row(struct architecture *architecture, const struct pcat_map_row
 		err = pcat_mapfile_select(import, row, table, selector);
 	if (err || !is_new)
 		return err;
-	/* The empty table stays, or its CPUs would fall to a later row that catches all.
-	 */
-	if (!pcat_import_is_present(path))
+	/* The empty table stays, or its CPUs would fall to a later catch-all row. */
+	if (!pcat_import_is_present(import, path))
 		return pcat_append(import->arena, absent, row->file);
 	return load_folder(architecture, row->file, row->cpu, table);
 }
 
-/* Devices' folders are in no map file. Links are not followed, so there is no loop. */
-static int find_devices(struct architecture *architecture, const char *name, int depth)
+/* Devices' folders are in no map file. */
+static int load_devices(struct architecture *architecture)
 {
-	struct pcat_import *import = architecture->import;
-	const char *path = name ? pcat_import_join(import, architecture->path, name)
-				: architecture->path;
-	struct pcat_strings entries;
-	int err = path ? pcat_import_list(import, path, "", &entries) : -ENOMEM;
+	struct pcat_strings folders;
+	int err =
+		pcat_import_list_tree(architecture->import, architecture->path, &folders);
 
-	if (!err && depth > PCAT_MAX_IMPORT_DEPTH)
-		return pcat_fail(import->diag, -ELOOP,
-				 "%s: deeper than the limit of %d folders", path,
-				 PCAT_MAX_IMPORT_DEPTH);
-	if (!err && name && !pcat_map_get(&architecture->loaded, name))
-		err = load_folder(architecture, name, NULL, NULL);
-	for (size_t i = 0; !err && i < entries.count; i++) {
-		const char *entry = entries.items[i];
-		const char *child = name ? pcat_import_join(import, name, entry) : entry;
-		const char *child_path = pcat_import_join(import, path, entry);
-		struct stat status;
-
-		if (!child || !child_path)
-			return -ENOMEM;
-		if (lstat(child_path, &status))
-			return pcat_fail_path(import->diag, -errno, child_path);
-		if (S_ISDIR(status.st_mode))
-			err = find_devices(architecture, child, depth + 1);
+	for (size_t i = 0; !err && i < folders.count; i++) {
+		if (!pcat_map_get(&architecture->loaded, folders.items[i]))
+			err = load_folder(architecture, folders.items[i], NULL, NULL);
 	}
 	return err;
 }
@@ -305,7 +287,7 @@ static int load_architecture(struct pcat_import *import, const char *path,
 	for (size_t i = 0; !err && i < rows.count; i++)
 		err = load_row(&architecture, &rows.items[i], &absent);
 	if (!err)
-		err = find_devices(&architecture, NULL, 0);
+		err = load_devices(&architecture);
 	return err ? err : pcat_mapfile_warn_absent(import, path, &absent);
 }
 
@@ -315,14 +297,15 @@ static int has_mapfile(struct pcat_import *import, const char *folder)
 
 	if (!path)
 		return -ENOMEM;
-	return pcat_import_is_folder(folder) && pcat_import_is_present(path);
+	return pcat_import_is_folder(import, folder) &&
+	       pcat_import_is_present(import, path);
 }
 
 static int list_architectures(struct pcat_import *import, const char *folder,
 			      struct pcat_strings *found)
 {
 	struct pcat_strings names = { 0 };
-	int err = pcat_import_is_folder(folder)
+	int err = pcat_import_is_folder(import, folder)
 			  ? pcat_import_list(import, folder, "", &names)
 			  : 0;
 
@@ -393,6 +376,33 @@ static int read_version(struct pcat_import *import, const char *makefile)
 	return import->version ? 0 : -ENOMEM;
 }
 
+/* The metrics for every CPU. The table's name sorts last, so that a CPU's own win. */
+static int load_common_metrics(struct pcat_import *import, const char *architectures)
+{
+	const char *path = pcat_import_join(import, architectures, COMMON_METRICS);
+	const struct pcat_db_selector selector = { .method = PCAT_SELECT_ALWAYS,
+						   .pattern = "*" };
+	const struct pcat_table_style style = { 0 };
+	PCAT_SCOPED_JSON struct pcat_json file = { 0 };
+	struct pcat_import_table *table;
+	int err;
+
+	if (!pcat_import_is_present(import, path))
+		return path ? 0 : -ENOMEM;
+	err = load_list(import, architectures, COMMON_METRICS, &file);
+	if (!err)
+		err = pcat_import_table(import, "~common", NULL, &table, NULL);
+	if (!err)
+		err = pcat_import_select(import, table, selector);
+	for (size_t i = 0; !err && i < json_array_size(file.root); i++) {
+		struct pcat_record record =
+			pcat_record_at(&file, file.root, i, import->arena);
+
+		err = pcat_import_linux_metric(&record, &style, table);
+	}
+	return err;
+}
+
 static int load_tree(struct pcat_import *import, struct pcat_import_input *input)
 {
 	struct tree tree;
@@ -414,7 +424,7 @@ static int load_tree(struct pcat_import *import, struct pcat_import_input *input
 
 		err = path ? load_architecture(import, path, name) : -ENOMEM;
 	}
-	return err;
+	return err ? err : load_common_metrics(import, tree.path);
 }
 
 /* A folder that merely holds Intel's repository also has a child with a map file. */

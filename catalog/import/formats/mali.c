@@ -332,7 +332,7 @@ static const char *find_folder(struct pcat_import *import,
 {
 	const char *inner = pcat_import_join(import, input->path, PLACE_IN_REPOSITORY);
 
-	return !inner || pcat_import_is_folder(inner) ? inner : input->path;
+	return !inner || pcat_import_is_folder(import, inner) ? inner : input->path;
 }
 
 static int load_database(struct pcat_import *import, struct pcat_import_input *input)
@@ -360,7 +360,8 @@ static int is_database(struct pcat_import *import, const struct pcat_import_inpu
 
 	if (!products || !layouts)
 		return -ENOMEM;
-	return pcat_import_is_present(products) || pcat_import_is_folder(layouts);
+	return pcat_import_is_present(import, products) ||
+	       pcat_import_is_folder(import, layouts);
 }
 
 const struct pcat_import_format pcat_mali_database_format = {

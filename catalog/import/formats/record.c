@@ -12,7 +12,6 @@
 #define SECOND_OFFCORE_REGISTER 0x1a7
 #define OCCUPANCY_EVENT "UNC_P_POWER_STATE_OCCUPANCY"
 #define OCCUPANCY_SHIFT 6
-#define FILTER1_SHIFT 32
 #define FIRST_FIXED_COUNTER 32 /* where older tables number them with the rest */
 
 /* Members that are a term as they stand. */
@@ -175,7 +174,7 @@ static void add_filter_terms(struct translation *event, const char *filter)
 		if (event->style->quirks & PCAT_UNSHIFTED_CHA_FILTER &&
 		    !strcmp(event->definition.target, "uncore_cha") &&
 		    !strcmp(term->name, "config1") && term->value <= UINT32_MAX)
-			term->value <<= FILTER1_SHIFT;
+			term->value <<= PCAT_FILTER1_SHIFT;
 		if (term->is_parameter)
 			pcat_buffer_printf(event->terms, ",%s=?", term->name);
 		else
@@ -206,7 +205,7 @@ static void add_filter(struct translation *event)
 	struct pcat_definition *definition = &event->definition;
 	struct pcat_record *record = event->record;
 	const char *filter = pcat_record_name(record, "Filter");
-	uint64_t value = shifted(record, "FILTER_VALUE", FILTER1_SHIFT);
+	uint64_t value = shifted(record, "FILTER_VALUE", PCAT_FILTER1_SHIFT);
 
 	if (value && pcat_equal(filter, "Filter1"))
 		add_term(event, "config1", value);
@@ -403,6 +402,7 @@ int pcat_import_record(struct pcat_record *record, const char *name,
 	PCAT_SCOPED_BUFFER struct pcat_buffer terms = { 0 };
 	struct translation event = { .record = record, .style = style, .terms = &terms };
 	struct pcat_definition *definition = &event.definition;
+	struct pcat_latency latency;
 	int err;
 
 	definition->name = plain_name(record->scratch, name);
@@ -417,7 +417,11 @@ int pcat_import_record(struct pcat_record *record, const char *name,
 	event.is_fixed = event.counter && names_fixed_counter(&event);
 	read_properties(&event);
 	add_terms(&event);
-	err = record->err;
+	latency.event = definition->name;
+	latency.target = definition->target;
+	err = pcat_record_real(record, "RetirementLatencyMean", &latency.cycles)
+		      ? pcat_import_add_latency(record->file->import, table, latency)
+		      : record->err;
 	if (!err && event.counter)
 		err = note_counters(&event, table);
 	return err ? err : pcat_import_add(record->file->import, table, definition);

@@ -3,6 +3,9 @@
 
 #include "catalog/import/read/json.h"
 
+/* Where the second filter register of a CHA lies in config1. */
+#define PCAT_FILTER1_SHIFT 32
+
 struct pcat_table_style {
 	const char *topic; /* may be NULL */
 	bool is_x86;

@@ -29,16 +29,20 @@ const char *pcat_import_stem(struct pcat_import *import, const char *path,
 	return pcat_copy_bytes(import->arena, name, length);
 }
 
-bool pcat_import_is_folder(const char *path)
+bool pcat_import_is_folder(const struct pcat_import *import, const char *path)
 {
 	struct stat status;
+
+	(void)import;
 
 	return path && !stat(path, &status) && S_ISDIR(status.st_mode);
 }
 
-bool pcat_import_is_present(const char *path)
+bool pcat_import_is_present(const struct pcat_import *import, const char *path)
 {
 	struct stat status;
+
+	(void)import;
 
 	/* What is there but broken counts, so that reading it gives the reason. */
 	return path && (!lstat(path, &status) || (errno != ENOENT && errno != ENOTDIR));
@@ -88,6 +92,44 @@ int pcat_import_list(struct pcat_import *import, const char *folder, const char 
 		return pcat_fail_path(import->diag, -errno, folder);
 	pcat_sort(names, pcat_compare_strings);
 	return count_file(import, 0);
+}
+
+/* name is the folder's path below top, or NULL for top itself. */
+static int add_folders(struct pcat_import *import, const char *top, const char *name,
+		       int depth, struct pcat_strings *folders)
+{
+	const char *path = name ? pcat_import_join(import, top, name) : top;
+	struct pcat_strings entries = { 0 };
+	int err = path ? pcat_import_list(import, path, "", &entries) : -ENOMEM;
+
+	if (!err && depth > PCAT_MAX_IMPORT_DEPTH)
+		return pcat_fail(import->diag, -ELOOP,
+				 "%s: deeper than the limit of %d folders", path,
+				 PCAT_MAX_IMPORT_DEPTH);
+	for (size_t i = 0; !err && i < entries.count; i++) {
+		const char *entry = entries.items[i];
+		const char *child = name ? pcat_import_join(import, name, entry) : entry;
+		const char *child_path = pcat_import_join(import, path, entry);
+		struct stat status;
+
+		if (!child || !child_path)
+			return -ENOMEM;
+		if (lstat(child_path, &status))
+			return pcat_fail_path(import->diag, -errno, child_path);
+		if (!S_ISDIR(status.st_mode))
+			continue;
+		err = pcat_append(import->arena, folders, child);
+		if (!err)
+			err = add_folders(import, top, child, depth + 1, folders);
+	}
+	return err;
+}
+
+int pcat_import_list_tree(struct pcat_import *import, const char *folder,
+			  struct pcat_strings *folders)
+{
+	*folders = (struct pcat_strings){ 0 };
+	return add_folders(import, folder, NULL, 0, folders);
 }
 
 int pcat_import_read(struct pcat_import *import, const char *path,

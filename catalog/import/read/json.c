@@ -6,9 +6,6 @@
 #include "base/text.h"
 #include "catalog/import/read/files.h"
 
-#define LETTER_BITS 0x1f /* those that both cases of a letter share */
-#define NAME_SPREAD 13
-
 /* Jansson needs some 250 bytes for each "{}", so the size of a file is no bound. */
 static bool has_too_many_values(const struct pcat_buffer *text)
 {
@@ -178,12 +175,6 @@ static size_t trim_name(const char **name)
 	return length;
 }
 
-/* The same bit for a name in any letter case. */
-static uint64_t name_bit(const char *name, size_t length)
-{
-	return UINT64_C(1) << ((*name & LETTER_BITS) * NAME_SPREAD + length) % 64;
-}
-
 json_t *pcat_json_member(json_t *object, const char *key)
 {
 	json_t *value = json_object_get(object, key);
@@ -194,35 +185,13 @@ json_t *pcat_json_member(json_t *object, const char *key)
 	json_object_foreach(object, name, value) {
 		const char *start = name;
 
-		if (*name > ' ' && (*name ^ *key) & LETTER_BITS)
+		if (!pcat_is_blank(*name) && pcat_lower(*name) != pcat_lower(*key))
 			continue;
 		if (trim_name(&start) == strlen(key) &&
 		    pcat_after_prefix_nocase(start, key))
 			return value;
 	}
 	return NULL;
-}
-
-/* Most members that are asked for are absent, and the bits spare the search for them. */
-static json_t *own_member(const struct pcat_record *record, const char *key)
-{
-	return record->absent & name_bit(key, strlen(key))
-		       ? NULL
-		       : pcat_json_member(record->object, key);
-}
-
-static uint64_t absent_names(json_t *object)
-{
-	uint64_t absent = UINT64_MAX;
-
-	for (void *at = json_object_iter(object); at;
-	     at = json_object_iter_next(object, at)) {
-		const char *name = json_object_iter_key(at);
-		size_t length = trim_name(&name);
-
-		absent &= ~name_bit(name, length);
-	}
-	return absent;
 }
 
 struct pcat_record pcat_record_at(const struct pcat_json *file, json_t *array,
@@ -232,13 +201,32 @@ struct pcat_record pcat_record_at(const struct pcat_json *file, json_t *array,
 				      .object = json_array_get(array, index),
 				      .scratch = scratch };
 
-	record.absent = absent_names(record.object);
 	if (!json_is_object(record.object))
 		record.err =
 			pcat_fail(file->import->diag, -EINVAL,
 				  "%s:%zu: an event must be a JSON object", file->path,
 				  line_of(file, &(struct place){ .parent = array,
 								 .index = index }));
+	return record;
+}
+
+struct pcat_record pcat_record_in(const struct pcat_json *file, json_t *object,
+				  const char *key, struct pcat_arena *scratch)
+{
+	struct pcat_record record = { .file = file,
+				      .object = object,
+				      .scratch = scratch };
+	json_t *member = pcat_json_member(object, key);
+
+	if (!*key || strlen(key) > PCAT_MAX_IMPORT_NAME ||
+	    !pcat_is_printable(key, strlen(key)))
+		pcat_record_fail(
+			&record, key,
+			"a name is empty, is longer than %d bytes, or holds a control character",
+			PCAT_MAX_IMPORT_NAME);
+	else if (!json_is_object(member))
+		pcat_record_fail(&record, key, "%s must be a JSON object", key);
+	record.object = member;
 	return record;
 }
 
@@ -250,7 +238,7 @@ int pcat_record_fail(struct pcat_record *record, const char *key, const char *fo
 
 	if (record->err)
 		return record->err;
-	if (key && record->inherited && !own_member(record, key))
+	if (key && record->inherited && !pcat_json_member(record->object, key))
 		owner = record->inherited;
 	va_start(args, format);
 	message = pcat_vformat(record->scratch, format, args);
@@ -286,11 +274,11 @@ static const char *trimmed(struct pcat_record *record, const json_t *string)
 
 const char *pcat_record_text(struct pcat_record *record, const char *key)
 {
-	json_t *value = record->err ? NULL : own_member(record, key);
+	json_t *value = record->err ? NULL : pcat_json_member(record->object, key);
 	const char *text;
 
 	if (!value && !record->err && record->inherited)
-		value = own_member(record->inherited, key);
+		value = pcat_json_member(record->inherited->object, key);
 	if (!value || json_is_null(value))
 		return NULL;
 	if (json_is_boolean(value))
@@ -383,6 +371,26 @@ int pcat_record_count(struct pcat_record *record, const char *key)
 	return record->err ? 0 : (int)count;
 }
 
+bool pcat_record_real(struct pcat_record *record, const char *key, double *value)
+{
+	json_t *member = record->err ? NULL : pcat_json_member(record->object, key);
+	const char *text;
+	int err;
+
+	if (json_is_number(member)) {
+		*value = json_number_value(member);
+		return true;
+	}
+	text = pcat_record_text(record, key);
+	err = text ? pcat_parse_real(text, value) : 0;
+	if (err == -ENOMEM)
+		record->err = err;
+	else if (err)
+		pcat_record_fail(record, key, "%s is '%.64s', which is no number", key,
+				 text);
+	return text && !err;
+}
+
 /* Intel writes "0" where it has nothing to say. */
 static const char *prose(struct pcat_record *record, const char *key)
 {
@@ -391,34 +399,40 @@ static const char *prose(struct pcat_record *record, const char *key)
 	return pcat_equal(text, "0") ? NULL : text;
 }
 
-static void read_scale(struct pcat_record *record, struct pcat_definition *definition)
+void pcat_record_scale(struct pcat_record *record, double *scale, const char **unit)
 {
 	const char *text = pcat_record_name(record, "ScaleUnit");
-	const char *unit = text;
-	int err = text ? pcat_read_real(&unit, &definition->scale) : 0;
+	const char *rest = text;
+	int err = text ? pcat_read_real(&rest, scale) : 0;
 
 	if (!text)
 		return;
 	if (err == -ENOMEM)
 		record->err = err;
-	else if (err || definition->scale <= 0 || *unit == ',')
+	else if (err || *scale <= 0 || *rest == ',')
 		pcat_record_fail(
 			record, "ScaleUnit",
 			"ScaleUnit is '%s', and must be a positive number and a unit, such as 64Bytes",
 			text);
-	unit += strspn(unit, " ");
-	definition->unit = *unit ? unit : NULL;
+	rest += strspn(rest, " ");
+	*unit = *rest ? rest : NULL;
 }
 
-void pcat_record_describe(struct pcat_record *record, struct pcat_definition *definition)
+void pcat_record_descriptions(struct pcat_record *record, const char **description,
+			      const char **long_description)
 {
 	const char *brief = prose(record, "BriefDescription");
 	const char *full = prose(record, "PublicDescription");
 
-	definition->description = brief ? brief : full;
-	definition->long_description =
-		pcat_equal(full, definition->description) ? NULL : full;
+	*description = brief ? brief : full;
+	*long_description = pcat_equal(full, *description) ? NULL : full;
+}
+
+void pcat_record_describe(struct pcat_record *record, struct pcat_definition *definition)
+{
+	pcat_record_descriptions(record, &definition->description,
+				 &definition->long_description);
 	definition->errata = prose(record, "Errata");
 	definition->deprecated = pcat_record_number(record, "Deprecated");
-	read_scale(record, definition);
+	pcat_record_scale(record, &definition->scale, &definition->unit);
 }

@@ -38,13 +38,16 @@ struct pcat_record {
 	json_t *object;
 	const struct pcat_record *inherited; /* has the members that it lacks; or NULL */
 	struct pcat_arena *scratch;
-	uint64_t absent; /* bits of the names that it is known to lack; may be 0 */
+
 	int err;
 };
 
 /* Starts on an item of an array, which must be an object. */
 struct pcat_record pcat_record_at(const struct pcat_json *file, json_t *array,
 				  size_t index, struct pcat_arena *scratch);
+/* The same for a member of an object, whose key must be fit for a name. */
+struct pcat_record pcat_record_in(const struct pcat_json *file, json_t *object,
+				  const char *key, struct pcat_arena *scratch);
 /* Fails with "PATH:LINE: message", at that member if there is one. Returns err. */
 int pcat_record_fail(struct pcat_record *record, const char *key, const char *format, ...)
 	PCAT_PRINTF(3, 4);
@@ -61,6 +64,12 @@ uint64_t pcat_record_nth_number(struct pcat_record *record, const char *key,
 uint64_t pcat_record_number(struct pcat_record *record, const char *key);
 /* A number of counters. */
 int pcat_record_count(struct pcat_record *record, const char *key);
-/* Reads what Linux's tables and perf's lists spell alike: descriptions, scale and so on.
- */
+/* A number that may have a fraction. Returns false if it is absent or bad. */
+bool pcat_record_real(struct pcat_record *record, const char *key, double *value);
+/* From BriefDescription and PublicDescription. */
+void pcat_record_descriptions(struct pcat_record *record, const char **description,
+			      const char **long_description);
+/* From ScaleUnit. Without one, it leaves both as they are. */
+void pcat_record_scale(struct pcat_record *record, double *scale, const char **unit);
+/* Reads what Linux's tables and perf's lists spell alike, such as those two. */
 void pcat_record_describe(struct pcat_record *record, struct pcat_definition *definition);
