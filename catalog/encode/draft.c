@@ -10,6 +10,7 @@
 #include "catalog/encode/gpu.h"
 
 #define PMU_TYPE_SHIFT 32
+#define SECOND_FILTER_SHIFT 32
 
 int pcat_draft_refuse(struct pcat_arena *arena, struct pcat_draft *draft,
 		      enum pcat_refusal refusal, const char *format, ...)
@@ -184,22 +185,68 @@ int pcat_draft_set(struct pcat_arena *arena, struct pcat_draft *draft, const cha
 	return 0;
 }
 
+static int set_second_filter(struct pcat_arena *arena, struct pcat_draft *draft,
+			     uint64_t value)
+{
+	uint64_t word = value << SECOND_FILTER_SHIFT;
+	uint64_t known = 0;
+
+	pcat_for_each(field, &draft->pmu->layout->fields) {
+		if (field->word == 1 && pcat_after_prefix(field->name, "filter"))
+			known |= field->bits;
+	}
+	known >>= SECOND_FILTER_SHIFT;
+	if (!known)
+		return pcat_draft_refuse(arena, draft, PCAT_UNKNOWN_TERM,
+					 "%s has no second filter register for filter1",
+					 draft->pmu->name);
+	if (value & ~known)
+		return pcat_draft_refuse(
+			arena, draft, PCAT_VALUE_RANGE,
+			"filter1=0x%" PRIx64
+			" does not fit; on %s it has the bits 0x%" PRIx64,
+			value, draft->pmu->name, known);
+	word |= draft->settings.words[1] & UINT32_MAX;
+	return pcat_draft_set(arena, draft, pcat_word_names[1], &word);
+}
+
+static int set_modified_field(struct pcat_arena *arena, struct pcat_draft *draft,
+			      const struct pcat_field_modifier *modifier)
+{
+	const char *name = modifier->uncore_field;
+
+	if (!strcmp(name, PCAT_SECOND_FILTER))
+		return set_second_filter(arena, draft, modifier->value);
+	/* Intel's client uncore calls its threshold cmask, as the core does. */
+	if (draft->pmu->kind == PCAT_PMU_CORE ||
+	    !pcat_layout_find_field(draft->pmu->layout, name))
+		name = modifier->core_field;
+	if (pcat_draft_set(arena, draft, name,
+			   modifier->has_value ? &modifier->value : NULL))
+		return -ENOMEM;
+	return modifier->enabled_by
+		       ? pcat_draft_set(arena, draft, modifier->enabled_by, NULL)
+		       : 0;
+}
+
 int pcat_draft_modify(struct pcat_arena *arena, struct pcat_draft *draft,
 		      const struct pcat_parsed_modifiers *modifiers)
 {
 	pcat_modifiers_add(&draft->settings.modifiers, &modifiers->flags);
 	pcat_for_each(modifier, &modifiers->fields) {
-		const char *name = modifier->uncore_field;
-
-		/* Intel's client uncore calls its threshold cmask, as the core does. */
-		if (draft->pmu->kind == PCAT_PMU_CORE ||
-		    !pcat_layout_find_field(draft->pmu->layout, name))
-			name = modifier->core_field;
-		if (pcat_draft_set(arena, draft, name,
-				   modifier->has_value ? &modifier->value : NULL))
+		if (set_modified_field(arena, draft, modifier))
 			return -ENOMEM;
 	}
-	return 0;
+	if (modifiers->period) {
+		draft->settings.period = modifiers->period;
+		draft->settings.is_frequency = modifiers->is_frequency;
+	}
+	if (!draft->warning)
+		draft->warning = modifiers->warning;
+	draft->has_asked_cpus |= modifiers->has_cpu;
+	return modifiers->has_cpu
+		       ? pcat_set_add(arena, &draft->asked_cpus, modifiers->cpu)
+		       : 0;
 }
 
 int pcat_draft_finish(struct pcat_arena *arena, struct pcat_draft *draft)

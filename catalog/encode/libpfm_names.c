@@ -156,7 +156,9 @@ static int encode(struct request *request, bool with_extras, uint64_t *words)
 		const struct pcat_field_modifier *field =
 			&request->modifiers.fields.items[i];
 
-		pcat_buffer_printf(&name, ":%s", field->letter);
+		if (!field->is_libpfms)
+			continue;
+		pcat_buffer_printf(&name, ":%s", field->name);
 		if (field->has_value)
 			pcat_buffer_printf(&name, "=%" PRIu64, field->value);
 	}
@@ -244,6 +246,17 @@ static int warn_instead(struct request *request, struct pcat_definition *definit
 	return *warning ? 0 : -ENOMEM;
 }
 
+static void drop_libpfms_fields(struct pcat_parsed_modifiers *modifiers)
+{
+	size_t kept = 0;
+
+	pcat_for_each(field, &modifiers->fields) {
+		if (!field->is_libpfms)
+			modifiers->fields.items[kept++] = *field;
+	}
+	modifiers->fields.count = kept;
+}
+
 static int draft_request(struct request *request, const struct pcat_words *parts,
 			 const struct pcat_set *pmus, struct pcat_drafts *drafts)
 {
@@ -271,14 +284,15 @@ static int draft_request(struct request *request, const struct pcat_words *parts
 	if (err)
 		return err;
 	if (libpfm_places_fields(request))
-		request->modifiers.fields.count = 0;
+		drop_libpfms_fields(&request->modifiers);
 	entry.definition = definition;
 	pcat_set_for_each(pmu, pmus) {
 		if (pcat_add_draft(resolver, &entry, pmu, drafts) ||
 		    pcat_draft_modify(resolver->arena, &drafts->items[drafts->count - 1],
 				      &request->modifiers))
 			return -ENOMEM;
-		drafts->items[drafts->count - 1].warning = warning;
+		if (warning)
+			drafts->items[drafts->count - 1].warning = warning;
 	}
 	return 0;
 }

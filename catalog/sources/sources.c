@@ -4,6 +4,7 @@
 
 #include "catalog/sources/builtin_aliases.h"
 #include "catalog/sources/generic.h"
+#include "catalog/sources/intel_names.h"
 #include "catalog/sources/libpfm/source.h"
 #include "catalog/sources/sysfs.h"
 #include "catalog/sources/tables.h"
@@ -26,6 +27,7 @@ const struct pcat_source_row pcat_sources[] = {
 	SOURCE(GENERIC, 70, PMUS, NOT_INDEXED, pcat_read_generic),
 	SOURCE(BUILTIN, 80, PMUS, IN_NAMES, pcat_read_pmu_events), /* a GPU's */
 	SOURCE(BUILTIN, 80, BUILTIN, NOT_INDEXED, pcat_read_builtin_aliases),
+	SOURCE(BUILTIN, 80, BUILTIN, NOT_INDEXED, pcat_read_intel_names),
 	SOURCE(TRACEPOINT, 90, TRACEPOINTS, NOT_INDEXED, pcat_read_tracepoint_events),
 	SOURCE(LIBPFM, 100, LIBPFM, IN_LIBPFM, pcat_read_libpfm),
 };

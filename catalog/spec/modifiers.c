@@ -2,30 +2,90 @@
 
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/text.h"
 
 #define ATTR_LETTERS "ukhGHIDep"
 #define LIBPFM_LETTERS "UKg"
 
-/* Those without fields are libpfm4's way of writing perf's letters, as in "u=1". */
-static const struct pcat_field_modifier named_modifiers[] = {
-	{ .letter = "c", .core_field = "cmask", .uncore_field = "thresh" },
-	{ .letter = "i", .core_field = "inv", .uncore_field = "inv" },
-	{ .letter = "e", .core_field = "edge", .uncore_field = "edge" },
-	{ .letter = "t", .core_field = "any", .uncore_field = "thresh" },
-	{ .letter = "ldlat", .core_field = "ldlat", .uncore_field = "ldlat" },
-	{ .letter = "u" },
-	{ .letter = "k" },
-	{ .letter = "h" },
-	{ .letter = "g" },
+enum meaning {
+	FIELD,
+	LETTER, /* one of perf's, which a value of 0 leaves out */
+	PRECISE,
+	PERIOD,
+	FREQUENCY,
+	CPU,
+	NOTHING,
 };
+
+enum form {
+	BARE = 1 << 0,	 /* i */
+	EQUALS = 1 << 1, /* c=2 */
+	JOINED = 1 << 2, /* c2 */
+	ANY_FORM = BARE | EQUALS | JOINED,
+};
+
+struct named_modifier {
+	const char *name;
+	unsigned int forms;
+	enum meaning meaning;
+	char letter;
+	struct pcat_field_modifier field;
+};
+
+/* clang-format off */
+#define LIBPFM_FIELD(core, uncore) \
+	FIELD, .field = { .core_field = (core), .uncore_field = (uncore), .is_libpfms = true }
+#define INTEL_FIELD(both) FIELD, .field = { .core_field = (both), .uncore_field = (both) }
+#define PERF_LETTER(which) LETTER, .letter = (which)
+
+static const struct named_modifier named_modifiers[] = {
+	/* libpfm4's. Intel writes the first three too. */
+	{ "c", ANY_FORM, LIBPFM_FIELD("cmask", "thresh") },
+	{ "i", ANY_FORM, LIBPFM_FIELD("inv", "inv") },
+	{ "e", ANY_FORM, LIBPFM_FIELD("edge", "edge") },
+	{ "t", ANY_FORM, LIBPFM_FIELD("any", "thresh") },
+	{ "ldlat", ANY_FORM, LIBPFM_FIELD("ldlat", "ldlat") },
+	{ "intx", BARE | EQUALS, LIBPFM_FIELD("in_tx", "in_tx") },
+	{ "intxcp", BARE | EQUALS, LIBPFM_FIELD("in_tx_cp", "in_tx_cp") },
+	{ "u", EQUALS, PERF_LETTER('u') },
+	{ "k", EQUALS, PERF_LETTER('k') },
+	{ "h", EQUALS, PERF_LETTER('h') },
+	{ "g", EQUALS, PERF_LETTER('G') },
+	{ "hv", BARE | EQUALS, PERF_LETTER('h') },
+	{ "mg", BARE | EQUALS, PERF_LETTER('G') },
+	{ "mh", BARE | EQUALS, PERF_LETTER('H') },
+	{ "pinned", BARE | EQUALS, PERF_LETTER('D') },
+	{ "excl", BARE | EQUALS, PERF_LETTER('e') },
+	{ "precise", EQUALS, .meaning = PRECISE },
+	{ "period", EQUALS, .meaning = PERIOD },
+	{ "freq", EQUALS, .meaning = FREQUENCY },
+	{ "cpu", EQUALS, .meaning = CPU },
+
+	/* Those of Intel's metric files. */
+	{ "SUP", BARE, PERF_LETTER('k') },
+	{ "USER", BARE, PERF_LETTER('u') },
+	{ "u", JOINED, INTEL_FIELD("umask") },
+	{ "eq", EQUALS | JOINED, INTEL_FIELD("eq") },
+	{ "ocr_msr_val", EQUALS, INTEL_FIELD("offcore_rsp") },
+	{ "filter1", EQUALS, INTEL_FIELD(PCAT_SECOND_FILTER) },
+	{ "opc", EQUALS, INTEL_FIELD("filter_opc") },
+	/* Without tid_en, Linux drops the filter. */
+	{ "tid", EQUALS, FIELD, .field = { .core_field = "filter_tid",
+	  .uncore_field = "filter_tid", .enabled_by = "tid_en" } },
+	/* It says how to add up the counts of a core's threads. */
+	{ "percore", BARE, .meaning = NOTHING },
+};
+/* clang-format on */
 
 struct reader {
 	struct pcat_diag *diag;
 	struct pcat_arena *arena;
 	enum pcat_dialect dialect;
 	bool has_counter_mask;
-	bool names_a_level;
+	bool turns_off_a_level;
+	bool turns_off_guest;
+	bool turns_off_host;
 	struct pcat_parsed_modifiers *parsed;
 };
 
@@ -37,19 +97,21 @@ static bool is_letters(const char *part)
 }
 
 /* Sets *value to the text of the value, or to NULL. */
-static const struct pcat_field_modifier *find_named(const char *part, const char **value)
+static const struct named_modifier *find_named(const char *part, const char **value)
 {
-	for (size_t i = 0; !is_letters(part) && i < PCAT_COUNT(named_modifiers); i++) {
-		const struct pcat_field_modifier *named = &named_modifiers[i];
-		const char *rest = pcat_after_prefix_nocase(part, named->letter);
+	for (size_t i = 0; i < PCAT_COUNT(named_modifiers); i++) {
+		const struct named_modifier *named = &named_modifiers[i];
+		const char *rest = pcat_after_prefix_nocase(part, named->name);
+		unsigned int form;
 
 		if (!rest)
 			continue;
-		*value = *rest == '=' ? rest + 1 : rest;
-		if (*rest == '=' || (named->core_field && pcat_is_digit(*rest)))
-			return named;
-		*value = NULL;
-		if (!*rest && !strcmp(part, named->letter))
+		form = !*rest		      ? BARE
+		       : *rest == '='	      ? EQUALS
+		       : pcat_is_digit(*rest) ? JOINED
+					      : 0;
+		*value = *rest ? rest + (form == EQUALS) : NULL;
+		if (form & named->forms)
 			return named;
 	}
 	return NULL;
@@ -62,15 +124,24 @@ bool pcat_looks_like_modifier(const char *part)
 	return is_letters(part) || find_named(part, &value);
 }
 
-static int add_field(struct reader *reader, struct pcat_field_modifier field,
-		     size_t column)
+static int refuse_repeat(struct reader *reader, const char *name, size_t column)
 {
+	return pcat_syntax_error(reader->diag, column, "the modifier '%s' is given twice",
+				 name);
+}
+
+static int add_field(struct reader *reader, const struct named_modifier *named,
+		     const uint64_t *value, size_t column)
+{
+	struct pcat_field_modifier field = named->field;
+
 	pcat_for_each(earlier, &reader->parsed->fields) {
-		if (earlier->letter == field.letter)
-			return pcat_syntax_error(reader->diag, column,
-						 "the modifier '%s' is given twice",
-						 field.letter);
+		if (earlier->name == named->name)
+			return refuse_repeat(reader, named->name, column);
 	}
+	field.name = named->name;
+	field.value = value ? *value : 1;
+	field.has_value = value != NULL;
 	return pcat_append(reader->arena, &reader->parsed->fields, field);
 }
 
@@ -149,20 +220,16 @@ static int refuse_ambiguous(struct reader *reader, struct pcat_word part)
 
 static int add_letters(struct reader *reader, struct pcat_word part)
 {
-	bool after_model = reader->dialect == PCAT_AFTER_LIBPFM_MODEL;
-	const char *value;
+	bool is_libpfms = reader->dialect != PCAT_AFTER_OTHER_NAME;
 
-	if (!strcmp(part.text, "e") && (after_model || reader->has_counter_mask)) {
-		struct pcat_field_modifier edge = *find_named("e=1", &value);
-
-		edge.value = 1;
-		return add_field(reader, edge, part.column);
-	}
-	if (!strcmp(part.text, "g") && after_model)
+	if (!strcmp(part.text, "g") && reader->dialect == PCAT_AFTER_LIBPFM_MODEL)
 		return add_letter(reader, 'G', part.column);
 	if (reader->dialect == PCAT_AFTER_LIBPFM_NAME && !part.text[1] &&
 	    strchr("ehg", *part.text))
 		return refuse_ambiguous(reader, part);
+	if (is_libpfms && !strcmp(part.text, "I"))
+		reader->parsed->warning =
+			"':I' is read as perf's exclude_idle; for libpfm4's invert, write ':i'";
 	for (size_t i = 0; part.text[i]; i++) {
 		int err = add_letter(reader, part.text[i], part.column + i);
 
@@ -172,35 +239,138 @@ static int add_letters(struct reader *reader, struct pcat_word part)
 	return 0;
 }
 
+/* libpfm4 takes a letter for yes or no, and reads 010 as 8. */
+static int read_value(struct reader *reader, const struct named_modifier *named,
+		      struct pcat_word text, uint64_t *value)
+{
+	char first = pcat_lower(*text.text);
+	uint64_t octal;
+	int err;
+
+	if (first && !text.text[1] && strchr("ytnf", first) &&
+	    (named->forms & BARE || named->meaning == LETTER)) {
+		*value = first == 'y' || first == 't';
+		return 0;
+	}
+	err = pcat_word_number(reader->diag, text, named->name, value);
+	if (err || first != '0' || reader->dialect == PCAT_AFTER_OTHER_NAME ||
+	    pcat_parse_digits(text.text, 8, &octal) || octal == *value)
+		return err;
+	*value = octal;
+	if (reader->dialect == PCAT_AFTER_LIBPFM_MODEL)
+		return 0;
+	return pcat_syntax_error(
+		reader->diag, text.column,
+		"%s is octal to libpfm4 and decimal to perf; write it without the first 0",
+		text.text);
+}
+
+static int check_maximum(struct reader *reader, const struct named_modifier *named,
+			 struct pcat_word part, uint64_t value, unsigned int maximum)
+{
+	if (value <= maximum)
+		return 0;
+	return pcat_refuse(reader->diag, PCAT_VALUE_RANGE,
+			   "'%s' is too large; the maximum of %s is %u", part.text,
+			   named->name, maximum);
+}
+
+static int add_spelt_letter(struct reader *reader, const struct named_modifier *named,
+			    struct pcat_word part, uint64_t value)
+{
+	int err = check_maximum(reader, named, part, value, 1);
+
+	if (err || value)
+		return err ? err : add_letter(reader, named->letter, part.column);
+	reader->turns_off_a_level |= strchr("ukh", named->letter) != NULL;
+	reader->turns_off_guest |= !strcmp(named->name, "mg");
+	reader->turns_off_host |= !strcmp(named->name, "mh");
+	return 0;
+}
+
+static int set_period(struct reader *reader, const struct named_modifier *named,
+		      struct pcat_word part, uint64_t value)
+{
+	if (reader->parsed->period)
+		return pcat_syntax_error(reader->diag, part.column,
+					 "give one period or one freq, not two");
+	if (!value)
+		return pcat_refuse(
+			reader->diag, PCAT_VALUE_RANGE,
+			"%s cannot be 0; leave it out to count without sampling",
+			named->name);
+	reader->parsed->period = value;
+	reader->parsed->is_frequency = named->meaning == FREQUENCY;
+	return 0;
+}
+
 static int add_named(struct reader *reader, struct pcat_word part)
 {
-	struct pcat_word value = { .column = part.column };
-	const struct pcat_field_modifier *named = find_named(part.text, &value.text);
-	struct pcat_field_modifier field;
+	struct pcat_parsed_modifiers *parsed = reader->parsed;
+	struct pcat_word text = { .column = part.column };
+	const struct named_modifier *named = find_named(part.text, &text.text);
+	uint64_t value = 1;
 	int err;
 
 	if (!named)
 		return pcat_syntax_error(
 			reader->diag, part.column,
-			"unknown modifier '%s'; there are u, k, h, G, H, I, D, e, p, P, S, W, b, R, X, and c=N, i, e=1, t, ldlat=N",
+			"unknown modifier '%s'; there are u, k, h, G, H, I, D, e, p, P, S, W, b, R, X, and words such as c=N, i, e=1, t, ldlat=N, cpu=N and period=N",
 			part.text);
-	field = *named;
-	field.value = 1;
-	field.has_value = value.text != NULL;
-	err = value.text
-		      ? pcat_word_number(reader->diag, value, named->letter, &field.value)
-		      : 0;
-	if (err || named->core_field)
-		return err ? err : add_field(reader, field, part.column);
-	if (field.value > 1)
-		return pcat_refuse(reader->diag, PCAT_VALUE_RANGE,
-				   "'%s' is too large; the maximum of %s is 1", part.text,
-				   named->letter);
-	reader->names_a_level |= *named->letter != 'g';
-	return field.value
-		       ? add_letter(reader, *named->letter == 'g' ? 'G' : *named->letter,
-				    part.column)
-		       : 0;
+	err = text.text ? read_value(reader, named, text, &value) : 0;
+	if (err)
+		return err;
+	switch (named->meaning) {
+	case FIELD:
+		return add_field(reader, named, text.text ? &value : NULL, part.column);
+	case LETTER:
+		return add_spelt_letter(reader, named, part, value);
+	case PRECISE:
+		if (parsed->flags.precise)
+			return refuse_repeat(reader, named->name, part.column);
+		parsed->flags.precise = (unsigned int)value;
+		return check_maximum(reader, named, part, value, PCAT_MOST_PRECISE);
+	case PERIOD:
+	case FREQUENCY:
+		return set_period(reader, named, part, value);
+	case CPU:
+		if (parsed->has_cpu)
+			return refuse_repeat(reader, named->name, part.column);
+		parsed->cpu = (int)value;
+		parsed->has_cpu = true;
+		return check_maximum(reader, named, part, value, PCAT_MAX_CPU);
+	default:
+		return 0;
+	}
+}
+
+/* perf has no counter mask after a colon, so beside one, e is edge and I is invert. */
+static int add_part(struct reader *reader, struct pcat_word part)
+{
+	const char *value;
+
+	if (!is_letters(part.text) ||
+	    ((reader->dialect == PCAT_AFTER_LIBPFM_MODEL || reader->has_counter_mask) &&
+	     find_named(part.text, &value)))
+		return add_named(reader, part);
+	return add_letters(reader, part);
+}
+
+/* What is named is counted, so turning off alone would leave nothing. */
+static int settle_turned_off(struct reader *reader, size_t column)
+{
+	struct pcat_modifiers *flags = &reader->parsed->flags;
+
+	if (reader->turns_off_a_level && !flags->levels)
+		return pcat_syntax_error(
+			reader->diag, column,
+			"these modifiers leave no level to count in; name the ones you want, as in ':k'");
+	if (reader->turns_off_host && !flags->guest)
+		return pcat_syntax_error(
+			reader->diag, column,
+			"these modifiers leave neither host nor guest to count in; ':mg' counts in guests only");
+	flags->host |= reader->turns_off_guest;
+	return 0;
 }
 
 int pcat_parse_modifiers(struct pcat_diag *diag, struct pcat_arena *arena,
@@ -219,17 +389,12 @@ int pcat_parse_modifiers(struct pcat_diag *diag, struct pcat_arena *arena,
 			find_named(parts[i].text, &value) == &named_modifiers[0];
 	}
 	for (size_t i = 0; i < count; i++) {
-		int err = is_letters(parts[i].text) ? add_letters(&reader, parts[i])
-						    : add_named(&reader, parts[i]);
+		int err = add_part(&reader, parts[i]);
 
 		if (err)
 			return err;
 	}
-	if (reader.names_a_level && !parsed->flags.levels)
-		return pcat_syntax_error(
-			diag, parts[0].column,
-			"these modifiers leave no level to count in; name the ones you want, as in ':k'");
-	return 0;
+	return count ? settle_turned_off(&reader, parts[0].column) : 0;
 }
 
 void pcat_modifiers_add(struct pcat_modifiers *modifiers,

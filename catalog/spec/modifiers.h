@@ -1,5 +1,4 @@
-/* What follows a name's colon: perf's letters, and libpfm4's and Intel's field modifiers.
- */
+/* What follows a name's colon: perf's letters, and libpfm4's and Intel's words. */
 #pragma once
 
 #include "catalog/spec/spec.h"
@@ -36,10 +35,15 @@ struct pcat_modifiers {
 	bool exclusive;
 };
 
+/* Intel's name for the upper half of config1, which several fields share. */
+#define PCAT_SECOND_FILTER "filter1"
+
 struct pcat_field_modifier {
-	const char *letter; /* as libpfm4 spells it */
+	const char *name;
 	const char *core_field;
 	const char *uncore_field;
+	const char *enabled_by; /* a one-bit field that must be set too, or NULL */
+	bool is_libpfms;	/* libpfm4 takes it by that name */
 	uint64_t value;
 	bool has_value;
 };
@@ -47,9 +51,14 @@ struct pcat_field_modifier {
 struct pcat_parsed_modifiers {
 	struct pcat_modifiers flags;
 	PCAT_VECTOR(struct pcat_field_modifier) fields;
+	uint64_t period; /* 0 if neither it nor a frequency is given */
+	bool is_frequency;
+	int cpu;
+	bool has_cpu;
+	const char *warning; /* may be NULL */
 };
 
-/* It decides what a lone e, h or g means. */
+/* It decides the few spellings that perf and libpfm4 read differently. */
 enum pcat_dialect {
 	PCAT_AFTER_OTHER_NAME,
 	PCAT_AFTER_LIBPFM_NAME,

@@ -95,6 +95,43 @@ static void levels_may_have_values(void **state)
 	assert_refused(cat, "cycles:u=2", "value-range", "maximum of u is 1");
 }
 
+static void libpfms_attributes_work_on_any_name_in_any_case(void **state)
+{
+	struct pmucat *cat = open_server("");
+
+	(void)state;
+	assert_opens(cat, "cycles:mg", "cpu 0 0x0 -host @0-7");
+	assert_opens(cat, "cycles:MH=1", "cpu 0 0x0 -guest @0-7");
+	assert_opens(cat, "cycles:mg=0", "cpu 0 0x0 -guest @0-7");
+	assert_opens(cat, "cycles:mg=y:mh=T", "cpu 0 0x0 @0-7");
+	assert_opens(cat, "cycles:hv", "cpu 0 0x0 -user -kernel @0-7");
+	assert_opens(cat, "cycles:Pinned:excl=1:precise=2",
+		     "cpu 0 0x0 precise=2 pinned exclusive @0-7");
+	assert_opens(cat, "cycles:pinned=0:excl=n:precise=0", "cpu 0 0x0 @0-7");
+	assert_opens(cat, "instructions:C=1:I:E", "cpu 4 0x18400c0 @0-7");
+	assert_opens(cat, "cycles:cpu=3", "cpu 0 0x0 @3");
+	assert_opens(cat, "imc_0/reads/cpu=5", "uncore_imc_0 20 0x304 @5");
+	assert_opens(cat, "cycles:period=1000",
+		     placed_opens(cat, "cycles/period=1000/", NULL, NULL));
+	assert_opens(cat, "cycles:FREQ=99",
+		     placed_opens(cat, "cycles/freq=99/", NULL, NULL));
+}
+
+static void attributes_that_libpfm_refuses_are_refused(void **state)
+{
+	struct pmucat *cat = open_server("");
+
+	(void)state;
+	assert_refused(cat, "cycles:precise=4", "value-range", "maximum of precise is 3");
+	assert_refused(cat, "cycles:pinned=2", "value-range", "maximum of pinned is 1");
+	assert_refused(cat, "cycles:period=0", "value-range", "period cannot be 0");
+	assert_refused(cat, "cycles:period=5:freq=3", "syntax", "not two");
+	assert_refused(cat, "cycles:cpu=1:cpu=2", "syntax", "twice");
+	assert_refused(cat, "cycles:cpu=0x100000000", "value-range", "maximum of cpu");
+	assert_refused(cat, "cycles:cpu=9", "no-cpu", "0-7");
+	assert_refused(cat, "cycles:mh=0", "syntax", "neither host nor guest");
+}
+
 static void a_group_adds_its_modifiers_to_each_member(void **state)
 {
 	struct pmucat *cat = open_server("");
@@ -139,6 +176,8 @@ int main(void)
 		HANDLE_TEST(a_counter_mask_is_a_threshold_on_a_box),
 		HANDLE_TEST(e_is_edge_with_a_value_or_beside_c),
 		HANDLE_TEST(levels_may_have_values),
+		HANDLE_TEST(libpfms_attributes_work_on_any_name_in_any_case),
+		HANDLE_TEST(attributes_that_libpfm_refuses_are_refused),
 		HANDLE_TEST(a_group_adds_its_modifiers_to_each_member),
 		HANDLE_TEST(a_group_adds_its_precision_as_perf_does),
 		HANDLE_TEST(only_the_leader_on_each_pmu_is_pinned),
