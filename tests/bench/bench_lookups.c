@@ -3,7 +3,7 @@
  *
  * Turns core names into attrs in a warm process, with pmucat and with libpfm4, cycling
  * through those that both know. Prints the count of names, then the seconds a name: of
- * pmucat, of libpfm4, and of pmucat's first touch. --alone leaves libpfm4 out.
+ * a new pmucat handle, and of libpfm4. --alone leaves libpfm4 out.
  */
 #include <perfmon/pfmlib_perf_event.h>
 #include <pmucat.h>
@@ -12,7 +12,7 @@
 #include "tests/bench/timing.h"
 
 #define MOST_NAMES 1000
-#define ROUNDS 101
+#define ROUNDS 31
 
 static const char *names[MOST_NAMES];
 static size_t name_count;
@@ -42,11 +42,11 @@ static bool encode_with_pmucat(struct pmucat *cat, const char *name)
 static double time_round(struct pmucat *cat,
 			 bool (*encode)(struct pmucat *, const char *))
 {
-	double start = now_in_seconds();
+	double start = cpu_seconds();
 
 	for (size_t i = 0; i < name_count; i++)
 		insist(encode(cat, names[i]), names[i]);
-	return (now_in_seconds() - start) / (double)name_count;
+	return (cpu_seconds() - start) / (double)name_count;
 }
 
 static void choose_names(const struct pmucat_events *events, bool is_alone)
@@ -68,7 +68,7 @@ int main(int argc, char **argv)
 	const struct pmucat_filter filter = { .size = sizeof(filter),
 					      .pmu = "default_core" };
 	struct pmucat_options options = { .size = sizeof(options) };
-	double seconds[3][ROUNDS] = { 0 };
+	double seconds[2][ROUNDS] = { 0 };
 	struct pmucat_events *events;
 	bool is_alone = argc > 3;
 	struct pmucat *cat;
@@ -83,14 +83,14 @@ int main(int argc, char **argv)
 		struct pmucat *fresh;
 
 		insist(!pmucat_open(&options, &fresh), "opening");
-		seconds[2][round] = time_round(fresh, encode_with_pmucat);
+
 		seconds[0][round] = time_round(fresh, encode_with_pmucat);
 		pmucat_close(fresh);
 		for (int pass = 0; !is_alone && pass < 2; pass++)
 			seconds[1][round] = time_round(NULL, encode_with_libpfm);
 	}
-	printf("%zu %g %g %g\n", name_count, median(seconds[0], ROUNDS),
-	       median(seconds[1], ROUNDS), median(seconds[2], ROUNDS));
+	printf("%zu %g %g\n", name_count, median(seconds[0], ROUNDS),
+	       median(seconds[1], ROUNDS));
 	pmucat_events_free(events);
 	pmucat_close(cat);
 	return 0;

@@ -13,6 +13,15 @@ static inline double now_in_seconds(void)
 	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+/* Unlike the wall clock, this leaves out what other programs do meanwhile. */
+static inline double cpu_seconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
 static inline int compare_samples(const void *left, const void *right)
 {
 	double first = *(const double *)left;
