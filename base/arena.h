@@ -58,6 +58,12 @@ int pcat_vector_grow(struct pcat_arena *arena, void *items_at, size_t *capacity,
 		 ? -ENOMEM                                                               \
 		 : ((vector)->items[(vector)->count++] = (value), 0))
 
+/* Gives an empty vector that much room; returns 0 or -ENOMEM. */
+#define pcat_reserve(arena, vector, room)                                          \
+	(((vector)->items = pcat_alloc((arena), (room), sizeof(*(vector)->items))) \
+		 ? ((vector)->capacity = (room), 0)                                \
+		 : -ENOMEM)
+
 /* Declares item as a pointer to each element in turn. */
 #define pcat_for_each(item, vector) /* NOLINTNEXTLINE(*-macro-parentheses) */ \
 	for (__typeof__(*(vector)->items) *item = (vector)->items;            \

@@ -10,16 +10,12 @@ void pcat_buffer_release(struct pcat_buffer *buffer)
 	*buffer = (struct pcat_buffer){ 0 };
 }
 
-bool pcat_buffer_reserve(struct pcat_buffer *buffer, size_t extra)
+bool pcat_buffer_grow(struct pcat_buffer *buffer, size_t extra)
 {
 	size_t needed = buffer->length + extra + 1;
 	size_t capacity = buffer->capacity ? buffer->capacity * 2 : 128;
 	char *bytes;
 
-	if (buffer->failed)
-		return false;
-	if (buffer->bytes && needed <= buffer->capacity)
-		return true;
 	if (capacity < needed)
 		capacity = needed;
 	bytes = realloc(buffer->bytes, capacity);

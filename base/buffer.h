@@ -22,8 +22,17 @@ struct pcat_bytes {
 #define PCAT_SCOPED_BUFFER PCAT_CLEANUP(pcat_buffer_release)
 
 void pcat_buffer_release(struct pcat_buffer *buffer);
+bool pcat_buffer_grow(struct pcat_buffer *buffer, size_t extra);
+
 /* Makes room for extra more bytes and a NUL. */
-bool pcat_buffer_reserve(struct pcat_buffer *buffer, size_t extra);
+static inline bool pcat_buffer_reserve(struct pcat_buffer *buffer, size_t extra)
+{
+	if (buffer->failed)
+		return false;
+	return extra < buffer->capacity - buffer->length ||
+	       pcat_buffer_grow(buffer, extra);
+}
+
 void pcat_buffer_add_bytes(struct pcat_buffer *buffer, const void *bytes, size_t length);
 void pcat_buffer_add(struct pcat_buffer *buffer, const char *text);
 void pcat_buffer_printf(struct pcat_buffer *buffer, const char *format, ...)

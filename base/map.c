@@ -2,14 +2,12 @@
 
 #include <string.h>
 
-/* FNV-1a. */
-uint64_t pcat_hash(const char *key)
-{
-	uint64_t hash = UINT64_C(0xcbf29ce484222325);
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
-	for (; *key; key++)
-		hash = (hash ^ (unsigned char)*key) * UINT64_C(0x100000001b3);
-	return hash ^ hash >> 32;
+static uint64_t hash_of(const char *key)
+{
+	return XXH3_64bits(key, strlen(key));
 }
 
 static struct pcat_map_slot *find_slot(const struct pcat_map *map, const char *key,
@@ -25,7 +23,7 @@ static struct pcat_map_slot *find_slot(const struct pcat_map *map, const char *k
 
 void *pcat_map_get(const struct pcat_map *map, const char *key)
 {
-	return map->capacity ? find_slot(map, key, pcat_hash(key))->value : NULL;
+	return map->capacity ? find_slot(map, key, hash_of(key))->value : NULL;
 }
 
 static int grow(struct pcat_arena *arena, struct pcat_map *map)
@@ -49,7 +47,7 @@ static int grow(struct pcat_arena *arena, struct pcat_map *map)
 int pcat_map_put(struct pcat_arena *arena, struct pcat_map *map, const char *key,
 		 void *value)
 {
-	uint64_t hash = pcat_hash(key);
+	uint64_t hash = hash_of(key);
 	struct pcat_map_slot *slot;
 
 	if (map->used * 4 >= map->capacity * 3 && grow(arena, map))

@@ -18,8 +18,6 @@ struct pcat_map {
 	size_t used;
 };
 
-uint64_t pcat_hash(const char *key);
-
 void *pcat_map_get(const struct pcat_map *map, const char *key);
 /* Adds or replaces. The key is borrowed, and must live as long as the map. */
 int pcat_map_put(struct pcat_arena *arena, struct pcat_map *map, const char *key,

@@ -4,16 +4,23 @@
 
 #define LONGEST_NUMBER 10
 
-void pcat_put_number(struct pcat_buffer *bytes, uint64_t number)
+/* For a buffer that has room. */
+static void put_digits(struct pcat_buffer *bytes, uint64_t number)
 {
-	unsigned char digits[LONGEST_NUMBER];
-	size_t length = 0;
+	char *at = bytes->bytes + bytes->length;
 
 	do {
-		digits[length++] = (number & 0x7f) | (number > 0x7f ? 0x80 : 0);
+		*at++ = (char)((number & 0x7f) | (number > 0x7f ? 0x80 : 0));
 		number >>= 7;
 	} while (number);
-	pcat_buffer_add_bytes(bytes, digits, length);
+	*at = '\0';
+	bytes->length = at - bytes->bytes;
+}
+
+void pcat_put_number(struct pcat_buffer *bytes, uint64_t number)
+{
+	if (pcat_buffer_reserve(bytes, LONGEST_NUMBER))
+		put_digits(bytes, number);
 }
 
 void pcat_put_string(struct pcat_buffer *bytes, const char *text)

@@ -53,7 +53,10 @@ int pcat_set_add_range(struct pcat_arena *arena, struct pcat_set *set, int first
 
 int pcat_set_add(struct pcat_arena *arena, struct pcat_set *set, int member)
 {
-	return pcat_set_add_range(arena, set, member, member);
+	if (reserve(arena, set, member / WORD_BITS + 1))
+		return -ENOMEM;
+	set->words[member / WORD_BITS] |= bit_of(member);
+	return 0;
 }
 
 int pcat_set_add_all(struct pcat_arena *arena, struct pcat_set *set,

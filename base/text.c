@@ -102,6 +102,17 @@ bool pcat_equal_loosely(const char *left, const char *right)
 	return !*left && !*right;
 }
 
+/* FNV-1a. */
+uint64_t pcat_hash_loosely(const char *name)
+{
+	uint64_t hash = UINT64_C(0xcbf29ce484222325);
+
+	for (; *name; name++)
+		hash = (hash ^ (unsigned char)key_character(*name)) *
+		       UINT64_C(0x100000001b3);
+	return hash ^ hash >> 32;
+}
+
 char *pcat_trim(char *text)
 {
 	size_t length;

@@ -48,6 +48,8 @@ char *pcat_lower_copy(struct pcat_arena *arena, const char *text);
 /* The key under which an event is found: lower case, with '_' for '-'. */
 char *pcat_name_key(struct pcat_arena *arena, const char *name);
 bool pcat_equal_loosely(const char *left, const char *right);
+/* The same for names that are loosely equal. */
+uint64_t pcat_hash_loosely(const char *name);
 
 /* Cuts blanks off both ends, in place. */
 char *pcat_trim(char *text);

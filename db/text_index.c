@@ -24,11 +24,11 @@ int pcat_text_index_new(struct pcat_diag *diag, struct pcat_db **index)
 
 	if (err)
 		return err;
-	code = sqlite3_exec(
-		(*index)->connection,
-		"BEGIN; CREATE VIRTUAL TABLE texts USING fts5("
-		"name, pmu, summary, details, content = '', tokenize = porter)",
-		NULL, NULL, NULL);
+	code = sqlite3_exec((*index)->connection,
+			    "BEGIN; CREATE VIRTUAL TABLE texts USING fts5("
+			    "name, pmu, summary, details, content = '', columnsize = 0,"
+			    " tokenize = porter)",
+			    NULL, NULL, NULL);
 	if (code == SQLITE_ERROR)
 		return pcat_fail(diag, -ENOTSUP,
 				 "searching needs an SQLite that is built with FTS5: %s",
@@ -39,8 +39,13 @@ int pcat_text_index_new(struct pcat_diag *diag, struct pcat_db **index)
 int pcat_text_index_save(struct pcat_db *index, struct pcat_buffer *bytes)
 {
 	sqlite3_int64 size = 0;
-	unsigned char *image = sqlite3_serialize(index->connection, "main", &size, 0);
+	unsigned char *image;
+	int err = pcat_db_script(index,
+				 "INSERT INTO texts (texts) VALUES ('optimize'); COMMIT");
 
+	if (err)
+		return err;
+	image = sqlite3_serialize(index->connection, "main", &size, 0);
 	if (!image)
 		return -ENOMEM;
 	pcat_buffer_add_bytes(bytes, image, size);
@@ -96,15 +101,12 @@ int pcat_text_index_find(struct pcat_db *index, struct pcat_arena *arena,
 		return -ENOMEM;
 
 	PCAT_SCOPED_QUERY struct pcat_query query = pcat_query_start(
-		index, "SELECT rowid, -bm25(texts) FROM texts WHERE texts MATCH ?", "t",
-		expression);
+		index, "SELECT rowid FROM texts WHERE texts MATCH ?", "t", expression);
 
 	while (pcat_query_next(&query)) {
-		struct pcat_text_hit hit;
+		size_t row = pcat_column_int(&query);
 
-		hit.row = pcat_column_int(&query);
-		hit.relevance = pcat_column_real(&query);
-		pcat_query_note(&query, pcat_append(arena, hits, hit));
+		pcat_query_note(&query, pcat_append(arena, hits, row));
 	}
 	return query.err;
 }

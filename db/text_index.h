@@ -14,23 +14,18 @@ enum pcat_text_column {
 	PCAT_TEXT_COLUMN_COUNT,
 };
 
-struct pcat_text_hit {
-	size_t row;
-	double relevance; /* BM25: positive, and larger for a better hit */
-};
-
 struct pcat_text_hits {
-	struct pcat_text_hit *items;
+	size_t *items; /* rows */
 	size_t count;
 	size_t capacity;
 };
 
-/* Add the rows, then call pcat_db_commit(). Close *index even after a failure. */
+/* Add the rows, then save it. Close *index even after a failure. */
 int pcat_text_index_new(struct pcat_diag *diag, struct pcat_db **index);
 /* texts has one for each column, and any may be NULL. */
 int pcat_text_index_add(struct pcat_db *index, size_t row, const char *const *texts);
 
-/* Appends a committed index to bytes, from which pcat_text_index_open() reads in place.
+/* Appends the index to bytes, from which pcat_text_index_open() reads in place.
  */
 int pcat_text_index_save(struct pcat_db *index, struct pcat_buffer *bytes);
 int pcat_text_index_open(struct pcat_diag *diag, struct pcat_bytes bytes,

@@ -1,4 +1,4 @@
-/* A part's first record is its head. Each of the others is one bucket of a hash table. */
+/* A part's records are a head, a list of its names, and the buckets of a hash table. */
 #include "catalog/index/index.h"
 
 #include <string.h>
@@ -9,54 +9,82 @@
 #include "catalog/sources/tables.h"
 
 #define HEAD 0
-#define FIRST_BUCKET 1
-#define ENTRIES_PER_BUCKET 2
+#define NAMES 1
+#define FIRST_BUCKET 2
 
 struct pcat_index {
 	struct pcat_cached parts[PCAT_NOT_INDEXED];
-	bool has_libpfm;	       /* its part is open */
-	struct pcat_map libpfm_events; /* from a key to the number of models with it */
+	const char *libpfm_events; /* the head of that part, once it is open */
 };
 
-static size_t bucket_of(const char *key, size_t bucket_count)
+/* The entries of a bucket, in their order. */
+struct link {
+	const struct pcat_entry *entry;
+	struct link *next;
+};
+
+static size_t bucket_of(const char *name, size_t bucket_count)
 {
-	return pcat_hash(key) % bucket_count;
+	return pcat_hash_loosely(name) % bucket_count;
+}
+
+/* The first entry of the bucket with just that name, and on those PMUs unless NULL. */
+static const struct pcat_entry *first_like(const struct link *bucket, const char *name,
+					   const struct pcat_set *pmus)
+{
+	while ((pmus && bucket->entry->pmus != pmus) ||
+	       strcmp(bucket->entry->definition->name, name))
+		bucket = bucket->next;
+	return bucket->entry;
+}
+
+static void write_names(struct link *const *buckets, size_t count,
+			struct pcat_record_writer *writer)
+{
+	for (size_t i = 0; i < count; i++) {
+		for (const struct link *link = buckets[i]; link; link = link->next) {
+			const char *name = link->entry->definition->name;
+
+			if (first_like(buckets[i], name, NULL) == link->entry)
+				pcat_put_string(&writer->bytes, name);
+		}
+	}
+	pcat_end_record(writer);
 }
 
 /* A table may define a name twice for one target, and then the first counts. */
-static bool repeats_earlier(const struct pcat_entries *bucket,
-			    const struct pcat_entry *entry)
+static void write_bucket(const struct link *bucket, struct pcat_record_writer *writer)
 {
-	pcat_for_each(earlier, bucket) {
-		if (earlier->pmus == entry->pmus &&
-		    !strcmp(earlier->definition->name, entry->definition->name))
-			return true;
+	for (const struct link *link = bucket; link; link = link->next) {
+		const struct pcat_entry *entry = link->entry;
+
+		if (entry->source == PCAT_SOURCE_SYSFS ||
+		    first_like(bucket, entry->definition->name, entry->pmus) == entry)
+			pcat_put_entry(&writer->bytes, entry);
 	}
-	return false;
+	pcat_end_record(writer);
 }
 
-static int write_buckets(struct pcat_arena *arena, const struct pcat_entries *entries,
+static int write_entries(struct pcat_arena *arena, const struct pcat_entries *entries,
 			 struct pcat_record_writer *writer)
 {
-	size_t count = entries->count / ENTRIES_PER_BUCKET + 1;
-	struct pcat_entries *buckets = pcat_alloc(arena, count, sizeof(*buckets));
+	size_t count = entries->count + 1;
+	struct link **buckets = pcat_alloc(arena, count, sizeof(void *));
+	struct link *links = pcat_alloc(arena, entries->count, sizeof(*links));
 
-	if (!buckets)
+	if (!buckets || !links)
 		return -ENOMEM;
-	pcat_for_each(entry, entries) {
-		const char *key = pcat_name_key(arena, entry->definition->name);
-		struct pcat_entries *bucket =
-			key ? &buckets[bucket_of(key, count)] : NULL;
+	for (size_t i = entries->count; i--;) {
+		const struct pcat_entry *entry = &entries->items[i];
+		struct link **bucket =
+			&buckets[bucket_of(entry->definition->name, count)];
 
-		if (!bucket || (!repeats_earlier(bucket, entry) &&
-				pcat_append(arena, bucket, *entry)))
-			return -ENOMEM;
+		links[i] = (struct link){ entry, *bucket };
+		*bucket = &links[i];
 	}
-	for (size_t i = 0; i < count; i++) {
-		pcat_for_each(entry, &buckets[i])
-			pcat_put_entry(&writer->bytes, entry);
-		pcat_end_record(writer);
-	}
+	write_names(buckets, count, writer);
+	for (size_t i = 0; i < count; i++)
+		write_bucket(buckets[i], writer);
 	return 0;
 }
 
@@ -71,7 +99,7 @@ static int write_sources(struct pcat_request *request, enum pcat_index_part part
 		if (pcat_sources[i].part == part)
 			err = pcat_sources[i].read(request, &entries);
 	}
-	return err ? err : write_buckets(request->arena, &entries, writer);
+	return err ? err : write_entries(request->arena, &entries, writer);
 }
 
 static void put_binding(struct pcat_buffer *bytes, const struct pcat_binding *binding)
@@ -160,7 +188,7 @@ int pcat_index_open(struct pcat_view *view)
 	return err ? err : pcat_unpacker_finish(&head);
 }
 
-/* The head holds the keys of the events, once for each model that has them. */
+/* The head holds each event's key between blanks, once for each model that has it. */
 static int build_libpfm(void *context, struct pcat_record_writer *writer)
 {
 	struct pcat_view *view = context;
@@ -169,6 +197,7 @@ static int build_libpfm(void *context, struct pcat_record_writer *writer)
 					.arena = &arena,
 					.view = view };
 	struct pcat_libpfm_source *source;
+	PCAT_SCOPED_BUFFER struct pcat_buffer keys = { 0 };
 	struct pcat_strings events = { 0 };
 	int err = pcat_view_libpfm(view, &source);
 
@@ -183,8 +212,11 @@ static int build_libpfm(void *context, struct pcat_record_writer *writer)
 
 		if (!key)
 			return -ENOMEM;
-		pcat_put_string(&writer->bytes, key);
+		pcat_buffer_printf(&keys, " %s ", key);
 	}
+	if (keys.failed)
+		return -ENOMEM;
+	pcat_put_string(&writer->bytes, pcat_buffer_text(&keys));
 	pcat_end_record(writer);
 	return write_sources(&request, PCAT_IN_LIBPFM, writer);
 }
@@ -207,37 +239,20 @@ static int key_libpfm(struct pcat_view *view)
 	return err;
 }
 
-static int count_event(struct pcat_arena *arena, struct pcat_map *counts, const char *key)
-{
-	int *count = pcat_map_get(counts, key);
-
-	if (!count)
-		count = pcat_new(arena, int);
-	if (!count)
-		return -ENOMEM;
-	++*count;
-	return pcat_map_put(arena, counts, key, count);
-}
-
 static int open_libpfm(struct pcat_view *view)
 {
 	struct pcat_index *index = view->index;
-	struct pcat_map counts = { 0 };
 	struct pcat_unpacker head;
 	int err;
 
-	if (index->has_libpfm)
+	if (index->libpfm_events)
 		return 0;
 	err = key_libpfm(view);
 	if (!err)
 		err = pcat_cached_read(&index->parts[PCAT_IN_LIBPFM], HEAD, &view->arena,
 				       &head);
-	while (!err && pcat_unpacker_has_more(&head))
-		err = count_event(&view->arena, &counts, pcat_get_string(&head));
 	if (!err)
-		err = pcat_unpacker_finish(&head);
-	index->libpfm_events = counts;
-	index->has_libpfm = !err;
+		index->libpfm_events = pcat_get_string(&head);
 	return err;
 }
 
@@ -245,16 +260,19 @@ int pcat_index_count_libpfm_models(struct pcat_view *view, struct pcat_arena *ar
 				   const char *event, int *count)
 {
 	const char *key = pcat_name_key(arena, event);
-	int err = key ? key_libpfm(view) : -ENOMEM;
-	const int *found;
+	const char *word = key ? pcat_format(arena, " %s ", key) : NULL;
+	int err = word ? key_libpfm(view) : -ENOMEM;
 
 	*count = -1;
 	if (err || !pcat_cached_lasts(&view->index->parts[PCAT_IN_LIBPFM]))
 		return err;
 	err = open_libpfm(view);
-	found = pcat_map_get(&view->index->libpfm_events, key);
-	*count = found ? *found : 0;
-	return err;
+	if (err)
+		return err;
+	*count = 0;
+	for (const char *at = view->index->libpfm_events; (at = strstr(at, word)); at++)
+		++*count;
+	return 0;
 }
 
 static int read_bucket(struct pcat_cached *part, size_t bucket, struct pcat_arena *arena,
@@ -281,20 +299,32 @@ int pcat_index_read(struct pcat_view *view, enum pcat_index_part part,
 	struct pcat_cached *cached = &view->index->parts[part];
 	int err = part == PCAT_IN_LIBPFM ? open_libpfm(view) : 0;
 	size_t bucket_count = cached->record_count - FIRST_BUCKET;
-	const char *key;
 
 	for (size_t i = 0; !err && !name && i < bucket_count; i++)
 		err = read_bucket(cached, i, arena, NULL, entries);
 	if (err || !name)
 		return err;
-	key = pcat_name_key(arena, name);
-	return key ? read_bucket(cached, bucket_of(key, bucket_count), arena, name,
-				 entries)
-		   : -ENOMEM;
+	return read_bucket(cached, bucket_of(name, bucket_count), arena, name, entries);
+}
+
+int pcat_index_read_names(struct pcat_view *view, enum pcat_index_part part,
+			  struct pcat_arena *arena, struct pcat_strings *names)
+{
+	struct pcat_unpacker record;
+	int err = part == PCAT_IN_LIBPFM ? open_libpfm(view) : 0;
+
+	if (!err)
+		err = pcat_cached_read(&view->index->parts[part], NAMES, arena, &record);
+	while (!err && pcat_unpacker_has_more(&record)) {
+		const char *name = pcat_get_string(&record);
+
+		err = pcat_append(arena, names, name);
+	}
+	return err;
 }
 
 int pcat_index_key_derived(struct pcat_view *view, const char *kind,
-			   struct pcat_cached *derived)
+			   const char *other_input, struct pcat_cached *derived)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer key = { 0 };
 	int err = open_libpfm(view);
@@ -304,5 +334,6 @@ int pcat_index_key_derived(struct pcat_view *view, const char *kind,
 			return 0;
 		pcat_put_string(&key, view->index->parts[part].name);
 	}
+	pcat_put_string(&key, other_input);
 	return err ? err : pcat_cached_set_key(derived, kind, &key);
 }

@@ -18,6 +18,10 @@ int pcat_index_read(struct pcat_view *view, enum pcat_index_part part,
 		    struct pcat_arena *arena, const char *name,
 		    struct pcat_entries *entries);
 
+/* Appends the part's distinct names, which is far less work than reading its entries. */
+int pcat_index_read_names(struct pcat_view *view, enum pcat_index_part part,
+			  struct pcat_arena *arena, struct pcat_strings *names);
+
 /*
  * Sets *count to how many of the machine's libpfm4 models have an event of that name,
  * without loading libpfm4. Sets it to -1 if asking libpfm4 is the cheaper way.
@@ -25,6 +29,9 @@ int pcat_index_read(struct pcat_view *view, enum pcat_index_part part,
 int pcat_index_count_libpfm_models(struct pcat_view *view, struct pcat_arena *arena,
 				   const char *event, int *count);
 
-/* Gives data that follows from the whole index its key, if the index has one. */
+/*
+ * Gives a key to data that follows from the whole index, if the index has one.
+ * other_input stands for whatever else the data depends on, and may be NULL.
+ */
 int pcat_index_key_derived(struct pcat_view *view, const char *kind,
-			   struct pcat_cached *derived);
+			   const char *other_input, struct pcat_cached *derived);

@@ -46,6 +46,34 @@ int pcat_merge(struct pcat_view *view, struct pcat_arena *arena, unsigned int st
 	return err;
 }
 
+int pcat_merge_names(struct pcat_view *view, struct pcat_arena *arena, unsigned int steps,
+		     struct pcat_strings *names)
+{
+	struct pcat_request request = { .machine = &view->machine,
+					.arena = arena,
+					.view = view };
+	bool is_read[PCAT_NOT_INDEXED] = { false };
+	struct pcat_entries entries = { 0 };
+	int err = 0;
+
+	for (size_t i = 0; !err && i < pcat_source_count; i++) {
+		const struct pcat_source_row *row = &pcat_sources[i];
+
+		if (!(row->step & steps))
+			continue;
+		request.source = row->source;
+		if (row->part == PCAT_NOT_INDEXED) {
+			err = row->read(&request, &entries);
+		} else if (!is_read[row->part]) {
+			err = pcat_index_read_names(view, row->part, arena, names);
+			is_read[row->part] = true;
+		}
+	}
+	for (size_t i = 0; !err && i < entries.count; i++)
+		err = pcat_append(arena, names, entries.items[i].definition->name);
+	return err;
+}
+
 struct sort_key {
 	const char *lower_name;
 	int rank;

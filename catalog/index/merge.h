@@ -11,6 +11,10 @@
 int pcat_merge(struct pcat_view *view, struct pcat_arena *arena, unsigned int steps,
 	       const char *name, struct pcat_entries *entries);
 
+/* Appends the name of every entry in those steps, in any order and perhaps repeated. */
+int pcat_merge_names(struct pcat_view *view, struct pcat_arena *arena, unsigned int steps,
+		     struct pcat_strings *names);
+
 /* Sorts by name, ignoring case, and the entries of one name by precedence. */
 int pcat_sort_entries(struct pcat_arena *arena, struct pcat_entries *entries);
 /* In sorted entries, where those with the name of the one at start end. */

@@ -52,16 +52,21 @@ static int read_fixed(struct pcat_unpacker *record, struct pcat_event_list *even
 	return pcat_unpacker_finish(record);
 }
 
+static void release_texts(void *listing)
+{
+	pcat_arena_release(&((struct pcat_listing *)listing)->text_arena);
+}
+
 static int load_listing(struct pcat_view *view)
 {
 	struct pcat_listing *listing = pcat_new(&view->arena, struct pcat_listing);
 	struct pcat_unpacker record;
 	int err;
 
-	if (!listing)
+	if (!listing || pcat_arena_own(&view->arena, release_texts, listing))
 		return -ENOMEM;
 	listing->cached_events = pcat_view_cached(view, build_fixed);
-	err = pcat_index_key_derived(view, "list", &listing->cached_events);
+	err = pcat_index_key_derived(view, "list", NULL, &listing->cached_events);
 	if (!err)
 		err = pcat_cached_read(&listing->cached_events, 0, &view->arena, &record);
 	if (!err)

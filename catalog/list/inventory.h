@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "base/digest.h"
 #include "catalog/encode/events.h"
 #include "catalog/handle/view.h"
 
@@ -12,7 +13,11 @@
 struct pcat_listing {
 	struct pcat_cached cached_events;
 	struct pcat_event_list fixed;
-	struct pcat_bytes text_index; /* of the fixed events; empty until a search */
+
+	/* For event_texts.c. */
+	struct pcat_arena text_arena;
+	struct pcat_bytes text_image;
+	struct pcat_digest indexed_overlay;
 };
 
 /* Each list is in list order, and has deprecated and unavailable events too. */

@@ -1,14 +1,14 @@
 /*
- * Ranked search. BM25 alone favours rare words and repetition, which puts the most
- * obscure variant of an event first. So where a word is found counts most, then how
- * little else the name says, and BM25 decides among equals.
+ * Ranked search. BM25 favours rare words and repetition, which puts the most obscure
+ * variant of an event first. So where a word is found counts most, then how little else
+ * the name says, and among equals the shorter description wins.
  */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "catalog/index/index.h"
+#include "catalog/list/event_texts.h"
 #include "catalog/list/filter.h"
 #include "catalog/list/inventory.h"
 #include "catalog/list/vocabulary.h"
@@ -20,7 +20,8 @@
 #define PREFIX_WEIGHT 0.6
 #define PHRASE_WEIGHT 0.08
 #define BREVITY_WEIGHT 0.8
-#define RELEVANCE_WEIGHT 0.0005
+#define TERSENESS_WEIGHT 0.005
+#define USUAL_DESCRIPTION_LENGTH 200.0
 #define NARROWING_PENALTY 0.12
 #define CORE_BONUS 0.05
 #define WHOLE_NAME_BONUS 2.0
@@ -43,10 +44,9 @@ struct search {
 	const struct pcat_view *view;
 	struct pcat_arena *arena;
 	struct pcat_inventory inventory;
-	struct pcat_db *fixed_texts; /* these index the inventory's two lists */
-	struct pcat_db *overlay_texts;
-	const char *words; /* in lower case, with one blank between them */
-	size_t word_count; /* of those that were looked for */
+	struct pcat_db *texts; /* its rows are positions in the inventory */
+	const char *words;     /* in lower case, with one blank between them */
+	size_t word_count;     /* of those that were looked for */
 	struct standing *standings;
 	size_t count;
 };
@@ -80,67 +80,9 @@ static size_t count_words(const char *text)
 	return count;
 }
 
-static int index_event(struct pcat_db *index, size_t row,
-		       const struct pmucat_event *event)
-{
-	PCAT_SCOPED_BUFFER struct pcat_buffer details = { 0 };
-	const char *texts[PCAT_TEXT_COLUMN_COUNT] = {
-		[PCAT_TEXT_NAME] = pmucat_event_get_name(event),
-		[PCAT_TEXT_PMU] = pmucat_event_get_pmu(event),
-		[PCAT_TEXT_SUMMARY] = pmucat_event_get_description(event),
-	};
-
-	pcat_buffer_printf(&details, "%s %s %s", pmucat_event_get_long_description(event),
-			   pmucat_event_get_topic(event), pmucat_event_get_unit(event));
-	texts[PCAT_TEXT_DETAILS] = pcat_buffer_text(&details);
-	return details.failed ? -ENOMEM : pcat_text_index_add(index, row, texts);
-}
-
-static int index_events(struct pcat_diag *diag, const struct pcat_event_list *events,
-			size_t first_row, struct pcat_db **index)
-{
-	int err = pcat_text_index_new(diag, index);
-
-	for (size_t i = 0; !err && i < events->count; i++)
-		err = index_event(*index, first_row + i, &events->items[i]);
-	return err ? err : pcat_db_commit(*index);
-}
-
-static int build_fixed_texts(void *context, struct pcat_record_writer *writer)
-{
-	const struct pcat_view *view = context;
-	PCAT_SCOPED_DB struct pcat_db *index = NULL;
-	int err = index_events(view->diag, &view->listing->fixed, 0, &index);
-
-	if (!err)
-		err = pcat_text_index_save(index, &writer->bytes);
-	pcat_end_record(writer);
-	return err;
-}
-
-static int open_texts(struct pcat_view *view, struct search *search)
-{
-	const struct pcat_inventory *inventory = &search->inventory;
-	struct pcat_bytes *image = &view->listing->text_index;
-	struct pcat_cached cached = pcat_view_cached(view, build_fixed_texts);
-	struct pcat_bytes read = *image;
-	int err = image->start ? 0 : pcat_index_key_derived(view, "search", &cached);
-
-	if (!err && !image->start)
-		err = pcat_cached_read_all(&cached, &read, 1);
-	if (err)
-		return err;
-	*image = read;
-	err = pcat_text_index_open(view->diag, *image, &search->fixed_texts);
-	return err ? err
-		   : index_events(view->diag, &inventory->overlay,
-				  inventory->fixed->count, &search->overlay_texts);
-}
-
 static void close_texts(struct search *search)
 {
-	pcat_db_close(&search->fixed_texts);
-	pcat_db_close(&search->overlay_texts);
+	pcat_db_close(&search->texts);
 }
 
 /* Raises the best of each event that has the phrase. */
@@ -151,18 +93,14 @@ static int look_for(struct search *search, const char *phrase, bool is_prefix,
 	     column++) {
 		PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 		struct pcat_text_hits hits = { 0 };
-		int err = pcat_text_index_find(search->fixed_texts, &scratch, column,
-					       phrase, is_prefix, &hits);
+		int err = pcat_text_index_find(search->texts, &scratch, column, phrase,
+					       is_prefix, &hits);
 
-		if (!err)
-			err = pcat_text_index_find(search->overlay_texts, &scratch,
-						   column, phrase, is_prefix, &hits);
 		if (err)
 			return err;
 		pcat_for_each(hit, &hits) {
-			struct standing *standing = &search->standings[hit->row];
-			double score = weight * (column_weights[column] +
-						 RELEVANCE_WEIGHT * hit->relevance);
+			struct standing *standing = &search->standings[*hit];
+			double score = weight * column_weights[column];
 
 			if (score > standing->best)
 				standing->best = score;
@@ -219,6 +157,15 @@ static int score_words(struct search *search, bool with_fillers)
 	return 0;
 }
 
+/* From 1 for no description down towards 0. */
+static double terseness(const struct pmucat_event *event)
+{
+	size_t length = strlen(pmucat_event_get_description(event)) +
+			strlen(pmucat_event_get_long_description(event));
+
+	return USUAL_DESCRIPTION_LENGTH / (USUAL_DESCRIPTION_LENGTH + (double)length);
+}
+
 /* best holds what the query earned as one phrase. */
 static int settle_score(const struct search *search, struct standing *standing)
 {
@@ -234,6 +181,7 @@ static int settle_score(const struct search *search, struct standing *standing)
 		BREVITY_WEIGHT * found * asked / (asked + (double)count_words(name));
 	standing->score -=
 		NARROWING_PENALTY * (double)pcat_count_narrowings(name, search->words);
+	standing->score += TERSENESS_WEIGHT * terseness(event);
 	if (event->is_on_core)
 		standing->score += CORE_BONUS;
 	if (!strcmp(name, search->words))
@@ -317,7 +265,7 @@ static int search_events(struct pmucat *cat, const char *query,
 		err = pcat_take_inventory(cat->view, &events->arena, true,
 					  &search.inventory);
 	if (!err)
-		err = open_texts(cat->view, &search);
+		err = pcat_open_event_texts(cat->view, &search.inventory, &search.texts);
 	if (err)
 		return err;
 	search.count = pcat_inventory_size(&search.inventory);

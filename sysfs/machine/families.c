@@ -16,21 +16,26 @@ struct namer {
 	struct pcat_arena *arena;
 	struct pcat_machine *machine;
 	struct pcat_map families;
+	struct pcat_family *last_joined; /* which the next PMU most likely joins too */
 };
 
-/* Where the run of those characters that ends at end starts. */
-static const char *run_before(const char *name, const char *end, const char *characters)
+static bool is_hex_digit(char c)
 {
-	while (end > name && strchr(characters, end[-1]))
+	return pcat_is_digit(c) || (pcat_lower(c) >= 'a' && pcat_lower(c) <= 'f');
+}
+
+/* Where the run of such characters that ends at end starts. */
+static const char *run_before(const char *name, const char *end, bool (*is_part)(char))
+{
+	while (end > name && is_part(end[-1]))
 		end--;
 	return end;
 }
 
 /* Where "_RUN" starts, if the text before end has one and something before it. */
-static const char *suffix_before(const char *name, const char *end,
-				 const char *characters)
+static const char *suffix_before(const char *name, const char *end, bool (*is_part)(char))
 {
-	const char *run = run_before(name, end, characters);
+	const char *run = run_before(name, end, is_part);
 
 	return run < end && run - name > 1 && run[-1] == '_' ? run - 1 : NULL;
 }
@@ -46,10 +51,12 @@ static int64_t number_at(const char *digits)
 
 static int join_family(struct namer *namer, struct pcat_pmu *pmu, const char *name)
 {
-	struct pcat_family *family = name ? pcat_map_get(&namer->families, name) : NULL;
+	struct pcat_family *family = namer->last_joined;
 
 	if (!name)
 		return -ENOMEM;
+	if (!family || family->name != name)
+		family = pcat_map_get(&namer->families, name);
 	if (!family) {
 		family = pcat_new(namer->arena, struct pcat_family);
 		if (!family ||
@@ -58,6 +65,7 @@ static int join_family(struct namer *namer, struct pcat_pmu *pmu, const char *na
 			return -ENOMEM;
 		family->name = name;
 	}
+	namer->last_joined = family;
 	family->size++;
 	pmu->family = family;
 	return pcat_set_add(namer->arena, &family->pmus, pmu->position);
@@ -87,11 +95,11 @@ static int set_group_names(struct namer *namer, struct pcat_pmu *pmu,
 /* Where "_S" starts in FAMILY_S_rc_R, or NULL for any other name. */
 static const char *socket_suffix(const char *name, const char *end)
 {
-	const char *complex = suffix_before(name, end, PCAT_DIGITS);
+	const char *complex = suffix_before(name, end, pcat_is_digit);
 
 	if (!complex || complex - name < 3 || strncmp(complex - 3, "_rc", 3))
 		return NULL;
-	return suffix_before(name, complex - 3, PCAT_DIGITS);
+	return suffix_before(name, complex - 3, pcat_is_digit);
 }
 
 int64_t pcat_socket_in_name(const char *name)
@@ -103,12 +111,13 @@ int64_t pcat_socket_in_name(const char *name)
 
 static int try_root_complex(struct namer *namer, struct pcat_pmu *pmu, const char *end)
 {
-	const char *complex = suffix_before(pmu->name, end, PCAT_DIGITS);
 	const char *socket = socket_suffix(pmu->name, end);
+	const char *complex;
 	const char *marker;
 
 	if (!socket)
 		return 0;
+	complex = suffix_before(pmu->name, end, pcat_is_digit);
 	marker = complex - 3;
 	pmu->named_socket = number_at(socket + 1);
 	pmu->root_complex = number_at(complex + 1);
@@ -123,19 +132,24 @@ static int try_root_complex(struct namer *namer, struct pcat_pmu *pmu, const cha
 
 static int try_numbered_die(struct namer *namer, struct pcat_pmu *pmu, const char *end)
 {
-	const char *subunit = suffix_before(pmu->name, end, PCAT_DIGITS);
-	const char *unit_end = subunit ? subunit : end;
-	const char *unit_number = run_before(pmu->name, unit_end, PCAT_DIGITS);
 	const char *die = NULL;
+	const char *subunit;
+	const char *unit_end;
+	const char *unit_number;
 	const char *die_number;
 	const char *unit;
 
 	for (size_t i = 0; !die && i < PCAT_COUNT(numbered_die_prefixes); i++)
 		die = pcat_after_prefix(pmu->name, numbered_die_prefixes[i]);
-	unit = die ? strchr(die, '_') : NULL;
+	if (!die)
+		return 0;
+	subunit = suffix_before(pmu->name, end, pcat_is_digit);
+	unit_end = subunit ? subunit : end;
+	unit_number = run_before(pmu->name, unit_end, pcat_is_digit);
+	unit = strchr(die, '_');
 	if (!unit || unit + 1 >= unit_number || unit_number == unit_end)
 		return 0;
-	die_number = run_before(die, unit, PCAT_DIGITS);
+	die_number = run_before(die, unit, pcat_is_digit);
 	if (die_number == die || die_number == unit)
 		return 0;
 	pmu->index = number_at(unit_number);
@@ -150,12 +164,12 @@ static int try_numbered_die(struct namer *namer, struct pcat_pmu *pmu, const cha
 /* FAMILY_3, or FAMILY_e0202 */
 static int try_suffix(struct namer *namer, struct pcat_pmu *pmu, const char *end)
 {
-	const char *suffix = suffix_before(pmu->name, end, PCAT_DIGITS);
+	const char *suffix = suffix_before(pmu->name, end, pcat_is_digit);
 
 	if (suffix) {
 		pmu->index = number_at(suffix + 1);
 	} else {
-		suffix = suffix_before(pmu->name, end, PCAT_HEX_DIGITS);
+		suffix = suffix_before(pmu->name, end, is_hex_digit);
 		if (!suffix || end - suffix <= SHORTEST_ADDRESS ||
 		    pmu->kind == PCAT_PMU_CORE)
 			return 0;
@@ -166,7 +180,7 @@ static int try_suffix(struct namer *namer, struct pcat_pmu *pmu, const char *end
 /* FAMILY_a8, beside a sibling that is plainly numbered */
 static int try_short_address(struct namer *namer, struct pcat_pmu *pmu, const char *end)
 {
-	const char *suffix = suffix_before(pmu->name, end, PCAT_HEX_DIGITS);
+	const char *suffix = suffix_before(pmu->name, end, is_hex_digit);
 	const struct pcat_family *family;
 	const char *name;
 
@@ -186,7 +200,7 @@ static int try_short_address(struct namer *namer, struct pcat_pmu *pmu, const ch
 /* FAMILY1, where FAMILY0 exists; a GPU needs no such proof */
 static int try_attached_digits(struct namer *namer, struct pcat_pmu *pmu, const char *end)
 {
-	const char *digits = run_before(pmu->name, end, PCAT_DIGITS);
+	const char *digits = run_before(pmu->name, end, pcat_is_digit);
 	const char *first;
 
 	if (digits == end || digits == pmu->name || !pcat_is_letter(digits[-1]) ||
@@ -266,7 +280,7 @@ static bool has_other_name(const struct selector *selector, const struct pcat_pm
 static bool has_alias_family(const struct selector *selector, const struct pcat_pmu *pmu)
 {
 	const char *end = pmu->alias ? strchr(pmu->alias, '\0') : NULL;
-	const char *suffix = end ? suffix_before(pmu->alias, end, PCAT_DIGITS) : NULL;
+	const char *suffix = end ? suffix_before(pmu->alias, end, pcat_is_digit) : NULL;
 	char family[256];
 
 	if (!suffix || (size_t)(suffix - pmu->alias) >= sizeof(family))

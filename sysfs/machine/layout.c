@@ -222,6 +222,11 @@ int pcat_layout_build(struct pcat_arena *arena, const struct pcat_folders *folde
 		      struct pcat_layout *layout)
 {
 	*layout = (struct pcat_layout){ .folders = folders, .source = PCAT_SOURCE_SYSFS };
+	if (pcat_reserve(arena, &layout->fields,
+			 folders->files[PCAT_FOLDER_FORMAT].count) ||
+	    pcat_reserve(arena, &layout->events,
+			 folders->files[PCAT_FOLDER_EVENTS].count))
+		return -ENOMEM;
 	pcat_for_each(file, &folders->files[PCAT_FOLDER_FORMAT]) {
 		struct pcat_field field = { .name = file->name, .text = file->text };
 

@@ -87,14 +87,18 @@ static int find_family_domain(struct pcat_arena *scratch, struct pcat_machine *m
 	enum pcat_level level = PCAT_LEVEL_HOST;
 	struct pcat_set online = { 0 };
 	struct pcat_set masked = { 0 };
+	const uint64_t *last_mask = NULL;
 	bool is_partly_unknown = false;
 	int64_t *keys;
 
 	pcat_set_for_each(position, &family->pmus) {
 		const struct pcat_pmu *pmu = &machine->pmus.items[position];
 
-		if (!pmu->facts->files[PCAT_FILE_CPUMASK])
+		/* Boxes with one mask share its words. */
+		if (!pmu->facts->files[PCAT_FILE_CPUMASK] ||
+		    (last_mask && pmu->mask.words == last_mask))
 			continue;
+		last_mask = pmu->mask.words;
 		is_partly_unknown |= pcat_set_is_empty(&pmu->mask);
 		if (pcat_set_add_all(scratch, &online, &pmu->cpus) ||
 		    pcat_set_add_all(scratch, &masked, &pmu->mask))
