@@ -47,9 +47,10 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
 set(stock_folder ${PROJECT_SOURCE_DIR}/sysfs/stock)
 file(GLOB stock_machines CONFIGURE_DEPENDS ${stock_folder}/*.yaml)
 add_custom_command(OUTPUT stock_machines.c
-	COMMAND ${CMAKE_COMMAND} -DFOLDER=${stock_folder} -DOUTPUT=stock_machines.c
-		-P ${PROJECT_SOURCE_DIR}/sysfs/embed_machines.cmake
-	DEPENDS ${stock_machines} sysfs/embed_machines.cmake VERBATIM)
+	COMMAND ${CMAKE_COMMAND} "-DFILES=${stock_machines}" -DNAME_PART=NAME_WLE
+		-DHEADER=sysfs/stock.h "-DTABLE=struct pcat_stock_machine pcat_stock_machines"
+		-DOUTPUT=stock_machines.c -P ${PROJECT_SOURCE_DIR}/base/embed.cmake
+	DEPENDS ${stock_machines} base/embed.cmake VERBATIM)
 install(FILES ${stock_machines} DESTINATION ${CMAKE_INSTALL_DATADIR}/pmucat/machines)
 
 # Cache files are keyed by the source that wrote them, so no other build's are trusted.

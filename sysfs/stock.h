@@ -1,4 +1,4 @@
-/* The machine files that are built into the library, by sysfs/embed_machines.cmake. */
+/* The machine files that are built into the library, by base/embed.cmake. */
 #pragma once
 
 #include <stddef.h>
@@ -6,6 +6,7 @@
 struct pcat_stock_machine {
 	const char *name;
 	const unsigned char *text;
+	size_t size;
 };
 
 /* In order of their names, and ending in one without a name. */

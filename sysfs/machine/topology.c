@@ -1,5 +1,7 @@
 #include "sysfs/machine/topology.h"
 
+#include <string.h>
+
 static int64_t part_of_cpu(const struct pcat_cpu *cpu, enum pcat_level level)
 {
 	int64_t socket = cpu->place[PCAT_LEVEL_SOCKET];
@@ -156,32 +158,84 @@ int pcat_domain_cpus(struct pcat_arena *arena, const struct pcat_machine *machin
 	return pcat_set_add(arena, cpus, cpu);
 }
 
+size_t pcat_find_part(const struct pcat_parts *parts, int64_t key)
+{
+	size_t low = 0;
+
+	for (size_t high = parts->count; low < high;) {
+		size_t middle = (low + high) / 2;
+
+		if (parts->items[middle].key < key)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
 static int add_to_part(struct pcat_arena *arena, struct pcat_parts *parts, int64_t key,
 		       int cpu)
 {
-	struct pcat_part added = { .key = key };
+	const struct pcat_part added = { .key = key };
+	size_t at = pcat_find_part(parts, key);
 
-	if (key == PCAT_UNKNOWN)
-		return pcat_set_add(arena, &parts->unplaced, cpu);
-	for (size_t i = parts->count; i--;) {
-		if (parts->items[i].key == key)
-			return pcat_set_add(arena, &parts->items[i].cpus, cpu);
+	if (at == parts->count || parts->items[at].key != key) {
+		if (pcat_append(arena, parts, added))
+			return -ENOMEM;
+		memmove(&parts->items[at + 1], &parts->items[at],
+			(parts->count - at - 1) * sizeof(added));
+		parts->items[at] = added;
 	}
-	if (pcat_set_add(arena, &added.cpus, cpu))
-		return -ENOMEM;
-	return pcat_append(arena, parts, added);
+	return pcat_set_add(arena, &parts->items[at].cpus, cpu);
+}
+
+static int group_cpus(struct pcat_arena *arena, const struct pcat_facts *facts,
+		      int64_t (*key_of)(const struct pcat_cpu *, enum pcat_level),
+		      enum pcat_level level, struct pcat_parts *parts)
+{
+	*parts = (struct pcat_parts){ 0 };
+	pcat_for_each(cpu, &facts->cpus) {
+		if (add_to_part(arena, parts, key_of(cpu, level),
+				cpu->place[PCAT_LEVEL_CPU]))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int64_t id_of_cpu(const struct pcat_cpu *cpu, enum pcat_level level)
+{
+	return cpu->place[level];
+}
+
+static int64_t midr_of_cpu(const struct pcat_cpu *cpu, enum pcat_level level)
+{
+	(void)level;
+	return cpu->midr ? (int64_t)cpu->midr : PCAT_UNKNOWN;
+}
+
+int pcat_group_by_id(struct pcat_arena *arena, const struct pcat_facts *facts,
+		     enum pcat_level level, struct pcat_parts *parts)
+{
+	return group_cpus(arena, facts, id_of_cpu, level, parts);
+}
+
+int pcat_group_by_midr(struct pcat_arena *arena, const struct pcat_facts *facts,
+		       struct pcat_parts *parts)
+{
+	return group_cpus(arena, facts, midr_of_cpu, PCAT_LEVEL_CPU, parts);
 }
 
 int pcat_list_parts(struct pcat_arena *arena, const struct pcat_machine *machine,
 		    enum pcat_level level, struct pcat_parts *parts)
 {
-	*parts = (struct pcat_parts){ 0 };
-	pcat_for_each(cpu, &machine->facts->cpus) {
-		if (add_to_part(arena, parts, part_of_cpu(cpu, level),
-				cpu->place[PCAT_LEVEL_CPU]))
-			return -ENOMEM;
+	if (group_cpus(arena, machine->facts, part_of_cpu, level, parts))
+		return -ENOMEM;
+	if (parts->count && parts->items[0].key == PCAT_UNKNOWN) {
+		parts->unplaced = parts->items[0].cpus;
+		parts->items++;
+		parts->count--;
+		parts->capacity--;
 	}
-	pcat_sort(parts, compare_keys);
 	pcat_for_each(part, parts)
 		part->number =
 			(int)(level == PCAT_LEVEL_NODE ? part->key : part - parts->items);

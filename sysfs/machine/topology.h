@@ -6,8 +6,7 @@
 /* Gives every PMU that has a cpumask its domain. */
 int pcat_find_domains(struct pcat_machine *machine);
 
-/* Equal for CPUs in the same part at that level. PCAT_UNKNOWN if the machine does not
- * tell. */
+/* The key of the CPU's part at that level, or PCAT_UNKNOWN. */
 int64_t pcat_part_of(const struct pcat_machine *machine, int cpu, enum pcat_level level);
 
 /* The online CPUs that the PMU's descriptor on that CPU counts for. */
@@ -30,6 +29,16 @@ struct pcat_parts {
 
 int pcat_list_parts(struct pcat_arena *arena, const struct pcat_machine *machine,
 		    enum pcat_level level, struct pcat_parts *parts);
+/*
+ * For writing facts out: these group the CPUs by their id at that level, or by MIDR, as
+ * it stands. The parts have no numbers, and PCAT_UNKNOWN is a key like any other.
+ */
+int pcat_group_by_id(struct pcat_arena *arena, const struct pcat_facts *facts,
+		     enum pcat_level level, struct pcat_parts *parts);
+int pcat_group_by_midr(struct pcat_arena *arena, const struct pcat_facts *facts,
+		       struct pcat_parts *parts);
+/* The position of the part with that key, or where it would go. */
+size_t pcat_find_part(const struct pcat_parts *parts, int64_t key);
 /* The part that holds all the CPUs, or NULL. */
 const struct pcat_part *pcat_part_holding(const struct pcat_parts *parts,
 					  const struct pcat_set *cpus);

@@ -1,5 +1,5 @@
 /* The CPUs and nodes of a mock. What the facts do not know gets no file. */
-#include "sysfs/machine/places.h"
+#include "sysfs/machine/topology.h"
 #include "sysfs/mock/builder.h"
 #include "sysfs/scan/scanner.h"
 
@@ -9,7 +9,7 @@
 
 struct topology {
 	struct pcat_builder *builder;
-	struct pcat_places places[PCAT_LEVEL_CPU];
+	struct pcat_parts parts[PCAT_LEVEL_CPU];
 	int last_cpu; /* online or not */
 };
 
@@ -73,9 +73,9 @@ static const struct pcat_set *siblings_of(const struct topology *topology,
 					  const struct pcat_cpu *cpu,
 					  enum pcat_level level)
 {
-	const struct pcat_places *places = &topology->places[level];
+	const struct pcat_parts *parts = &topology->parts[level];
 
-	return &places->items[pcat_find_place(places, cpu->place[level])].cpus;
+	return &parts->items[pcat_find_part(parts, cpu->place[level])].cpus;
 }
 
 static void build_siblings(struct topology *topology, const char *folder,
@@ -111,8 +111,8 @@ static void build_l3(struct topology *topology, const char *cpu_folder,
 	pcat_build_file(builder, folder, "level", "3");
 	pcat_build_file(builder, folder, "type", "Unified");
 	build_number(builder, folder, "id",
-		     (int)pcat_find_place(&topology->places[PCAT_LEVEL_L3],
-					  cpu->place[PCAT_LEVEL_L3]));
+		     (int)pcat_find_part(&topology->parts[PCAT_LEVEL_L3],
+					 cpu->place[PCAT_LEVEL_L3]));
 	build_siblings(topology, folder, cpu, &shared);
 }
 
@@ -143,13 +143,13 @@ static void build_cpu(struct topology *topology, const struct pcat_cpu *cpu)
 			"midr_el1", pcat_format(builder->scratch, "0x%016x", cpu->midr));
 }
 
-static void build_node(struct topology *topology, const struct pcat_place *node)
+static void build_node(struct topology *topology, const struct pcat_part *node)
 {
 	struct pcat_builder *builder = topology->builder;
-	const char *name = pcat_format(builder->scratch, "node%d", (int)node->id);
+	const char *name = pcat_format(builder->scratch, "node%d", (int)node->key);
 	const char *folder = pcat_build_path(builder, PCAT_NODES_PATH, name);
 	const char *target =
-		pcat_format(builder->scratch, "../../node/node%d", (int)node->id);
+		pcat_format(builder->scratch, "../../node/node%d", (int)node->key);
 
 	build_mask(topology, folder, "cpumap", &node->cpus);
 	build_list(builder, folder, "cpulist", &node->cpus);
@@ -163,10 +163,10 @@ static void build_nodes(struct topology *topology)
 	struct pcat_builder *builder = topology->builder;
 	struct pcat_set numbers = { 0 };
 
-	pcat_for_each(node, &topology->places[PCAT_LEVEL_NODE]) {
-		if (builder->err || node->id == PCAT_UNKNOWN)
+	pcat_for_each(node, &topology->parts[PCAT_LEVEL_NODE]) {
+		if (builder->err || node->key == PCAT_UNKNOWN)
 			continue;
-		builder->err = pcat_set_add(builder->scratch, &numbers, (int)node->id);
+		builder->err = pcat_set_add(builder->scratch, &numbers, (int)node->key);
 		build_node(topology, node);
 	}
 	for (size_t i = 0; !pcat_set_is_empty(&numbers) && i < PCAT_COUNT(lists); i++)
@@ -177,12 +177,12 @@ void pcat_build_cpus(struct pcat_builder *builder)
 {
 	const struct pcat_facts *facts = builder->facts;
 	struct topology topology = { .builder = builder };
-	const struct pcat_places *host = &topology.places[PCAT_LEVEL_HOST];
+	const struct pcat_parts *host = &topology.parts[PCAT_LEVEL_HOST];
 	struct pcat_set present = { 0 };
 
 	for (int level = 0; !builder->err && level < PCAT_LEVEL_CPU; level++)
-		builder->err = pcat_group_by_place(builder->scratch, facts, level,
-						   &topology.places[level]);
+		builder->err = pcat_group_by_id(builder->scratch, facts, level,
+						&topology.parts[level]);
 	if (!builder->err)
 		builder->err =
 			pcat_set_add_all(builder->scratch, &present, &facts->offline);

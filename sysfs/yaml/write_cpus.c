@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "sysfs/machine/places.h"
+#include "sysfs/machine/topology.h"
 #include "sysfs/yaml/writer.h"
 
 /* Two parts read better spelled out. */
@@ -16,55 +16,55 @@ static bool is_shifted(const struct pcat_set *cpus, int distance,
 	return pcat_set_count(cpus) == pcat_set_count(shifted);
 }
 
-/* How many places, from that one on, can be written as one. */
-static size_t count_repeats(const struct pcat_places *places, size_t at, bool has_ids)
+/* How many parts, from that one on, can be written as one. */
+static size_t count_repeats(const struct pcat_parts *parts, size_t at, bool has_ids)
 {
-	const struct pcat_place *first = &places->items[at];
+	const struct pcat_part *first = &parts->items[at];
 	int step = pcat_repeat_step(&first->cpus);
 	size_t times = 1;
 
-	while (first->id != PCAT_UNKNOWN && at + times < places->count &&
-	       (!has_ids || first[times].id == first->id + (int64_t)times) &&
+	while (first->key != PCAT_UNKNOWN && at + times < parts->count &&
+	       (!has_ids || first[times].key == first->key + (int64_t)times) &&
 	       is_shifted(&first->cpus, (int)times * step, &first[times].cpus))
 		times++;
 	return times < FEWEST_REPEATS ? 1 : times;
 }
 
-static void write_place(struct pcat_emitter *out, const struct pcat_place *place,
-			size_t times, bool has_ids)
+static void write_part(struct pcat_emitter *out, const struct pcat_part *part,
+		       size_t times, bool has_ids)
 {
-	const char *cpus = pcat_set_text(&out->scratch, &place->cpus);
+	const char *cpus = pcat_set_text(&out->scratch, &part->cpus);
 
 	if (cpus && times > 1)
 		cpus = pcat_format(&out->scratch, "%s x%zu", cpus, times);
-	if (place->id == PCAT_UNKNOWN) {
+	if (part->key == PCAT_UNKNOWN) {
 		if (!has_ids)
 			pcat_emit_map(out, PCAT_ON_MANY_LINES);
 		pcat_emit_pair(out, PCAT_WORD_UNKNOWN, cpus);
 		if (!has_ids)
 			pcat_emit_map_end(out);
 	} else if (has_ids) {
-		pcat_emit_pair(out, pcat_format(&out->scratch, "%" PRId64, place->id),
+		pcat_emit_pair(out, pcat_format(&out->scratch, "%" PRId64, part->key),
 			       cpus);
 	} else {
 		pcat_emit_text(out, cpus);
 	}
 }
 
-static bool are_all_unknown(const struct pcat_places *places)
+static bool are_all_unknown(const struct pcat_parts *parts)
 {
-	return places->count == 1 && places->items->id == PCAT_UNKNOWN;
+	return parts->count == 1 && parts->items->key == PCAT_UNKNOWN;
 }
 
 static int write_level(struct pcat_emitter *out, const struct pcat_facts *facts,
 		       enum pcat_level level)
 {
 	bool has_ids = pcat_level_has_ids(level);
-	struct pcat_places places;
+	struct pcat_parts parts;
 
-	if (pcat_group_by_place(&out->scratch, facts, level, &places))
+	if (pcat_group_by_id(&out->scratch, facts, level, &parts))
 		return -ENOMEM;
-	if (are_all_unknown(&places)) {
+	if (are_all_unknown(&parts)) {
 		/* A reader would fill the other levels in. */
 		if (level != PCAT_LEVEL_DIE && level != PCAT_LEVEL_CLUSTER)
 			pcat_emit_pair(out, pcat_level_keys[level], PCAT_WORD_UNKNOWN);
@@ -72,24 +72,24 @@ static int write_level(struct pcat_emitter *out, const struct pcat_facts *facts,
 	}
 	pcat_emit_text(out, pcat_level_keys[level]);
 	(has_ids ? pcat_emit_map : pcat_emit_list)(out, PCAT_ON_MANY_LINES);
-	for (size_t at = 0, times; at < places.count; at += times) {
-		times = count_repeats(&places, at, has_ids);
-		write_place(out, &places.items[at], times, has_ids);
+	for (size_t at = 0, times; at < parts.count; at += times) {
+		times = count_repeats(&parts, at, has_ids);
+		write_part(out, &parts.items[at], times, has_ids);
 	}
 	(has_ids ? pcat_emit_map_end : pcat_emit_list_end)(out);
 	return 0;
 }
 
-static const char *midr_text(struct pcat_emitter *out, const struct pcat_place *kind)
+static const char *midr_text(struct pcat_emitter *out, const struct pcat_part *kind)
 {
-	return kind->id == PCAT_UNKNOWN
+	return kind->key == PCAT_UNKNOWN
 		       ? PCAT_WORD_UNKNOWN
-		       : pcat_format(&out->scratch, "0x%08" PRIx64, (uint64_t)kind->id);
+		       : pcat_format(&out->scratch, "0x%08" PRIx64, (uint64_t)kind->key);
 }
 
 static int write_midrs(struct pcat_emitter *out, const struct pcat_facts *facts)
 {
-	struct pcat_places kinds;
+	struct pcat_parts kinds;
 
 	if (pcat_group_by_midr(&out->scratch, facts, &kinds))
 		return -ENOMEM;
@@ -110,7 +110,7 @@ static int write_midrs(struct pcat_emitter *out, const struct pcat_facts *facts)
 
 static const char *online_text(struct pcat_emitter *out, const struct pcat_facts *facts)
 {
-	struct pcat_places host;
+	struct pcat_parts host;
 	int first;
 
 	if (!facts->cpus.count)
@@ -119,7 +119,7 @@ static const char *online_text(struct pcat_emitter *out, const struct pcat_facts
 	first = facts->cpus.items->place[PCAT_LEVEL_CPU];
 	if (facts->cpus.count == 1 && first)
 		return pcat_format(&out->scratch, "%d-%d", first, first);
-	if (pcat_group_by_place(&out->scratch, facts, PCAT_LEVEL_HOST, &host))
+	if (pcat_group_by_id(&out->scratch, facts, PCAT_LEVEL_HOST, &host))
 		return NULL;
 	return pcat_set_text(&out->scratch, &host.items->cpus);
 }

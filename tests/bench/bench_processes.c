@@ -42,11 +42,11 @@ static void read_command(struct contender *contender, char **words)
 	}
 	while (environ[inherited])
 		inherited++;
-	while (strchr(words[own], '='))
+	while (words[own] && strchr(words[own], '='))
 		own++;
 	contender->command = words + own;
 	contender->environment = calloc(own + inherited + 1, sizeof(char *));
-	insist(contender->environment != NULL, "allocating");
+	insist(words[own] && contender->environment, "reading a command");
 	memcpy(contender->environment, words, own * sizeof(char *));
 	memcpy(contender->environment + own, environ, inherited * sizeof(char *));
 }
