@@ -146,6 +146,11 @@ static void fill_flags(const struct pcat_settings *settings, struct perf_event_a
 
 int pcat_need_perf_event(struct pcat_diag *diag, const struct pmucat_config *config)
 {
+	if (config->pmu_kind == PCAT_PMU_TOOL)
+		return pcat_refuse(
+			diag, PCAT_UNAVAILABLE,
+			"%s is a time that pmucat takes itself, so it has no perf_event_attr; count it with `pmucat stat` or pmucat_counters_open()",
+			config->spec);
 	if (config->pmu_kind != PCAT_PMU_GPU)
 		return 0;
 	return pcat_refuse(

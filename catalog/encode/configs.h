@@ -28,6 +28,7 @@ struct pmucat_config {
 	const char *spec;
 	size_t spec_position;
 	unsigned int group;
+	const char *group_name; /* may be NULL */
 };
 
 /* An event of the specs that is known, but that the machine lacks. */
@@ -65,7 +66,7 @@ struct pmucat_configs *pcat_configs_share(const struct pmucat_configs *configs);
 /* Appends a config whose strings and sets the list owns already. */
 int pcat_configs_add(struct pmucat_configs *configs, const struct pmucat_config *config);
 
-/* Refuses a config that is on a GPU. */
+/* Refuses a config that is on a GPU, or is a tool event. */
 int pcat_need_perf_event(struct pcat_diag *diag, const struct pmucat_config *config);
 
 #define PCAT_SCOPED_CONFIGS PCAT_CLEANUP(pcat_configs_release)

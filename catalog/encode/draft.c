@@ -158,6 +158,10 @@ int pcat_draft_set(struct pcat_arena *arena, struct pcat_draft *draft, const cha
 
 	if (draft->refusal)
 		return 0;
+	if (draft->settings.tool_event)
+		return pcat_draft_refuse(arena, draft, PCAT_UNKNOWN_TERM,
+					 "%s has no attr, and so no field such as '%s'",
+					 draft->entry.definition->name, name);
 	if (!field)
 		return refuse_unknown_term(arena, draft, name);
 	if (draft->entry.generic_type != PCAT_OWN_TYPE)

@@ -8,7 +8,14 @@
 #include "catalog/spec/modifiers.h"
 #include "sysfs/machine/words.h"
 
-/* All that goes into a perf_event_attr. */
+enum pcat_tool_event {
+	PCAT_NO_TOOL_EVENT,
+	PCAT_DURATION_TIME,
+	PCAT_USER_TIME,
+	PCAT_SYSTEM_TIME,
+};
+
+/* All that goes into a perf_event_attr, and what only perf acts on. */
 struct pcat_settings {
 	uint32_t type;
 	uint64_t words[PCAT_WORD_COUNT];
@@ -16,7 +23,9 @@ struct pcat_settings {
 	uint64_t period;
 	bool is_frequency;
 	uint32_t breakpoint_type;
-	const char *label; /* may be NULL */
+	enum pcat_tool_event tool_event; /* if it is one, there is no attr */
+	const char *label;		 /* may be NULL, as may the next */
+	const char *perf_terms;		 /* such as "percore=1,max-stack=2" */
 };
 
 struct pcat_draft {

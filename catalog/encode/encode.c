@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "catalog/encode/configs.h"
+#include "catalog/encode/globs.h"
 #include "catalog/encode/placement.h"
 
 struct encoder {
@@ -11,6 +12,7 @@ struct encoder {
 	struct pcat_strings warnings;
 	size_t spec_position;
 	unsigned int earlier_groups;
+	const char *group_name; /* the list's copy, for the event in hand */
 	bool skips_unavailable;
 };
 
@@ -75,7 +77,9 @@ static int add_config(struct encoder *encoder, const struct pcat_draft *draft,
 	config->is_narrowed = !pcat_set_equal(cpus, &draft->pmu->cpus);
 	config->domain = draft->pmu->domain;
 	leave_to_leader(encoder->configs, config);
-	if (pcat_adopt(arena, &config->pmu) || pcat_adopt(arena, &config->settings.label))
+	if (pcat_adopt(arena, &config->pmu) ||
+	    pcat_adopt(arena, &config->settings.label) ||
+	    pcat_adopt(arena, &config->settings.perf_terms))
 		return -ENOMEM;
 	return pcat_configs_add(encoder->configs, config);
 }
@@ -152,6 +156,7 @@ static int place_drafts(struct encoder *encoder, const struct pcat_spec_event *e
 		.spec = pcat_copy(&encoder->configs->arena, event->text),
 		.spec_position = encoder->spec_position++,
 		.group = event->group ? encoder->earlier_groups + event->group : 0,
+		.group_name = encoder->group_name,
 	};
 
 	pcat_for_each(draft, drafts) {
@@ -161,7 +166,8 @@ static int place_drafts(struct encoder *encoder, const struct pcat_spec_event *e
 
 		if (draft->refusal)
 			continue;
-		if (config.spec && draft->pmu->kind == PCAT_PMU_GPU) {
+		if (config.spec && (draft->pmu->kind == PCAT_PMU_GPU ||
+				    draft->pmu->kind == PCAT_PMU_TOOL)) {
 			if (add_config(encoder, draft, previous, &cpus, &config))
 				return -ENOMEM;
 			previous = draft;
@@ -188,6 +194,17 @@ static int place_drafts(struct encoder *encoder, const struct pcat_spec_event *e
 					     drafts);
 }
 
+static int warn_of_latency(struct encoder *encoder, const char *spec,
+			   const struct pcat_draft *draft)
+{
+	if (!(draft->settings.modifiers.perf_flags & PCAT_RETIRE_LATENCY))
+		return 0;
+	return pcat_strings_add(
+		encoder->resolver.arena, &encoder->warnings,
+		"%s counts the event itself; only perf turns the modifier R into a retirement latency",
+		spec);
+}
+
 static int encode_event(struct encoder *encoder, const struct pcat_spec_event *event)
 {
 	struct pcat_resolver *resolver = &encoder->resolver;
@@ -198,6 +215,8 @@ static int encode_event(struct encoder *encoder, const struct pcat_spec_event *e
 	err = pcat_resolve_whole(resolver, event, &drafts);
 	if (!err)
 		err = place_drafts(encoder, event, &drafts);
+	if (!err)
+		err = warn_of_latency(encoder, event->text, drafts.items);
 	if (!err)
 		err = warn_of_left_out(encoder, &drafts);
 	return err ? err : warn_of_uncovered(encoder, event->text, &drafts);
@@ -219,15 +238,23 @@ static int note_absence(struct encoder *encoder, const struct pcat_spec_event *e
 	return pcat_append(arena, &encoder->configs->absent, absent);
 }
 
+static int enter_group(struct encoder *encoder, const struct pcat_spec_event *event)
+{
+	encoder->group_name = event->group_name;
+	return pcat_adopt(&encoder->configs->arena, &encoder->group_name);
+}
+
 static int encode_spec(struct encoder *encoder, const char *text)
 {
 	struct pcat_spec spec;
 	unsigned int groups = 0;
-	int err = pcat_spec_parse(encoder->resolver.diag, encoder->resolver.arena, text,
-				  &spec);
+	int err = pcat_read_spec(&encoder->resolver, text, &spec);
 
 	for (size_t i = 0; !err && i < spec.count; i++) {
-		err = encode_event(encoder, &spec.items[i]);
+		if (!i || spec.items[i].group != spec.items[i - 1].group)
+			err = enter_group(encoder, &spec.items[i]);
+		if (!err)
+			err = encode_event(encoder, &spec.items[i]);
 		if (err == pcat_refusal_errno(PCAT_UNAVAILABLE) &&
 		    encoder->skips_unavailable)
 			err = note_absence(encoder, &spec.items[i]);

@@ -48,8 +48,15 @@ static int add_config(struct pmucat *cat, struct pcat_buffer *text,
 		      const struct pmucat_config *config)
 {
 	union pcat_whole_attr whole;
-	int err = pmucat_fill_attr(cat, config, &whole.attr, sizeof(whole));
+	int err;
 
+	/* The other events of a list are still of use. */
+	if (config->pmu_kind == PCAT_PMU_TOOL) {
+		pcat_buffer_printf(text, "/* %s has no perf_event_attr */\n",
+				   config->event->entry.definition->name);
+		return 0;
+	}
+	err = pmucat_fill_attr(cat, config, &whole.attr, sizeof(whole));
 	if (err)
 		return err;
 	pcat_buffer_add(text, "/* ");

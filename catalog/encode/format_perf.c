@@ -1,4 +1,7 @@
-/* Configs as a string for `perf stat -e`. */
+/*
+ * Configs as a string for `perf stat -e`. Apart from cpu=, it holds only what perf 6.1
+ * parses.
+ */
 #include <inttypes.h>
 #include <linux/hw_breakpoint.h>
 #include <stdio.h>
@@ -6,12 +9,18 @@
 
 #include "base/text.h"
 #include "catalog/encode/configs.h"
+#include "catalog/encode/numbered.h"
 #include "catalog/handle/view.h"
+#include "catalog/spec/perf_terms.h"
+
+/* config, config1 and config2. */
+#define WORDS_IN_PERF 3
 
 struct writer {
 	const struct pcat_machine *machine;
 	struct pcat_buffer text;
 	struct pcat_buffer terms;
+	struct pcat_buffer label; /* for a head that does not say what it counts */
 };
 
 static void add_modifiers(struct pcat_buffer *text,
@@ -29,8 +38,11 @@ static void add_modifiers(struct pcat_buffer *text,
 		modifiers->precise > 0,
 		modifiers->precise > 1,
 		modifiers->precise > 2,
+		modifiers->perf_flags & PCAT_MOST_PRECISE_POSSIBLE,
+		modifiers->perf_flags & PCAT_SAMPLE_READ,
+		modifiers->perf_flags & PCAT_BPF_COUNTER,
 	};
-	static const char letters[] = "ukhGHIDeppp";
+	static const char letters[] = "ukhGHIDepppPSb";
 
 	for (size_t i = 0; i < PCAT_COUNT(flags); i++) {
 		if (flags[i]) {
@@ -41,9 +53,11 @@ static void add_modifiers(struct pcat_buffer *text,
 }
 
 /* Without cpu=, perf would count on all the PMU's CPUs. */
-static void add_settings(struct pcat_buffer *terms, const struct pmucat_config *config)
+static void add_settings(struct writer *writer, const struct pmucat_config *config)
 {
 	const struct pcat_settings *settings = &config->settings;
+	const char *label = settings->label ? settings->label : writer->label.bytes;
+	struct pcat_buffer *terms = &writer->terms;
 
 	for (const char *range = config->cpus_text; config->is_narrowed && *range;) {
 		int length = (int)strcspn(range, ",");
@@ -58,9 +72,17 @@ static void add_settings(struct pcat_buffer *terms, const struct pmucat_config *
 				   settings->is_frequency ? "freq" : "period",
 				   settings->period);
 	}
-	if (settings->label) {
+	/* perf 6.1 takes no terms on a breakpoint. */
+	if (settings->breakpoint_type && !terms->length)
+		return;
+	if (settings->perf_terms) {
 		pcat_buffer_separate(terms, ",");
-		pcat_buffer_printf(terms, "name='%s'", settings->label);
+		pcat_buffer_add(terms, settings->perf_terms);
+	}
+	if (label && *label) {
+		pcat_buffer_separate(terms, ",");
+		pcat_buffer_add(terms, "name=");
+		pcat_quote_for_perf(terms, label);
 	}
 }
 
@@ -83,6 +105,101 @@ static void add_raw(struct pcat_buffer *text, uint64_t config)
 			   digits);
 }
 
+/* Whether perf's lexer reads the text as one name. more lists what else may be in it. */
+static bool is_name_for_perf(const char *text, const char *more)
+{
+	if (!pcat_is_letter(*text) && *text != '_')
+		return false;
+	if (*text == 'r' && text[1] && !text[1 + strspn(text + 1, PCAT_HEX_DIGITS)])
+		return false;
+	for (; *text; text++) {
+		if (!pcat_is_letter(*text) && !pcat_is_digit(*text) && *text != '_' &&
+		    !strchr(more, *text))
+			return false;
+	}
+	return true;
+}
+
+/* perf reads a term such as "time" as its own, even where a PMU has that field. */
+static bool is_term_for_perf(const char *name)
+{
+	return is_name_for_perf(name, ".-") && !pcat_is_perf_term(name) &&
+	       !pcat_is_setting(name);
+}
+
+static void add_words(struct pcat_buffer *terms, const struct pcat_layout *layout,
+		      const uint64_t *words)
+{
+	static const struct pcat_layout no_fields;
+	bool can_name_fields = true;
+
+	pcat_for_each(field, &layout->fields) {
+		if (field->bits && (field->bits & words[field->word]))
+			can_name_fields &= is_term_for_perf(field->name);
+	}
+	pcat_describe_words(terms, can_name_fields ? layout : &no_fields, words);
+}
+
+static void add_type_and_config(struct writer *writer, const struct pmucat_config *config)
+{
+	const char *name = config->event->entry.definition->name;
+	const uint64_t *words = config->settings.words;
+
+	pcat_buffer_printf(&writer->text, "%" PRIu32 ":0x%" PRIx64, config->settings.type,
+			   words[0]);
+	for (int word = 1; word < PCAT_WORD_COUNT; word++) {
+		if (!words[word])
+			continue;
+		pcat_buffer_separate(&writer->terms, ",");
+		pcat_buffer_printf(&writer->terms, "%s=0x%" PRIx64, pcat_word_names[word],
+				   words[word]);
+	}
+	if (*name)
+		pcat_buffer_printf(&writer->label, "%s:%s", config->pmu, name);
+}
+
+/* perf 6.1 takes a generic name between a PMU's slashes only on Intel's hybrids. */
+static void add_generic(struct writer *writer, const struct pmucat_config *config)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	const struct pcat_settings *settings = &config->settings;
+	struct pcat_entry entry = config->event->entry;
+	bool names_its_pmu = settings->words[0] > UINT32_MAX;
+
+	/* Not every spelling of a cache event is known to every perf. */
+	if (settings->type == PERF_TYPE_HW_CACHE)
+		writer->text.failed |=
+			pcat_find_generic(&scratch, writer->machine, settings->type,
+					  (uint32_t)settings->words[0], &entry) != 0;
+	if (!entry.definition || entry.source != PCAT_SOURCE_GENERIC ||
+	    (names_its_pmu && !pcat_after_prefix(config->pmu, "cpu_"))) {
+		add_type_and_config(writer, config);
+	} else if (names_its_pmu) {
+		pcat_buffer_add(&writer->text, config->pmu);
+		pcat_buffer_add(&writer->terms, entry.definition->name);
+	} else {
+		pcat_buffer_add(&writer->text, entry.definition->name);
+	}
+}
+
+/* After a tracepoint's name, perf takes only some of the sampling terms. */
+static bool can_name_tracepoint(const struct pmucat_config *config)
+{
+	const struct pcat_settings *settings = &config->settings;
+	const char *name = config->event->entry.definition->name;
+	static const char *const refused[] = { "branch_type=", "metric-id=", "percore=",
+					       "time=" };
+	const char *colon = strchr(name, ':');
+
+	for (size_t i = 0; settings->perf_terms && i < PCAT_COUNT(refused); i++) {
+		if (strstr(settings->perf_terms, refused[i]))
+			return false;
+	}
+	return !config->has_own_terms && !config->is_narrowed && !settings->period &&
+	       !settings->label && is_name_for_perf(name, ":") && colon &&
+	       is_name_for_perf(colon + 1, "");
+}
+
 /* Adds what comes before the slashes, and starts the terms. */
 static void add_head(struct writer *writer, const struct pmucat_config *config,
 		     const struct pcat_pmu *pmu)
@@ -90,35 +207,47 @@ static void add_head(struct writer *writer, const struct pmucat_config *config,
 	const struct pcat_entry *entry = &config->event->entry;
 	const struct pcat_definition *definition = entry->definition;
 	const uint64_t *words = config->settings.words;
+	bool is_tracepoint = entry->source == PCAT_SOURCE_TRACEPOINT;
 	bool is_plain = !config->has_own_terms;
 
 	if (config->settings.breakpoint_type) {
 		add_breakpoint(&writer->text, &config->settings);
-	} else if (config->is_generic && pcat_set_count(&writer->machine->cores) > 1) {
-		pcat_buffer_add(&writer->text, pmu->name);
-		pcat_buffer_add(&writer->terms, definition->name);
-	} else if (is_plain && (entry->source == PCAT_SOURCE_GENERIC ||
-				entry->source == PCAT_SOURCE_TRACEPOINT)) {
+	} else if (config->is_generic) {
+		add_generic(writer, config);
+	} else if ((is_plain && entry->source == PCAT_SOURCE_GENERIC) ||
+		   (is_tracepoint && can_name_tracepoint(config))) {
 		pcat_buffer_add(&writer->text, definition->name);
 	} else if (is_plain && config->settings.type != pmu->type) {
 		add_raw(&writer->text, words[0]);
+	} else if (!is_name_for_perf(pmu->name, ".")) {
+		add_type_and_config(writer, config);
 	} else {
 		pcat_buffer_add(&writer->text, pmu->name);
 		/* By its name, perf applies the scale and unit too. */
 		if (is_plain && entry->source == PCAT_SOURCE_SYSFS &&
 		    (definition->unit || definition->scale > 0) &&
+		    is_term_for_perf(definition->name) &&
 		    !pcat_layout_find_field(pmu->layout, definition->name))
 			pcat_buffer_add(&writer->terms, definition->name);
 		else
-			pcat_describe_words(&writer->terms, pmu->layout, words);
+			add_words(&writer->terms, pmu->layout, words);
+		if (is_tracepoint)
+			pcat_buffer_add(&writer->label, definition->name);
 	}
 }
 
 static void add_config(struct writer *writer, const struct pmucat_config *config)
 {
+	/* perf 6.1 takes no terms on these. */
+	if (config->pmu_kind == PCAT_PMU_TOOL) {
+		pcat_buffer_add(&writer->text, config->event->entry.definition->name);
+		return;
+	}
 	pcat_buffer_clear(&writer->terms);
+	pcat_buffer_clear(&writer->label);
 	add_head(writer, config, pcat_machine_find_pmu(writer->machine, config->pmu));
-	add_settings(&writer->terms, config);
+	add_settings(writer, config);
+	writer->text.failed |= writer->terms.failed || writer->label.failed;
 	if (writer->terms.length)
 		pcat_buffer_printf(&writer->text, "/%s/", writer->terms.bytes);
 	add_modifiers(&writer->text, &config->settings.modifiers,
@@ -138,9 +267,14 @@ static bool is_first_on_its_pmu(const struct pmucat_config *members, size_t posi
 static void add_braces(struct writer *writer, const struct pmucat_config *members,
 		       size_t count, int pmu, bool with_software)
 {
-	const char *lead = writer->text.length ? ",{" : "{";
+	const char *lead = "{";
+	bool is_weak = false;
 
+	pcat_buffer_separate(&writer->text, ",");
+	if (members->group_name)
+		pcat_quote_for_perf(&writer->text, members->group_name);
 	for (size_t i = 0; i < count; i++) {
+		is_weak |= members[i].settings.modifiers.perf_flags & PCAT_WEAK_GROUP;
 		if (members[i].pmu_kind == PCAT_PMU_SOFTWARE
 			    ? with_software
 			    : members[i].pmu_position == pmu) {
@@ -149,25 +283,78 @@ static void add_braces(struct writer *writer, const struct pmucat_config *member
 			lead = ",";
 		}
 	}
-	pcat_buffer_add(&writer->text, "}");
+	pcat_buffer_add(&writer->text, is_weak ? "}:W" : "}");
 }
 
-/* A group cannot span PMUs, so each gets its own; software events join the first. */
+/*
+ * A group cannot span PMUs, so each gets its own; software events join the first. Tool
+ * events follow the braces, since perf 6.1 does not count a group that has one.
+ */
 static void add_group(struct writer *writer, const struct pmucat_config *members,
 		      size_t count)
 {
+	bool has_software = false;
 	bool is_first = true;
 
 	for (size_t i = 0; i < count; i++) {
-		if (members[i].pmu_kind != PCAT_PMU_SOFTWARE &&
+		enum pcat_pmu_kind kind = members[i].pmu_kind;
+
+		has_software |= kind == PCAT_PMU_SOFTWARE;
+		if (kind != PCAT_PMU_SOFTWARE && kind != PCAT_PMU_TOOL &&
 		    is_first_on_its_pmu(members, i)) {
 			add_braces(writer, members, count, members[i].pmu_position,
 				   is_first);
 			is_first = false;
 		}
 	}
-	if (is_first)
+	if (is_first && has_software)
 		add_braces(writer, members, count, -1, true);
+	for (size_t i = 0; i < count; i++) {
+		if (members[i].pmu_kind == PCAT_PMU_TOOL) {
+			pcat_buffer_separate(&writer->text, ",");
+			add_config(writer, &members[i]);
+		}
+	}
+}
+
+/* What perf 6.1 cannot say of the config's attr, or NULL. */
+static const char *find_too_new(const struct pmucat_config *config)
+{
+	for (int word = WORDS_IN_PERF; word < PCAT_WORD_COUNT; word++) {
+		if (config->settings.words[word])
+			return pcat_word_names[word];
+	}
+	return config->settings.breakpoint_type && config->settings.period
+		       ? "a breakpoint's period"
+		       : NULL;
+}
+
+static int check_config(struct pmucat *cat, const struct pmucat_config *config)
+{
+	int err;
+
+	if (config->pmu_kind == PCAT_PMU_TOOL)
+		return 0;
+	err = pcat_need_perf_event(&cat->diag, config);
+	if (err || pcat_machine_find_pmu(&cat->view->machine, config->pmu))
+		return err;
+	return pcat_fail(&cat->diag, -ENODEV, "the handle's machine has no PMU %s",
+			 config->pmu);
+}
+
+static int check_for_old_perf(struct pcat_diag *diag,
+			      const struct pmucat_configs *configs, const char *text)
+{
+	pcat_for_each(config, &configs->list) {
+		const char *too_new = find_too_new(config);
+
+		if (too_new)
+			return pcat_refuse(
+				diag, PCAT_UNAVAILABLE,
+				"%s sets %s, which is not supported in a string for perf 6.1; a newer perf takes %s",
+				config->spec, too_new, text);
+	}
+	return 0;
 }
 
 static int format_perf(struct pmucat *cat, const struct pmucat_configs *configs,
@@ -176,17 +363,12 @@ static int format_perf(struct pmucat *cat, const struct pmucat_configs *configs,
 	const struct pmucat_config *items = configs->list.items;
 	struct writer writer = { .machine = &cat->view->machine };
 	size_t end;
+	int err = 0;
 
-	pcat_for_each(config, &configs->list) {
-		int err = pcat_need_perf_event(&cat->diag, config);
-
-		if (err)
-			return err;
-		if (!pcat_machine_find_pmu(writer.machine, config->pmu))
-			return pcat_fail(&cat->diag, -ENODEV,
-					 "the handle's machine has no PMU %s",
-					 config->pmu);
-	}
+	for (size_t i = 0; !err && i < configs->list.count; i++)
+		err = check_config(cat, &items[i]);
+	if (err)
+		return err;
 	for (size_t start = 0; start < configs->list.count; start = end) {
 		end = start + 1;
 		while (items[start].group && end < configs->list.count &&
@@ -199,11 +381,17 @@ static int format_perf(struct pmucat *cat, const struct pmucat_configs *configs,
 			add_config(&writer, &items[start]);
 		}
 	}
-	writer.text.failed |= writer.terms.failed;
-	*text = pcat_buffer_take(&writer.text);
+	err = writer.text.failed
+		      ? -ENOMEM
+		      : check_for_old_perf(&cat->diag, configs, writer.text.bytes);
+	if (!err) {
+		*text = pcat_buffer_take(&writer.text);
+		err = *text ? 0 : -ENOMEM;
+	}
 	pcat_buffer_release(&writer.text);
 	pcat_buffer_release(&writer.terms);
-	return *text ? 0 : -ENOMEM;
+	pcat_buffer_release(&writer.label);
+	return err;
 }
 
 int pmucat_configs_format_perf(struct pmucat *cat, const struct pmucat_configs *configs,

@@ -1,12 +1,17 @@
 #include "catalog/encode/resolve.h"
 
 #include <linux/hw_breakpoint.h>
+#include <linux/perf_event.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "catalog/encode/globs.h"
 #include "catalog/encode/gpu.h"
 #include "catalog/encode/names.h"
+#include "catalog/encode/numbered.h"
+#include "catalog/encode/tool_events.h"
 #include "catalog/encode/unknown.h"
+#include "catalog/spec/perf_terms.h"
 #include "sysfs/machine/families.h"
 
 #define DATA_BREAKPOINT_LENGTH 4
@@ -184,18 +189,66 @@ static int apply_term(struct pcat_resolver *resolver, const struct pcat_spec_ter
 	return err;
 }
 
+/* A PMU's own field or event of that name goes before perf's term. */
+static bool is_for_perf(const struct pcat_pmu *pmu, const struct pcat_spec_term *term)
+{
+	const char *name = term->name.text;
+
+	if (!pcat_is_perf_term(name) || pcat_layout_find_field(pmu->layout, name))
+		return false;
+	return term->value.text ||
+	       !pcat_files_get(&pmu->layout->folders->files[PCAT_FOLDER_EVENTS], name);
+}
+
+static bool is_for_perf_on_all(const struct pcat_drafts *drafts,
+			       const struct pcat_spec_term *term)
+{
+	pcat_for_each(draft, drafts) {
+		if (!is_for_perf(draft->pmu, term))
+			return false;
+	}
+	return true;
+}
+
 /* Applies all the terms but the one that named the event. */
 static int apply_terms(struct pcat_resolver *resolver,
 		       const struct pcat_spec_event *event,
 		       const struct pcat_spec_term *naming, struct pcat_drafts *drafts)
 {
-	pcat_for_each(term, &event->terms) {
-		int err = term == naming ? 0 : apply_term(resolver, term, drafts);
+	PCAT_SCOPED_BUFFER struct pcat_buffer perf_terms = { 0 };
+	const char *all_perf_terms;
 
+	/* An alias may have brought some. */
+	if (drafts->items[0].settings.perf_terms)
+		pcat_buffer_add(&perf_terms, drafts->items[0].settings.perf_terms);
+	pcat_for_each(term, &event->terms) {
+		int err;
+
+		if (term == naming)
+			continue;
+		err = is_for_perf_on_all(drafts, term)
+			      ? pcat_add_perf_term(resolver->diag, term, &perf_terms)
+			      : apply_term(resolver, term, drafts);
 		if (err)
 			return err;
 	}
-	return 0;
+	if (!perf_terms.length && !perf_terms.failed)
+		return 0;
+	all_perf_terms = pcat_buffer_copy(&perf_terms, resolver->arena);
+	pcat_for_each(draft, drafts)
+		draft->settings.perf_terms = all_perf_terms;
+	return all_perf_terms ? 0 : -ENOMEM;
+}
+
+/* The type that a term such as legacy-cache-config=N gives, or PCAT_OWN_TYPE. */
+static int generic_type_in_term(const struct pcat_spec_term *term)
+{
+	if (term->value.text &&
+	    pcat_equal_nocase(term->name.text, "legacy-hardware-config"))
+		return PERF_TYPE_HARDWARE;
+	if (term->value.text && pcat_equal_nocase(term->name.text, "legacy-cache-config"))
+		return PERF_TYPE_HW_CACHE;
+	return PCAT_OWN_TYPE;
 }
 
 /* The word in a term that is no field, and so names an event; or NULL. */
@@ -204,7 +257,10 @@ static const struct pcat_word *event_in_term(const struct pcat_machine *machine,
 					     const struct pcat_spec_term *term)
 {
 	const char *value = term->value.text;
+	bool is_perf_term = true;
 
+	if (generic_type_in_term(term) != PCAT_OWN_TYPE)
+		return &term->name;
 	if (value) {
 		bool is_name = pcat_is_letter(*value) || *value == '_';
 
@@ -215,19 +271,35 @@ static const struct pcat_word *event_in_term(const struct pcat_machine *machine,
 	if (pcat_is_setting(term->name.text) || pcat_word_from_name(term->name.text) >= 0)
 		return NULL;
 	pcat_set_for_each(pmu, pmus) {
+		is_perf_term &= is_for_perf(&machine->pmus.items[pmu], term);
 		if (pcat_layout_find_field(machine->pmus.items[pmu].layout,
 					   term->name.text))
 			return NULL;
 	}
-	return &term->name;
+	return is_perf_term ? NULL : &term->name;
+}
+
+static int resolve_term(struct pcat_resolver *resolver, const struct pcat_spec_term *term,
+			const struct pcat_word *word, const struct pcat_set *pmus,
+			struct pcat_drafts *drafts)
+{
+	int type = generic_type_in_term(term);
+	uint64_t config;
+	int err;
+
+	if (type == PCAT_OWN_TYPE)
+		return pcat_resolve_name(resolver, *word, pmus, drafts);
+	err = pcat_word_number(resolver->diag, term->value, word->text, &config);
+	return err ? err : pcat_draft_numbered(resolver, type, config, pmus, drafts);
 }
 
 static int refuse_second_word(struct pcat_resolver *resolver, const struct pcat_set *pmus,
 			      const struct pcat_word *first,
+			      const struct pcat_spec_term *term,
 			      const struct pcat_word *second)
 {
 	struct pcat_drafts drafts = { 0 };
-	int err = pcat_resolve_name(resolver, *second, pmus, &drafts);
+	int err = resolve_term(resolver, term, second, pmus, &drafts);
 
 	if (err)
 		return err;
@@ -252,8 +324,8 @@ static int resolve_on_pmus(struct pcat_resolver *resolver,
 		if (!word)
 			continue;
 		if (name)
-			return refuse_second_word(resolver, pmus, name, word);
-		err = pcat_resolve_name(resolver, *word, pmus, drafts);
+			return refuse_second_word(resolver, pmus, name, term, word);
+		err = resolve_term(resolver, term, word, pmus, drafts);
 		if (err)
 			return err;
 		naming = term;
@@ -262,6 +334,125 @@ static int resolve_on_pmus(struct pcat_resolver *resolver,
 	if (!name && pcat_add_blank_drafts(resolver, pmus, drafts))
 		return -ENOMEM;
 	return apply_terms(resolver, event, naming, drafts);
+}
+
+static int draft_tracepoint(struct pcat_resolver *resolver,
+			    const struct pcat_entry *tracepoint,
+			    struct pcat_drafts *drafts)
+{
+	if (pcat_set_is_empty(tracepoint->pmus))
+		return pcat_refuse(resolver->diag, PCAT_UNAVAILABLE,
+				   "%s needs the tracepoint PMU, which is missing",
+				   tracepoint->definition->name);
+	return pcat_add_draft(resolver, tracepoint, pcat_set_next(tracepoint->pmus, -1),
+			      drafts);
+}
+
+static int resolve_numbers(struct pcat_resolver *resolver, const struct pcat_word *parts,
+			   const struct pcat_set *allowed, struct pcat_drafts *drafts)
+{
+	uint64_t config = 0;
+	uint64_t type = 0;
+	int err = pcat_word_number(resolver->diag, parts[0], "type", &type);
+
+	if (!err)
+		err = pcat_word_number(resolver->diag, parts[1], "config", &config);
+	return err ? err : pcat_draft_numbered(resolver, type, config, allowed, drafts);
+}
+
+/* As in "4:0x3c", but not in the tracepoint "9p:9p_client_req". */
+static bool is_type_and_config(const char *head)
+{
+	const char *digits = pcat_after_prefix(head, "0x");
+	const char *end = digits ? digits + strspn(digits, PCAT_HEX_DIGITS)
+				 : head + strspn(head, PCAT_DIGITS);
+
+	return end > head && *end == ':' && pcat_is_digit(end[1]);
+}
+
+/* Whether the head starts with a tool event that no name of the user or a PMU hides. */
+static int find_tool_event(struct pcat_resolver *resolver, const char *head,
+			   bool *is_tool)
+{
+	const char *name = pcat_copy_bytes(resolver->arena, head, strcspn(head, ":"));
+	struct pcat_entries entries = { 0 };
+	int err;
+
+	if (!name)
+		return -ENOMEM;
+	if (!pcat_is_tool_event(name))
+		return 0;
+	err = pcat_merge(resolver->view, resolver->arena, PCAT_STEP_USER | PCAT_STEP_PMUS,
+			 name, &entries);
+	*is_tool = !entries.count;
+	return err;
+}
+
+/* The event that the text before any slashes names, with its modifiers. */
+static int resolve_head(struct pcat_resolver *resolver,
+			const struct pcat_spec_event *event,
+			const struct pcat_set *allowed, struct pcat_drafts *drafts)
+{
+	const char *head = event->head.text;
+	struct pcat_words parts = { 0 };
+	bool is_tool = false;
+	size_t used = 2;
+	int err = allowed ? 0 : find_tool_event(resolver, head, &is_tool);
+
+	resolver->met_unknown_name = false;
+	if (err)
+		return err;
+	if (pcat_after_prefix(head, "%sdt_"))
+		return pcat_refuse(
+			resolver->diag, PCAT_UNKNOWN_EVENT,
+			"'%s' is not supported; create the probe with `perf probe`, and name its tracepoint",
+			head);
+	if (!event->tracepoint && !is_tool && !is_type_and_config(head))
+		return pcat_is_tracepoint_glob(head)
+			       ? pcat_refuse_glob(resolver, head)
+			       : pcat_resolve_name(resolver, event->head, allowed,
+						   drafts);
+	err = pcat_split_word(resolver->diag, resolver->arena, event->head, ":", &parts);
+	if (err)
+		return err;
+	if (event->tracepoint) {
+		err = draft_tracepoint(resolver, event->tracepoint, drafts);
+	} else if (is_tool) {
+		err = pcat_draft_tool_event(resolver, parts.items[0].text, drafts);
+		used = 1;
+	} else {
+		err = resolve_numbers(resolver, parts.items, allowed, drafts);
+	}
+	return err ? err
+		   : pcat_modify_drafts(resolver, parts.items + used, parts.count - used,
+					PCAT_AFTER_OTHER_NAME, drafts);
+}
+
+static int resolve_on_tool_pmu(struct pcat_resolver *resolver,
+			       const struct pcat_spec_event *event,
+			       struct pcat_drafts *drafts)
+{
+	pcat_for_each(term, &event->terms) {
+		int err;
+
+		if (term->value.text || pcat_is_perf_term(term->name.text))
+			continue;
+		err = pcat_draft_tool_event(resolver, term->name.text, drafts);
+		return err ? err : apply_terms(resolver, event, term, drafts);
+	}
+	return pcat_syntax_error(resolver->diag, event->head.column,
+				 "tool needs an event, as in tool/duration_time/");
+}
+
+/* Some PMUs exist only inside perf, which reads files for them. */
+static int refuse_unknown_head(struct pcat_resolver *resolver, const char *head)
+{
+	if (pcat_after_prefix(head, "hwmon_") || pcat_after_prefix(head, "drm_"))
+		return pcat_refuse(
+			resolver->diag, PCAT_UNKNOWN_PMU,
+			"'%s' is not supported: perf's hwmon and drm events are no kernel PMU's",
+			head);
+	return pcat_refuse_unknown_head(resolver, head);
 }
 
 static int resolve_with_slashes(struct pcat_resolver *resolver,
@@ -283,10 +474,12 @@ static int resolve_with_slashes(struct pcat_resolver *resolver,
 					   "%s is on another PMU", event->text);
 		return resolve_on_pmus(resolver, event, &pmus, drafts);
 	}
-	err = pcat_resolve_name(resolver, event->head, allowed, drafts);
+	if (!allowed && pcat_equal_nocase(event->head.text, PCAT_TOOL_PMU))
+		return resolve_on_tool_pmu(resolver, event, drafts);
+	err = resolve_head(resolver, event, allowed, drafts);
 	if (err && err != -ENOMEM && resolver->diag->refusal == PCAT_UNKNOWN_EVENT &&
 	    resolver->met_unknown_name)
-		return pcat_refuse_unknown_head(resolver, event->head.text);
+		return refuse_unknown_head(resolver, event->head.text);
 	return err ? err : apply_terms(resolver, event, NULL, drafts);
 }
 
@@ -329,7 +522,7 @@ int pcat_resolve(struct pcat_resolver *resolver, const struct pcat_spec_event *e
 	else if (event->has_slashes)
 		err = resolve_with_slashes(resolver, event, allowed, drafts);
 	else
-		err = pcat_resolve_name(resolver, event->head, allowed, drafts);
+		err = resolve_head(resolver, event, allowed, drafts);
 	if (!err)
 		err = apply_suffix(resolver, event->suffix, drafts);
 	if (!err && event->group_suffix.text)

@@ -18,6 +18,12 @@ struct pcat_resolver {
 	size_t alias_depth;
 	size_t alias_steps;
 
+	/* All tracepoints, once a glob needs them, and the work that globs have made. */
+	struct pcat_entries tracepoints;
+	bool has_tracepoints;
+	size_t globs;
+	size_t glob_matches;
+
 	/* The last refusal was of a name that no source has in any form. */
 	bool met_unknown_name;
 	/* A refusal came down to this, which the counters can say more about. */

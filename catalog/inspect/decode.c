@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "catalog/encode/globs.h"
 #include "catalog/encode/resolve.h"
 #include "catalog/inspect/fields.h"
 #include "catalog/inspect/matches.h"
@@ -231,7 +232,7 @@ static int decode_text(struct decoder *decoder, const char *given)
 			text);
 	if (text[strcspn(text, "=/:{")] == '=' && !strchr(text, '/'))
 		return decode_terms(decoder, given);
-	err = pcat_spec_parse(resolver->diag, resolver->arena, given, &spec);
+	err = pcat_read_spec(resolver, given, &spec);
 	for (size_t i = 0; !err && i < spec.count; i++)
 		err = decode_event(decoder, &spec.items[i]);
 	return err;

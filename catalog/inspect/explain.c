@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "catalog/encode/configs.h"
+#include "catalog/encode/globs.h"
 #include "catalog/inspect/fields.h"
 #include "catalog/inspect/origins.h"
 #include "sysfs/machine/families.h"
@@ -179,7 +180,7 @@ static int explain(struct pmucat *cat, const char *text,
 	explainer.resolver = pcat_resolver_for(cat->view, &scratch);
 	explainer.resolver.answer = &inspection->arena;
 	explainer.resolver.is_quiet = true;
-	err = pcat_spec_parse(&cat->diag, &scratch, text, &spec);
+	err = pcat_read_spec(&explainer.resolver, text, &spec);
 	explainer.configs = inspection->configs->list.items;
 	for (size_t i = 0; !err && i < spec.count; i++) {
 		move_to_event(&explainer, i);

@@ -192,7 +192,7 @@ static int read_gpu_terms(struct pcat_arena *arena, struct pmucat_encoding *enco
 {
 	struct pcat_gpu_counter counter = pcat_gpu_counter_of(encoding->words[0]);
 
-	encoding->is_on_gpu = true;
+	encoding->lacks_attr = true;
 	encoding->terms = pcat_format(arena, "block=%s,index=%u,count=%u",
 				      pcat_gpu_block_names[counter.block], counter.index,
 				      counter.count);
@@ -211,6 +211,11 @@ int pcat_read_fields(struct pcat_arena *arena, const struct pcat_draft *draft,
 
 	if (draft->pmu && draft->pmu->kind == PCAT_PMU_GPU)
 		return read_gpu_terms(arena, encoding);
+	if (draft->settings.tool_event) {
+		encoding->lacks_attr = true;
+		encoding->terms = "";
+		return 0;
+	}
 	err = choose_fields(&reader, spec, definition);
 	for (size_t i = 0; !err && i < reader.layout.fields.count; i++) {
 		const struct pcat_field *field = &reader.layout.fields.items[i];

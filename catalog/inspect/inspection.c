@@ -43,6 +43,7 @@ int pcat_fold_draft(struct pcat_arena *arena, const struct pcat_draft *draft,
 		return -ENOMEM;
 	alike = &alikes->items[position];
 	alike->has_one_type &= draft->pmu->kind != PCAT_PMU_GPU &&
+			       !draft->settings.tool_event &&
 			       draft->settings.type == alike->first->settings.type;
 	if (pcat_set_add(arena, &alike->pmus, draft->pmu->position))
 		return -ENOMEM;
@@ -205,7 +206,7 @@ int64_t pmucat_encoding_get_type(const struct pmucat_encoding *encoding)
 
 bool pmucat_encoding_has_attr(const struct pmucat_encoding *encoding)
 {
-	return !encoding->is_on_gpu;
+	return !encoding->lacks_attr;
 }
 
 uint64_t pmucat_encoding_get_word(const struct pmucat_encoding *encoding, size_t word)

@@ -29,7 +29,7 @@ struct pmucat_encoding {
 	const char *pmu;
 	struct pcat_strings instances;
 	int64_t type;
-	bool is_on_gpu;
+	bool lacks_attr;
 	uint64_t words[PCAT_WORD_COUNT];
 	uint64_t stray_bits[PCAT_WORD_COUNT];
 	const char *terms;

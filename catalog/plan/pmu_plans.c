@@ -164,6 +164,30 @@ static int add_user_group(struct sorter *sorter, const struct pcat_requests *gro
 	return err;
 }
 
+/* A member of braces waits in group. A tool event takes no counter, and is in no plan. */
+static int sort_config(struct sorter *sorter, struct pcat_request *request,
+		       size_t position, struct pcat_requests *group)
+{
+	struct pcat_planner *planner = sorter->planner;
+	const struct pmucat_config *config =
+		&planner->plan->configs->list.items[position];
+	struct pcat_pmu_plan *pmu_plan;
+	int err;
+
+	if (config->pmu_kind == PCAT_PMU_TOOL)
+		return 0;
+	err = find_pmu_plan(sorter, config->pmu_position, &pmu_plan);
+	if (err)
+		return err;
+	*request = (struct pcat_request){
+		.config = config,
+		.position = position,
+		.is_software = pmu_plan->supply.model->flags & PCAT_MODEL_IS_SOFTWARE,
+	};
+	return config->group ? pcat_append(planner->scratch, group, request)
+			     : add_request(sorter, request, config->pmu_position);
+}
+
 int pcat_start_pmu_plans(struct pcat_planner *planner)
 {
 	struct pcat_arena *scratch = planner->scratch;
@@ -180,23 +204,8 @@ int pcat_start_pmu_plans(struct pcat_planner *planner)
 	int err = requests && sorter.by_pmu ? 0 : -ENOMEM;
 
 	for (size_t i = 0; !err && i < count; i++) {
-		struct pcat_pmu_plan *pmu_plan;
-
-		err = find_pmu_plan(&sorter, configs[i].pmu_position, &pmu_plan);
-		if (err)
-			return err;
-		requests[i] = (struct pcat_request){
-			.config = &configs[i],
-			.position = i,
-			.is_software =
-				pmu_plan->supply.model->flags & PCAT_MODEL_IS_SOFTWARE,
-		};
-		if (!configs[i].group) {
-			err = add_request(&sorter, &requests[i], configs[i].pmu_position);
-			continue;
-		}
-		err = pcat_append(scratch, &group, &requests[i]);
-		if (!err &&
+		err = sort_config(&sorter, &requests[i], i, &group);
+		if (!err && group.count &&
 		    (i + 1 == count || configs[i + 1].group != configs[i].group)) {
 			err = add_user_group(&sorter, &group);
 			group.count = 0;

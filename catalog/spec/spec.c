@@ -94,13 +94,14 @@ int pcat_word_number(struct pcat_diag *diag, struct pcat_word word, const char *
 	return 0;
 }
 
-static int parse_value(struct parser *parser, struct pcat_word *value)
+static int read_maybe_quoted(struct parser *parser, const char *stops, const char *what,
+			     struct pcat_word *word)
 {
 	int err;
 
 	if (!take(parser, '\''))
-		return read_required(parser, ",/", "a value", value);
-	err = read_required(parser, "'", "a value", value);
+		return read_required(parser, stops, what, word);
+	err = read_required(parser, "'", what, word);
 	if (!err && !take(parser, '\''))
 		return fail_expected(parser, "a closing quote");
 	return err;
@@ -113,7 +114,7 @@ static int parse_term_list(struct parser *parser, struct pcat_spec_event *event)
 		int err = read_required(parser, "=,/{}", "a term", &term.name);
 
 		if (!err && take(parser, '='))
-			err = parse_value(parser, &term.value);
+			err = read_maybe_quoted(parser, ",/", "a value", &term.value);
 		if (!err)
 			err = pcat_append(parser->arena, &event->terms, term);
 		if (err)
@@ -198,14 +199,29 @@ static int parse_breakpoint(struct parser *parser, struct pcat_spec_event *event
 	return err ? err : parse_suffix(parser, &event->suffix);
 }
 
+/* perf takes a colon with no modifiers after it. */
+static int drop_last_colon(struct parser *parser, struct pcat_word *head)
+{
+	size_t length = strlen(head->text);
+
+	if (length < 2 || head->text[length - 1] != ':' || head->text[length - 2] == ':')
+		return 0;
+	head->text = pcat_copy_bytes(parser->arena, head->text, length - 1);
+	return head->text ? 0 : -ENOMEM;
+}
+
 static int parse_named(struct parser *parser, struct pcat_spec_event *event)
 {
-	int err = read_required(parser, "/,{}", "an event", &event->head);
+	bool is_quoted = *parser->at == '\'';
+	int err = read_maybe_quoted(parser, "/,{}", "an event", &event->head);
 
-	if (err || !take(parser, '/'))
+	if (err)
 		return err;
-	event->has_slashes = true;
-	err = parse_terms(parser, event);
+	event->has_slashes = take(parser, '/');
+	if (!event->has_slashes && !is_quoted)
+		return drop_last_colon(parser, &event->head);
+	if (event->has_slashes)
+		err = parse_terms(parser, event);
 	return err ? err : parse_suffix(parser, &event->suffix);
 }
 
@@ -231,12 +247,28 @@ static int parse_event(struct parser *parser, unsigned int group)
 	return pcat_append(parser->arena, parser->spec, event);
 }
 
+/* Whether braces start here, with or without a name before them. */
+static bool is_at_group(struct parser *parser)
+{
+	const char *end;
+
+	skip_blanks(parser);
+	end = *parser->at == '\'' ? strchr(parser->at + 1, '\'') : parser->at;
+	return end && end[strcspn(end, "/,{}:")] == '{';
+}
+
 static int parse_group(struct parser *parser)
 {
+	struct pcat_word name = { 0 };
 	size_t first = parser->spec->count;
 	struct pcat_word suffix;
 	int err;
 
+	if (!take(parser, '{')) {
+		err = read_maybe_quoted(parser, "{", "a group's name", &name);
+		if (err || !take(parser, '{'))
+			return err ? err : fail_expected(parser, "'{'");
+	}
 	parser->groups++;
 	do {
 		err = parse_event(parser, parser->groups);
@@ -246,8 +278,10 @@ static int parse_group(struct parser *parser)
 	if (!take(parser, '}'))
 		return fail_expected(parser, "',' or '}'");
 	err = parse_suffix(parser, &suffix);
-	for (size_t i = first; !err && i < parser->spec->count; i++)
+	for (size_t i = first; !err && i < parser->spec->count; i++) {
 		parser->spec->items[i].group_suffix = suffix;
+		parser->spec->items[i].group_name = name.text;
+	}
 	return err;
 }
 
@@ -282,7 +316,8 @@ int pcat_spec_parse(struct pcat_diag *diag, struct pcat_arena *arena, const char
 	if (err)
 		return err;
 	do {
-		err = take(&parser, '{') ? parse_group(&parser) : parse_event(&parser, 0);
+		err = is_at_group(&parser) ? parse_group(&parser)
+					   : parse_event(&parser, 0);
 		if (err)
 			return err;
 	} while (take(&parser, ','));

@@ -25,6 +25,8 @@ struct pcat_spec_term {
 	struct pcat_word value; /* its text is NULL after a bare word */
 };
 
+struct pcat_entry;
+
 struct pcat_spec_event {
 	const char *text;      /* all of it, as written */
 	struct pcat_word head; /* what comes before any slash */
@@ -32,7 +34,10 @@ struct pcat_spec_event {
 	PCAT_VECTOR(struct pcat_spec_term) terms;
 	struct pcat_word suffix; /* after the slashes or a breakpoint; text may be NULL */
 	struct pcat_word group_suffix;
-	unsigned int group; /* from 1, or 0 */
+	const char *group_name; /* may be NULL */
+	unsigned int group;	/* from 1, or 0 */
+	/* Set later, where the head is a glob: the match that this event stands for. */
+	const struct pcat_entry *tracepoint;
 
 	uint32_t breakpoint_type; /* 0 unless it is one */
 	uint64_t address;

@@ -175,16 +175,17 @@ json_t *config_record(const struct pmucat_config *config)
 		struct perf_event_attr attr;
 		char bytes[WHOLE_ATTR_SIZE];
 	} whole;
+	bool has_attr = !pmucat_fill_attr(NULL, config, &whole.attr, sizeof(whole));
 
 	put_string_if_set(record, "event", pmucat_event_get_name(event));
 	put_string(record, "source", pmucat_event_get_source(event));
 	put_string(record, "pmu", pmucat_config_get_pmu(config));
 	if (pmucat_config_get_gpu_block(config))
 		put_gpu_counter(record, config);
-	else
+	else if (has_attr)
 		put_perf_counter(record, config);
 	put_string(record, "domain", pmucat_config_get_domain(config));
-	if (!pmucat_fill_attr(NULL, config, &whole.attr, sizeof(whole)))
+	if (has_attr)
 		put_attr_members(record, &whole.attr);
 	put_string_if_set(record, "label", pmucat_config_get_label(config));
 	put_integer_if_set(record, "group", pmucat_config_get_group(config));

@@ -13,8 +13,8 @@
 
 const char *pcat_pmu_kind_name(enum pcat_pmu_kind kind)
 {
-	static const char *const names[] = { "core", "uncore", "software", "other",
-					     "gpu" };
+	static const char *const names[] = { "core",  "uncore", "software",
+					     "other", "gpu",	"tool" };
 
 	return names[kind];
 }
@@ -177,6 +177,33 @@ static int build_pmu(struct pcat_arena *arena, struct pcat_machine *machine, int
 	return warn_of_layout(arena, machine, pmu);
 }
 
+static void build_tool_pmu(struct pcat_machine *machine)
+{
+	static const struct pcat_pmu_facts facts = { .name = PCAT_TOOL_PMU };
+	static const struct pcat_family family = { .name = PCAT_TOOL_PMU };
+	static const struct pcat_folders no_folders;
+	static const struct pcat_layout layout = { .folders = &no_folders };
+
+	machine->pmus.items[machine->pmus.count] = (struct pcat_pmu){
+		.facts = &facts,
+		.layout = &layout,
+		.family = &family,
+		.name = facts.name,
+		.position = (int)machine->pmus.count,
+		.kind = PCAT_PMU_TOOL,
+		.type = PCAT_UNKNOWN,
+		.index = PCAT_UNKNOWN,
+		.named_socket = PCAT_UNKNOWN,
+		.root_complex = PCAT_UNKNOWN,
+		.domain = PCAT_LEVEL_HOST,
+	};
+}
+
+const struct pcat_pmu *pcat_machine_tool_pmu(const struct pcat_machine *machine)
+{
+	return &machine->pmus.items[machine->pmus.count];
+}
+
 static int drop_offline_cpus(struct pcat_arena *arena, struct pcat_machine *machine)
 {
 	if (pcat_set_is_empty(&machine->online)) {
@@ -229,7 +256,8 @@ int pcat_machine_build(struct pcat_arena *arena, const struct pcat_facts *facts,
 
 	*machine = (struct pcat_machine){
 		.facts = facts,
-		.pmus = { pcat_alloc(arena, facts->pmus.count, sizeof(struct pcat_pmu)),
+		.pmus = { pcat_alloc(arena, facts->pmus.count + 1,
+				     sizeof(struct pcat_pmu)),
 			  facts->pmus.count, facts->pmus.count },
 		.layouts = { pcat_alloc(arena, layouts, sizeof(struct pcat_layout)),
 			     facts->folders.count, layouts },
@@ -239,6 +267,7 @@ int pcat_machine_build(struct pcat_arena *arena, const struct pcat_facts *facts,
 	    pcat_move_masks_to_clusters(arena, machine) ||
 	    drop_offline_cpus(arena, machine))
 		return -ENOMEM;
+	build_tool_pmu(machine);
 	return pcat_find_domains(machine);
 }
 

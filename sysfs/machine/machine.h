@@ -9,7 +9,10 @@ enum pcat_pmu_kind {
 	PCAT_PMU_SOFTWARE, /* the kernel's own: software, tracepoint and breakpoint */
 	PCAT_PMU_OTHER,
 	PCAT_PMU_GPU,
+	PCAT_PMU_TOOL, /* see pcat_machine_tool_pmu() */
 };
+
+#define PCAT_TOOL_PMU "tool"
 
 struct pcat_mali_product;
 
@@ -62,6 +65,11 @@ int pcat_machine_build(struct pcat_arena *arena, const struct pcat_facts *facts,
 const char *pcat_pmu_kind_name(enum pcat_pmu_kind kind);
 const struct pcat_pmu *pcat_machine_find_pmu(const struct pcat_machine *machine,
 					     const char *name);
+/*
+ * The PMU of events such as duration_time, which no kernel has. It lies just past the end
+ * of pmus, so its position finds it but no list shows it.
+ */
+const struct pcat_pmu *pcat_machine_tool_pmu(const struct pcat_machine *machine);
 /* What lists call it: a core PMU's name, or any other's family. */
 const char *pcat_pmu_label(const struct pcat_pmu *pmu);
 /* The MIDR of the PMU's first online CPU, or of the machine's for NULL; 0 if unknown. */

@@ -77,8 +77,11 @@ static void every_form_encodes_back_to_the_same_attr(void **state)
 		"cycles/freq=99,name='a,b'/",
 		"sched:sched_switch:k",
 		"mem:0x10/8:w:u",
-		"default_core/config=0xffffffffffffffff,config4=1/",
+		"default_core/config=0xffffffffffffffff,config2=1/",
 		"default_core//",
+		"0:0x77",
+		"sched:sched_switch/period=3/",
+		"'a-b'{cs/percore/P,faults}:W",
 		"{cs,faults:p}:pD"
 	};
 	struct pmucat *cat = open_server("");
@@ -126,6 +129,112 @@ static void any_words_encode_back_through_overlapping_fields(void **state)
 	}
 }
 
+static void what_only_perf_acts_on_is_kept(void **state)
+{
+	struct pmucat *cat = open_server("");
+
+	(void)state;
+	assert_string_equal(for_perf(cat, "cycles:uPSb", NULL), "cycles:uPSb");
+	assert_string_equal(for_perf(cat, "g{cycles,cs}:W", NULL), "'g'{cycles,cs}:W");
+	assert_string_equal(for_perf(cat, "cpu/event=0x3c,percore,metric-id=x/", NULL),
+			    "cpu/event=0x3c,percore=1,metric-id='x'/");
+	assert_string_equal(
+		for_perf(cat, "sched:sched_sw*/call-graph=fp,max-stack=4/", NULL),
+		"sched:sched_switch/call-graph=fp,max-stack=4/");
+}
+
+static void what_perf_6_1_lacks_is_left_out_if_the_attr_stays(void **state)
+{
+	struct pmucat *cat = open_server("");
+
+	(void)state;
+	assert_string_equal(
+		for_perf(cat, "cycles/aux-action=pause,ratio-to-prev=2/RXu", NULL),
+		"cycles:u");
+	assert_string_equal(for_perf(cat, "mem:0x10:w/name=x/", NULL), "mem:0x10/4:w");
+}
+
+static void an_attr_that_perf_6_1_cannot_say_is_refused(void **state)
+{
+	static const char *const specs[] = { "cpu/config3=0x1/",
+					     "mem:0x10/4:w/period=2/" };
+	struct pmucat *cat = open_server("");
+	char *text;
+
+	(void)state;
+	for (size_t i = 0; i < PCAT_COUNT(specs); i++) {
+		assert_true(pmucat_configs_format_perf(
+				    cat, configs_of(cat, specs[i], NULL, NULL), &text) <
+			    0);
+		assert_contains(
+			pmucat_get_error(cat),
+			text_of("not supported in a string for perf 6.1; a newer perf takes %s",
+				specs[i]));
+	}
+}
+
+static void a_label_keeps_only_what_perf_can_read(void **state)
+{
+	(void)state;
+	assert_string_equal(for_perf(open_server(""), "cs/name='1 a+b/c:d'/", NULL),
+			    "cs/name='_1_a_b_c:d'/");
+}
+
+static void a_generic_name_on_big_little_is_written_in_numbers(void **state)
+{
+	struct pmucat *cat = must_open((struct pmucat_options){ .machine = "rk3588" });
+	uint32_t little = pmucat_config_get_type(
+		pmucat_configs_get(configs_of(cat, "armv8_cortex_a55//", NULL, NULL), 0));
+
+	(void)state;
+	assert_string_equal(
+		for_perf(cat, "armv8_cortex_a55/instructions/u", NULL),
+		text_of("0:0x%x00000001/name='armv8_cortex_a55:instructions'/u", little));
+	assert_reads_back(cat, "cycles,LLC-loads");
+}
+
+static void perf_itself_parses_every_form(void **state)
+{
+	static const char *const specs[] = {
+		"cycles",
+		"L1-dcache-load-reference",
+		"branches-loads",
+		"cs:PSRX",
+		"cycles{cs,faults}:W",
+		"'9 g'{cs}",
+		"cs/name='my label',percore/",
+		"cs/metric-id='a+b'/",
+		"odd-box/event=1,config1=2/",
+		"box/rc=1/",
+		"box/time=1/",
+		"9p:9p_req",
+		"sched:sched_switch/name=x/",
+		"mem:0x10:w/name=x/u",
+	};
+	struct pmucat *cat;
+
+	(void)state;
+	need("perf stat -e task-clock:u true");
+	write_file(
+		"m.yaml",
+		"extends: rk3588\n"
+		"pmus:\n"
+		"- {name: odd-box, cpumask: 0, format: {event: 'config:0-7'}}\n"
+		"- {name: box, cpumask: 0, format: {rc: 'config:0-3', time: 'config:4-7'}}\n"
+		"tracepoints: {9p: {9p_req: 7}, sched: {sched_switch: 8}}\n");
+	run_ok("pmucat --sysroot m.yaml mock tree");
+	cat = open_tree("");
+	for (size_t i = 0; i < PCAT_COUNT(specs); i++) {
+		const char *text = for_perf(cat, specs[i], NULL);
+
+		/* perf parses its events before it meets the option that it lacks. */
+		assert_contains(
+			run_ok("SYSFS_PATH=$PWD/tree/sys perf stat -e \"%s\" --no-such-option 2>&1 | head -3",
+			       text),
+			"unknown option");
+	}
+}
+
 static void perf_itself_takes_the_string(void **state)
 {
 	(void)state;
@@ -164,6 +273,12 @@ int main(void)
 		HANDLE_TEST(every_form_encodes_back_to_the_same_attr),
 		HANDLE_TEST(names_that_could_be_mistaken_encode_back_too),
 		HANDLE_TEST(any_words_encode_back_through_overlapping_fields),
+		HANDLE_TEST(what_only_perf_acts_on_is_kept),
+		HANDLE_TEST(what_perf_6_1_lacks_is_left_out_if_the_attr_stays),
+		HANDLE_TEST(an_attr_that_perf_6_1_cannot_say_is_refused),
+		HANDLE_TEST(a_label_keeps_only_what_perf_can_read),
+		HANDLE_TEST(a_generic_name_on_big_little_is_written_in_numbers),
+		HANDLE_TEST(perf_itself_parses_every_form),
 		HANDLE_TEST(perf_itself_takes_the_string),
 		HANDLE_TEST(the_c_compiles_to_the_same_attr),
 	};

@@ -39,7 +39,7 @@ static void a_syntax_error_gives_the_column(void **state)
 		{ "", 1 },
 		{ "cycles,", 8 },
 		{ ",cycles", 1 },
-		{ "cycles:", 8 },
+		{ "cpu/event=1/:", 14 },
 		{ "{cycles", 8 },
 		{ "cycles}", 7 },
 		{ "{}", 2 },
