@@ -92,16 +92,41 @@ static json_t *socket_records(const struct pmucat *cat)
 	return records;
 }
 
-/* With the sockets and the warnings, which the command prints as text. */
+/* What the machine's lists lack. A narrow list has the same hints as the whole. */
+static int add_hints(struct pmucat *cat, json_t *hints)
+{
+	const struct pmucat_filter filter = { .size = sizeof(filter), .source = "alias" };
+	struct pmucat_events *events;
+	int err = pmucat_list_events(cat, &filter, &events);
+
+	if (err)
+		return err;
+	for (size_t i = 0; pmucat_events_get_hint(events, i); i++)
+		append(hints, new_string(pmucat_events_get_hint(events, i)));
+	pmucat_events_free(events);
+	return 0;
+}
+
+/* With the sockets, the warnings and the hints, which the command prints as text. */
 void answer_machine(struct request *request, struct pmucat *cat)
 {
-	json_t *record = machine_record(pmucat_get_machine(cat));
-	json_t *warnings = new_array();
+	json_t *hints = new_array();
+	json_t *warnings;
+	json_t *record;
+	int err = add_hints(cat, hints);
 
+	if (err) {
+		json_decref(hints);
+		refuse_for(request, cat, err);
+		return;
+	}
+	record = machine_record(pmucat_get_machine(cat));
+	warnings = new_array();
 	for (size_t i = 0; pmucat_get_warning(cat, i); i++)
 		append(warnings, new_string(pmucat_get_warning(cat, i)));
 	put(record, "topology", socket_records(cat));
 	put(record, "warnings", warnings);
+	put(record, "hints", hints);
 	reply_with_record(request, record);
 }
 

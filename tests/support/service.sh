@@ -13,7 +13,8 @@ if [[ ! ${keeps_environment-} ]]; then
 fi
 
 clean_up() {
-	jobs -pr | xargs -r kill 2>/dev/null || true
+	jobs -p | xargs -r kill -CONT 2>/dev/null || true
+	jobs -p | xargs -r kill 2>/dev/null || true
 	wait
 	rm -rf "$scratch"
 }
@@ -35,9 +36,11 @@ await_line() {
 }
 
 # Sets service to its process id, and url to its address without the last slash.
+# It listens on $port, if that is set.
 # shellcheck disable=SC2034
 start_service() {
-	"$build/pmucat" serve --listen 127.0.0.1:0 >service.log &
+	rm -f service.log
+	"$build/pmucat" serve --listen "127.0.0.1:${port:-0}" >service.log &
 	service=$!
 	url=$(await_line service.log '^listening on (.*)/$')
 }

@@ -2,7 +2,7 @@
 # Drives headless Chromium through ChromeDriver's WebDriver protocol. Needs service.sh.
 
 # shellcheck disable=SC2034
-readonly key_enter='\ue007' key_escape='\ue00c' key_down='\ue015'
+readonly key_enter='\ue007' key_escape='\ue00c' key_down='\ue015' key_tab='\ue004'
 
 # webdriver PATH JSON: posts to the session, and prints the reply's value.
 webdriver() {
@@ -75,6 +75,10 @@ click() {
 	expect "all('$1').length > 0" true
 	part=$(webdriver /element "$(jq -n --arg value "$1" '{using: "css selector", $value}')")
 	webdriver "/element/$(jq -r '.[]' <<<"$part")/click" '{}' >/dev/null
+}
+
+go_back() {
+	webdriver /back '{}' >/dev/null
 }
 
 save_screenshot() {

@@ -2,7 +2,7 @@
 
 import { code, element, table } from "./dom.js";
 
-const WORDS = ["config", "config1", "config2", "config3", "config4"];
+export const WORDS = ["config", "config1", "config2", "config3", "config4"];
 const HUES = [215, 25, 145, 290, 50, 180, 340, 95];
 
 export const narrowWindow = matchMedia("(max-width: 1000px)");

@@ -1,23 +1,16 @@
-// One event: what it counts, how it is encoded, where it opens and where it comes from.
+// The panel beside the list, and what it shows of both events and metrics.
 
-import { drawFields, narrowWindow } from "./bits.js";
-import { byId, code, element, facts, fill, problem, table, warning } from "./dom.js";
+import { narrowWindow } from "./bits.js";
+import { parseCpus } from "./cpus.js";
+import { byId, choose, code, element, fill, option, problem, table } from "./dom.js";
 import { askAbout, Loader } from "./service.js";
-import { currentState, linkTo } from "./state.js";
+import { linkTo } from "./state.js";
 
 const COPIED_NOTICE_MS = 1500;
 
-const detail = byId("detail");
-const loader = new Loader(detail, (message) => show(currentState().event, problem(message)));
+const body = byId("detail-body");
+const loader = new Loader(byId("detail"), (message) => fill(body, problem(message)));
 let redraw = () => {};
-
-function show(spec, ...content) {
-	fill(detail,
-		element("div", { className: "bar" },
-			element("h2", { tabIndex: -1 }, spec),
-			element("a", { id: "close", href: linkTo({ event: "" }), ariaKeyShortcuts: "Escape" }, "Close")),
-		content);
-}
 
 // The clipboard is only on offer over HTTPS and on loopback.
 async function copy(button, source) {
@@ -31,93 +24,90 @@ async function copy(button, source) {
 	setTimeout(() => fill(button, "Copy"), COPIED_NOTICE_MS);
 }
 
-function snippet(id, title, text) {
-	const source = element("pre", { id }, text);
+export function snippet(id, title, text) {
+	const source = element("pre", { id, tabIndex: -1 }, text);
 	const button = element("button", { type: "button", title: `Copy the ${title}`, ariaLive: "polite" }, "Copy");
 
 	button.addEventListener("click", () => copy(button, source));
 	return text && [element("h3", {}, title), element("div", { className: "snippet" }, source, button)];
 }
 
-function describe(event) {
-	const texts = new Set([event.description, event.long_description].filter(Boolean));
+export function describe({ description, long_description: longer }) {
+	const texts = new Set([description, longer].filter(Boolean));
 
 	return [...texts].map((text) => element("p", { className: "description" }, text));
 }
 
-function sourceRow(source) {
-	return [
-		[source.source, element("small", {}, ` ${source.table}`)],
-		[source.status, source.detail && element("small", {}, ` ${source.detail}`)],
-		code(source.terms),
+// A PMU that counts for the whole host belongs to no socket, wherever it opens.
+function socketsOf(open, { topology, pmus }) {
+	const own = pmus.find(({ name }) => name === open.pmu)?.socket ?? null;
+	const cpus = new Set(parseCpus(open.cpus ?? ""));
+
+	if (own !== null)
+		return String(own);
+	if (open.domain === "host")
+		return "all";
+	return topology.filter((socket) => parseCpus(socket.cpus).some((cpu) => cpus.has(cpu)))
+		.map(({ socket }) => socket).join(", ");
+}
+
+export function opensTable(opens, machine) {
+	const row = (open) => [
+		open.pmu,
+		open.type?.toString(),
+		socketsOf(open, machine),
+		open.block ? `${open.block} counter ${open.index}` : code(open.cpus),
 	];
+
+	return element("div", { id: "opens" },
+		table(["PMU", "Type", "Socket", "CPUs"], opens.map(row)));
 }
 
-function encodingSection(encoding, isOneOfSeveral) {
-	const { event } = encoding;
-
-	return element("section", {},
-		isOneOfSeveral && element("h3", { className: "part" }, `${event.name || encoding.spec} on ${encoding.pmu}`),
-		describe(event),
-		event.deprecated && warning("This name is deprecated."),
-		facts([
-			["PMU", encoding.pmu],
-			["CPUs", encoding.cpus && code(encoding.cpus)],
-			["Source", event.source],
-			["Counters", event.counters],
-			["Precise", event.precise],
-			["Scale", event.scale?.toString()],
-			["Unit", event.unit],
-			["Topic", event.topic],
-			["Errata", event.errata],
-		]),
-		drawFields(encoding),
-		encoding.notes.map((note) => element("p", {}, element("small", {}, note))),
-		encoding.sources.length && [
-			element("h3", {}, "Sources"),
-			table(["Source", "Status", "Terms"], encoding.sources.map(sourceRow)),
-		]);
+function showPlacement({ scope, cpus }) {
+	choose(byId("scope"), scope);
+	byId("cpus").value = cpus;
 }
 
-function openRow(open) {
-	const place = open.block ? `${open.block} counter ${open.index}` : code(open.cpus);
+async function askOfMachine(name, signal) {
+	const [{ json: machine }, { json: pmus }] =
+		await Promise.all(["", "pmus"].map((route) => askAbout(name, route, {}, signal)));
 
-	return [open.pmu, open.type?.toString(), open.domain, place];
+	return { ...machine, pmus };
 }
 
-function explanation(record, machine) {
-	if (record.error)
-		return problem(record.error.message);
-	return [
-		record.warnings?.map(warning),
-		record.encodings.map((encoding) => encodingSection(encoding, record.encodings.length > 1)),
-		snippet("perf", "perf string", record.perf),
-		snippet("initialiser", "C initialiser", record.c),
-		element("h3", {}, "CPUs"),
-		table(["PMU", "Type", "Domain", "Opens on"], record.opens.map(openRow)),
-		record.left_out.map(({ pmus, reason }) => warning(`Left out on ${pmus}: ${reason}`)),
-		machine.origin === "modelled" && element("p", {}, element("small", {},
-			"This machine is modelled: a real one may give its PMUs other type numbers.")),
-	];
-}
-
-export function showEvent({ machine, event }) {
-	const get = (signal) => Promise.all([
-		askAbout(machine, "explain", { spec: event }, signal),
-		askAbout(machine, "", {}, signal),
-	]);
+// draw gets what get gave, and the machine with its PMUs. The panel is emptied first, so
+// that nothing of the earlier question can be read or copied under the new title.
+export function showDetail(state, { title, canPlace, get, draw }) {
+	const getAll = (signal) => Promise.all([get(signal), askOfMachine(state.machine, signal)]);
 
 	redraw = () => {};
-	loader.load(get, ([{ json: [record] }, { json: summary }]) => {
-		redraw = () => show(event, explanation(record, summary));
+	fill(byId("title"), title);
+	fill(body);
+	byId("placement").hidden = !canPlace;
+	showPlacement(state);
+	loader.load(getAll, ([answer, machine]) => {
+		fill(byId("scope"), option("", "Whole machine"),
+			machine.topology.map(({ socket }) => option(`socket:${socket}`, `Socket ${socket}`)));
+		choose(byId("scope"), state.scope);
+		redraw = () => fill(body, draw(answer, machine));
 		redraw();
-		detail.scrollTop = 0;
-		// In a narrow window the list has gone, and the focus with it.
-		if (!byId("list").offsetParent) {
-			detail.querySelector("h2").focus({ preventScroll: true });
-			scrollTo(0, 0);
-		}
 	});
 }
 
+export function closeDetail() {
+	loader.cancel();
+	redraw = () => {};
+	fill(body);
+}
+
+function place(event) {
+	const link = linkTo({ scope: byId("scope").value, cpus: byId("cpus").value.replace(/\s/g, "") });
+
+	event.preventDefault();
+	if (link !== linkTo({}))
+		location.replace(link);
+}
+
+byId("placement").addEventListener("change", place);
+byId("placement").addEventListener("submit", place);
 narrowWindow.addEventListener("change", () => redraw());

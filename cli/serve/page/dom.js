@@ -17,9 +17,24 @@ export function code(text) {
 	return element("code", {}, text.split(/(?<=,)/).map((part) => element("span", {}, part)));
 }
 
+// The service's messages put commands in backticks.
+export function withCode(text) {
+	return text.split(/`([^`]+)`/).map((part, position) => position % 2 ? element("code", {}, part) : part);
+}
+
+export const hint = (text) => element("p", { className: "hint" }, withCode(text));
 export const tag = (text) => element("span", { className: "tag" }, text);
-export const warning = (text) => element("p", { className: "warning" }, text);
+export const warning = (text) => element("p", { className: "warning" }, withCode(text));
 export const problem = (text) => element("p", { className: "problem", role: "alert" }, text);
+
+export const option = (value, text = value) => element("option", { value }, text);
+
+// A link may name what is not on offer; the menu must still tell the truth.
+export function choose(select, value) {
+	if (![...select.options].some((each) => each.value === value))
+		select.append(option(value));
+	select.value = value;
+}
 
 export function counted(number, noun) {
 	return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

@@ -1,24 +1,16 @@
 // Choosing a machine, and its PMUs by socket.
 
-import { byId, code, counted, element, facts, fill, problem, table, tag, warning } from "./dom.js";
+import { formatCpus, parseCpus } from "./cpus.js";
+import {
+	byId, choose, code, counted, element, facts, fill, hint, option, problem, table, tag, warning,
+} from "./dom.js";
 import { ask, askAbout, Loader } from "./service.js";
 import { currentState, linkTo } from "./state.js";
 
 const overview = byId("overview");
-const overviewLoader = new Loader(overview, (message) => {
-	fill(overview, problem(message));
-	showPmuChoices([]);
-});
-const choicesLoader = new Loader(byId("machine"), () => showMachineChoices([]));
-
-const option = (value, text = value) => element("option", { value }, text);
-
-// A link may name what is not on offer; the menu must still tell the truth.
-export function choose(select, value) {
-	if (![...select.options].some((each) => each.value === value))
-		select.append(option(value));
-	select.value = value;
-}
+const overviewLoader = new Loader(overview, (message) => fill(overview, problem(message)));
+// The menu keeps its choices through a failure, which the overview reports.
+const choicesLoader = new Loader(byId("machine"), () => {});
 
 function showMachineChoices(machines) {
 	const group = (label, location) => {
@@ -46,27 +38,6 @@ function byFamily(pmus) {
 function showPmuChoices(pmus) {
 	fill(byId("pmu"), option("", "All PMUs"), byFamily(pmus).map(([family]) => option(family)));
 	choose(byId("pmu"), currentState().pmu);
-}
-
-// "0-2,8" gives 0, 1, 2 and 8.
-function parseCpus(text) {
-	return text.split(",").filter(Boolean).flatMap((range) => {
-		const [first, last = first] = range.split("-").map(Number);
-
-		return Array.from({ length: last - first + 1 }, (_, step) => first + step);
-	});
-}
-
-function formatCpus(cpus) {
-	const ranges = [];
-
-	for (const cpu of [...new Set(cpus)].sort((left, right) => left - right)) {
-		if (ranges.at(-1)?.last === cpu - 1)
-			ranges.at(-1).last = cpu;
-		else
-			ranges.push({ first: cpu, last: cpu });
-	}
-	return ranges.map(({ first, last }) => first === last ? first : `${first}-${last}`).join(",");
 }
 
 function familyRow([family, pmus], isShown) {
@@ -124,6 +95,7 @@ function showOverview([{ json: machine }, { json: pmus }]) {
 			["Origin", `${machine.location}, ${machine.origin}`],
 		]),
 		machine.warnings.map(warning),
+		machine.hints.map(hint),
 		element("div", { className: "cards" },
 			machine.topology.map((socket) => socketCard(socket, inSockets)),
 			others.length && card("Whole machine", "", others, () => true)));
@@ -133,5 +105,6 @@ function showOverview([{ json: machine }, { json: pmus }]) {
 export function showMachine(name) {
 	const get = (signal) => Promise.all(["", "pmus"].map((route) => askAbout(name, route, {}, signal)));
 
+	showPmuChoices([]);
 	overviewLoader.load(get, showOverview);
 }

@@ -1,15 +1,17 @@
 // Keeps the page in step with its address, and handles the controls and the keys.
 
-import { showEvent } from "./detail.js";
-import { byId } from "./dom.js";
-import { eventLinks, markOpenEvent, showEvents } from "./list.js";
-import { choose, showMachine, showMachines } from "./machine.js";
-import { currentState, linkTo } from "./state.js";
+import { closeDetail } from "./detail.js";
+import { byId, choose } from "./dom.js";
+import { showEvent } from "./event.js";
+import { listedLinks, markOpenItem, showList } from "./list.js";
+import { showMachine, showMachines } from "./machine.js";
+import { currentState, goTo, linkTo } from "./state.js";
 
 const TYPING_PAUSE_MS = 90;
 
 const query = byId("query");
-let shown = {};
+const oneColumn = matchMedia("(max-width: 760px)");
+let shown = null;
 let listing = Promise.resolve();
 let typingTimer = null;
 
@@ -19,18 +21,37 @@ function showControls(state) {
 	if (typingTimer === null && query.value !== state.q)
 		query.value = state.q;
 	byId("home").href = linkTo({ q: "", pmu: "", event: "" });
-	byId("close")?.setAttribute("href", linkTo({ event: "" }));
+	byId("close").href = linkTo({ event: "" });
 	document.title = [state.event, state.machine, "pmucat"].filter(Boolean).join(" · ");
+}
+
+function goToTop(heading) {
+	heading.focus({ preventScroll: true });
+	scrollTo(0, 0);
+}
+
+// The focus follows what was opened or closed, unless it is in the control that did that.
+function followChange(before, state) {
+	const isInControl = document.activeElement.matches("#query, #pmu");
+
+	if (state.event && state.event !== before.event) {
+		byId("detail").scrollTop = 0;
+		goToTop(byId("title"));
+	} else if (state.pmu !== before.pmu && !isInControl) {
+		goToTop(byId("count"));
+	} else if (before.event && !state.event && !isInControl) {
+		listedLinks().find((link) => link.ariaCurrent)?.focus();
+	}
 }
 
 function update() {
 	const state = currentState();
 	const before = shown;
-	const changed = (...keys) => keys.some((key) => state[key] !== before[key]);
+	const changed = (...keys) => keys.some((key) => state[key] !== before?.[key]);
 
 	shown = state;
 	showControls(state);
-	document.body.dataset.view = state.event ? "event" : state.q || state.pmu ? "list" : "machine";
+	document.body.dataset.view = state.event ? "detail" : state.q || state.pmu ? "list" : "machine";
 	byId("overview").hidden = Boolean(state.event);
 	byId("detail").hidden = !state.event;
 	if (changed("machine")) {
@@ -38,34 +59,47 @@ function update() {
 		showMachine(state.machine);
 	}
 	if (changed("machine", "q", "pmu"))
-		listing = showEvents(state);
-	if (state.event && changed("machine", "event"))
+		listing = showList(state);
+	if (!state.event)
+		closeDetail();
+	else if (changed("machine", "event", "scope", "cpus"))
 		showEvent(state);
-	if (before.event && !state.event && document.activeElement !== query)
-		eventLinks().find((link) => link.ariaCurrent)?.focus();
-	markOpenEvent();
+	if (before)
+		followChange(before, state);
+	markOpenItem();
 }
 
-// Typing replaces the address, so that Back does not undo one letter at a time.
 function search() {
 	clearTimeout(typingTimer);
 	typingTimer = null;
-	if (query.value !== currentState().q) {
-		history.replaceState(null, "", linkTo({ q: query.value, event: "" }));
-		update();
+	if (query.value !== currentState().q)
+		goTo(linkTo({ q: query.value, event: "" }), { isStep: true });
+}
+
+// Nothing opens if the user has moved on while the list was on its way.
+async function openBestMatch(event) {
+	event.preventDefault();
+	search();
+	const asked = location.hash;
+	const link = query.value.trim() && await listing;
+
+	if (link && location.hash === asked && typingTimer === null)
+		goTo(link);
+}
+
+// With one column, the list is a view of its own, and Back should return to it.
+function openListed(event) {
+	const link = event.target.closest("a");
+
+	if (link && !oneColumn.matches && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
+		event.preventDefault();
+		goTo(link.hash);
 	}
 }
 
-async function openFirstMatch(event) {
-	event.preventDefault();
-	search();
-	await listing;
-	byId("scroller").querySelector("a")?.click();
-}
-
 function moveFocus(step) {
-	const stops = [query, ...eventLinks()];
-	const position = stops.indexOf(document.activeElement);
+	const stops = [query, ...listedLinks()];
+	const position = document.activeElement === byId("count") ? 0 : stops.indexOf(document.activeElement);
 
 	if (position >= 0)
 		stops[position + step]?.focus();
@@ -77,12 +111,13 @@ const keys = {
 	ArrowDown: () => moveFocus(1),
 	ArrowUp: () => moveFocus(-1),
 	Escape() {
-		if (shown.event)
-			location.hash = linkTo({ event: "" });
-		return Boolean(shown.event);
+		if (byId("detail").hidden)
+			return false;
+		byId("close").click();
+		return true;
 	},
 	"/"() {
-		if (document.activeElement === query)
+		if (document.activeElement.matches("input"))
 			return false;
 		query.focus();
 		query.select();
@@ -98,7 +133,8 @@ query.addEventListener("input", () => {
 	clearTimeout(typingTimer);
 	typingTimer = setTimeout(search, TYPING_PAUSE_MS);
 });
-byId("finder").addEventListener("submit", openFirstMatch);
+byId("finder").addEventListener("submit", openBestMatch);
+byId("events").addEventListener("click", openListed);
 byId("machine").addEventListener("change", ({ target }) => {
 	location.hash = linkTo({ machine: target.value, pmu: "" });
 });

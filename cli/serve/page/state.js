@@ -1,6 +1,6 @@
 // What is shown lives in the address, so that every view is a link.
 
-const KEYS = ["machine", "q", "pmu", "event"];
+const KEYS = ["machine", "q", "pmu", "event", "scope", "cpus"];
 
 export function currentState() {
 	const given = new URLSearchParams(location.hash.slice(1));
@@ -9,8 +9,20 @@ export function currentState() {
 	return { ...state, machine: state.machine || "host" };
 }
 
+// A socket or CPUs that were chosen for one event must not narrow the next unnoticed.
 export function linkTo(changes) {
-	const state = { ...currentState(), ...changes };
+	const isElsewhere = "machine" in changes || "event" in changes;
+	const state = { ...currentState(), ...isElsewhere && { scope: "", cpus: "" }, ...changes };
 
 	return `#${new URLSearchParams(KEYS.filter((key) => state[key]).map((key) => [key, state[key]]))}`;
+}
+
+// A view that is only a step on the way, such as a half-typed search, gives its place in the
+// history to the next one. Back then leads to what was opened before.
+export function goTo(link, { isStep = false } = {}) {
+	if (history.state?.isStep)
+		history.replaceState({ isStep }, "", link);
+	else if (link !== location.hash)
+		history.pushState({ isStep }, "", link);
+	dispatchEvent(new Event("hashchange"));
 }
