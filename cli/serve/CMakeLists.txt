@@ -1,14 +1,15 @@
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.71)
 
-file(GLOB assets CONFIGURE_DEPENDS page/* openapi.json)
-add_custom_command(OUTPUT assets.c
-	COMMAND ${CMAKE_COMMAND} "-DFILES=${assets}" -DOUTPUT=assets.c
-		-P ${CMAKE_CURRENT_SOURCE_DIR}/embed_assets.cmake
-	DEPENDS ${assets} ${CMAKE_CURRENT_SOURCE_DIR}/embed_assets.cmake VERBATIM)
+file(GLOB assets CONFIGURE_DEPENDS page/*.css page/*.html page/*.js page/*.svg openapi.json)
+add_custom_command(OUTPUT embedded_assets.c
+	COMMAND ${CMAKE_COMMAND} "-DFILES=${assets}" -DNAME_PART=NAME
+		-DHEADER=cli/serve/assets.h "-DTABLE=struct asset assets"
+		-DOUTPUT=embedded_assets.c -P ${PROJECT_SOURCE_DIR}/base/embed.cmake
+	DEPENDS ${assets} ${PROJECT_SOURCE_DIR}/base/embed.cmake VERBATIM)
 
 # A program of its own, since loading libmicrohttpd would slow every other command.
 file(GLOB service_sources CONFIGURE_DEPENDS *.c)
-add_executable(pmucat-serve ${service_sources} ../text/output.c assets.c)
+add_executable(pmucat-serve ${service_sources} ../text/output.c embedded_assets.c)
 target_link_libraries(pmucat-serve PRIVATE
 	pmucat_records PkgConfig::MICROHTTPD Threads::Threads)
 add_dependencies(pmucat pmucat-serve)

@@ -5,10 +5,13 @@
 
 struct asset {
 	const char *name;
-	const char *type;
 	const unsigned char *bytes;
 	size_t size;
 };
 
 /* Ends in one with no name. */
 extern const struct asset assets[];
+
+/* NULL if the path of a request names none. */
+const struct asset *find_asset(const char *path);
+const char *media_type_of(const struct asset *asset);

@@ -110,19 +110,6 @@ static void find_machine_route(struct request *request, const char *path)
 	}
 }
 
-static const struct asset *find_asset(const char *path)
-{
-	if (!strcmp(path, "/"))
-		path = "/index.html";
-	else if (!strcmp(path, "/v1/openapi.json"))
-		path = "/openapi.json";
-	for (const struct asset *asset = assets; *path == '/' && asset->name; asset++) {
-		if (!strcmp(asset->name, path + 1))
-			return asset;
-	}
-	return NULL;
-}
-
 void route_request(struct request *request, const char *path)
 {
 	const struct asset *asset = find_asset(path);
