@@ -1,5 +1,6 @@
 #include "cli/serve/pool.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -127,6 +128,15 @@ int borrow_handle(struct pool *pool, const char *machine, struct pmucat **cat)
 	return *cat ? pmucat_refresh(*cat) : open_handle(pool, machine, cat);
 }
 
+/* Without a trim, the gaps that it leaves in the heap would stay with the process. */
+static void close_handle(struct pmucat *cat)
+{
+	pmucat_close(cat);
+#ifdef __GLIBC__
+	malloc_trim(0);
+#endif
+}
+
 void return_handle(struct pool *pool, const char *machine, struct pmucat *cat,
 		   bool is_worth_keeping)
 {
@@ -141,5 +151,6 @@ void return_handle(struct pool *pool, const char *machine, struct pmucat *cat,
 	}
 	end_turn(pool);
 	pthread_mutex_unlock(&pool->lock);
-	pmucat_close(unwanted);
+	if (unwanted)
+		close_handle(unwanted);
 }

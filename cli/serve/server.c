@@ -147,7 +147,8 @@ static enum MHD_Result take_parameter(void *request, enum MHD_ValueKind kind,
 
 static bool add_headers(struct MHD_Response *response, const struct reply *reply)
 {
-	const char *type = reply->asset ? media_type_of(reply->asset) : "application/json";
+	const char *type =
+		reply->asset ? media_type_of(reply->asset) : "application/json";
 	bool is_added =
 		MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, type);
 
