@@ -19,13 +19,22 @@ static int64_t nanoseconds_of(struct statx_timestamp time)
 	return (int64_t)((uint64_t)time.tv_sec * SECOND + time.tv_nsec);
 }
 
+/* A failure such as EIO says nothing of the file, which may change unseen. */
+static struct pcat_file_stamp stamp_of_failure(int cause)
+{
+	bool is_lasting = cause == ENOENT || cause == ENOTDIR || cause == EACCES ||
+			  cause == ELOOP || cause == ENAMETOOLONG;
+
+	return (struct pcat_file_stamp){ .err = -cause, .is_unsettled = !is_lasting };
+}
+
 static struct pcat_file_stamp look_at(const char *path)
 {
 	struct statx status;
 
 	/* NFS would otherwise answer from what it saw up to a minute ago. */
 	if (statx(AT_FDCWD, path, AT_STATX_FORCE_SYNC, STATX_BASIC_STATS, &status))
-		return (struct pcat_file_stamp){ .err = -errno };
+		return stamp_of_failure(errno);
 	return (struct pcat_file_stamp){
 		.mode = status.stx_mode,
 		.device = (uint64_t)status.stx_dev_major << 32 | status.stx_dev_minor,
@@ -55,8 +64,7 @@ struct pcat_file_stamp pcat_stamp_file(const char *path)
 		int64_t tick = stamp.changed % SECOND ? 0 : COARSEST_TICK;
 		int64_t wait = stamp.changed + tick - now;
 
-		/* A change from now on gets another time, as it does if the file's is far
-		 * ahead. */
+		/* A later change gets another time unless the file's is about now. */
 		if (wait < 0 || wait > 2 * COARSEST_TICK)
 			return stamp;
 		stamp.is_unsettled = true;

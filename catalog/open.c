@@ -51,8 +51,7 @@ void pmucat_close(struct pmucat *cat)
 	if (!cat)
 		return;
 	pcat_view_release(&cat->view);
-	for (int owner = 0; owner < PCAT_OWNER_COUNT; owner++)
-		free(cat->catalog_warnings[owner]);
+	pcat_arena_release(&cat->catalog_warnings.arena);
 	pcat_diag_clear(&cat->diag);
 	pcat_arena_release(&cat->arena);
 	free(cat);
@@ -65,24 +64,40 @@ bool pmucat_is_stale(struct pmucat *cat)
 
 	if (!cat->view)
 		return !(cat->flags & PMUCAT_NO_MACHINE);
-	return pcat_watch_sees_change(&cat->view->files) ||
-	       pcat_check_selected(cat, cat->view, &has_changed) || has_changed;
+	if (pcat_watch_sees_change(&cat->view->files) ||
+	    pcat_check_selected(cat, cat->view, &has_changed))
+		has_changed = true;
+	pcat_done(&cat->diag, 0);
+	return has_changed;
+}
+
+/* A failed first open keeps its new warnings, since they may explain the failure. */
+static int replace_view(struct pmucat *cat)
+{
+	struct pcat_catalog_warnings dropped = cat->catalog_warnings;
+	struct pcat_view *view = NULL;
+	int err = 0;
+
+	cat->catalog_warnings = (struct pcat_catalog_warnings){ 0 };
+	if (!(cat->flags & PMUCAT_NO_MACHINE))
+		err = pcat_open_view(cat, NULL, &view);
+	if (err && cat->view) {
+		pcat_arena_release(&cat->catalog_warnings.arena);
+		cat->catalog_warnings = dropped;
+		return err;
+	}
+	pcat_arena_release(&dropped.arena);
+	pcat_view_release(&cat->view);
+	cat->view = view;
+	return err;
 }
 
 int pmucat_refresh(struct pmucat *cat)
 {
-	struct pcat_view *view;
-	int err;
-
 	if (!cat->host_root)
 		return pcat_fail(&cat->diag, -EINVAL,
 				 "the handle's options were refused");
-	if (!pmucat_is_stale(cat))
-		return pcat_done(&cat->diag, 0);
-	err = pcat_open_view(cat, NULL, &view);
-	if (!err) {
-		pcat_view_release(&cat->view);
-		cat->view = view;
-	}
-	return pcat_done(&cat->diag, err);
+	if (cat->view && !pmucat_is_stale(cat))
+		return 0;
+	return pcat_done(&cat->diag, replace_view(cat));
 }

@@ -7,6 +7,19 @@
 #include "cli/records/json.h"
 #include "cli/text/output.h"
 
+/* A call that reads a catalog can add a warning, so closing prints the later ones. */
+static void print_new_warnings(const struct pmucat *cat)
+{
+	static const struct pmucat *last;
+	static size_t printed;
+
+	if (cat != last)
+		printed = 0;
+	last = cat;
+	while (cat && pmucat_get_warning(cat, printed))
+		complain("warning: %s", pmucat_get_warning(cat, printed++));
+}
+
 int open_handle(const struct invocation *call, uint64_t flags, struct pmucat **cat)
 {
 	const char **alias_files = option_values(call, "aliases");
@@ -21,15 +34,14 @@ int open_handle(const struct invocation *call, uint64_t flags, struct pmucat **c
 	int err = pmucat_open(&options, cat);
 
 	free(alias_files);
-	if (err)
-		return report_failure(*cat);
-	for (size_t i = 0; pmucat_get_warning(*cat, i); i++)
-		complain("warning: %s", pmucat_get_warning(*cat, i));
-	return STATUS_YES;
+	print_new_warnings(*cat);
+	return err ? report_failure(*cat) : STATUS_YES;
 }
 
 void close_handle(struct pmucat **cat)
 {
+	print_new_warnings(*cat);
+	print_new_warnings(NULL);
 	pmucat_close(*cat);
 	*cat = NULL;
 }

@@ -18,9 +18,12 @@ struct pcat_db;
 
 /*
  * Opens the catalog and begins to read it. Sets *db to NULL if it does not exist yet.
+ * It writes nothing: after an interrupted write, it reads a copy of the last commit.
  * The diag takes the message of every later failure.
  */
 int pcat_db_begin_read(struct pcat_diag *diag, const char *path, struct pcat_db **db);
+/* Undoes an interrupted write on the disk, if there was one and this user can. */
+void pcat_db_repair(const char *path);
 /* Opens or creates the catalog, and begins to write. */
 int pcat_db_begin_write(struct pcat_diag *diag, const char *path, int patience_ms,
 			struct pcat_db **db);

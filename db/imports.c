@@ -64,8 +64,7 @@ int pcat_db_read_imports(struct pcat_db *db, struct pcat_arena *arena,
 		import.commit = pcat_column_optional_text(&query, arena);
 		import.date = pcat_column_optional_text(&query, arena);
 		if (!query.err && import.source == PCAT_SOURCE_COUNT)
-			return pcat_db_fail_damaged(db,
-						    "an import has an unknown source");
+			return pcat_db_fail_newer(db, "an import of an unknown source");
 		pcat_query_note(&query, pcat_append(arena, imports, import));
 	}
 	return query.err;

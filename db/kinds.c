@@ -22,13 +22,25 @@ int pcat_db_find_kind(struct pcat_db *db, struct pcat_arena *arena,
 	return query.err;
 }
 
+/* The shared tables that no other kind is bound to. They hold only definitions. */
+#define OWN_TABLES                                                                        \
+	"(SELECT id FROM binding JOIN event_table ON id = table_id"                       \
+	" WHERE kind_id = ?1 AND import_id IS NULL AND NOT EXISTS (SELECT * FROM binding" \
+	" AS other WHERE other.table_id = id AND other.kind_id <> ?1))"
+
 int pcat_db_empty_kind(struct pcat_db *db, int64_t id)
 {
-	int err = pcat_db_run(db, "DELETE FROM pmu WHERE kind_id = ?", "i", id);
+	static const char *const deletions[] = {
+		("DELETE FROM definition WHERE table_id IN " OWN_TABLES),
+		("DELETE FROM event_table WHERE id IN " OWN_TABLES),
+		"DELETE FROM binding WHERE kind_id = ?1",
+		"DELETE FROM pmu WHERE kind_id = ?1",
+	};
+	int err = 0;
 
-	if (!err)
-		err = pcat_db_run(db, "DELETE FROM binding WHERE kind_id = ?", "i", id);
-	return err ? err : pcat_db_remove_unused_tables(db);
+	for (size_t i = 0; !err && i < PCAT_COUNT(deletions); i++)
+		err = pcat_db_run(db, deletions[i], "i", id);
+	return err;
 }
 
 int pcat_db_put_kind(struct pcat_db *db, struct pcat_db_kind *kind,

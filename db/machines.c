@@ -44,8 +44,9 @@ static int release_parts(struct pcat_db *db, const struct pcat_db_machine *old,
 	    old->tracepoint_ids != successor->tracepoint_ids)
 		err = pcat_db_run(
 			db,
-			"DELETE FROM shared_bytes WHERE id IN (?, ?) AND NOT EXISTS (SELECT *"
-			" FROM machine WHERE id IN (tracepoint_names, tracepoint_ids))",
+			"DELETE FROM shared_bytes WHERE id IN (?, ?)"
+			" AND NOT EXISTS (SELECT * FROM machine WHERE tracepoint_names = id)"
+			" AND NOT EXISTS (SELECT * FROM machine WHERE tracepoint_ids = id)",
 			"ii", old->tracepoint_names, old->tracepoint_ids);
 	if (!err)
 		err = pcat_db_run(

@@ -111,6 +111,12 @@ static const char tables_2[] =
 	" table_id INTEGER NOT NULL, event TEXT NOT NULL, target TEXT NOT NULL,"
 	" cycles REAL NOT NULL);"
 
+	/* So that storing or forgetting a machine reads no rows of the others. */
+	"CREATE INDEX event_table_by_version ON event_table (version);"
+	"CREATE INDEX binding_by_table ON binding (table_id);"
+	"CREATE INDEX machine_by_tracepoint_names ON machine (tracepoint_names);"
+	"CREATE INDEX machine_by_tracepoint_ids ON machine (tracepoint_ids);"
+
 	/* One row, with a random word that changes whenever the imported tables do. */
 	"CREATE TABLE revision (tables TEXT);"
 	"INSERT INTO revision VALUES (hex(randomblob(16)));";

@@ -69,9 +69,8 @@ int pcat_db_remove_unused_tables(struct pcat_db *db)
 {
 	return pcat_db_script(
 		db,
-		"CREATE TEMP VIEW unused AS SELECT id FROM event_table WHERE CASE"
-		" WHEN import_id IS NOT NULL THEN import_id NOT IN (SELECT id FROM import)"
-		" ELSE id NOT IN (SELECT table_id FROM binding) END;"
+		"CREATE TEMP VIEW unused AS SELECT id FROM event_table "
+		"WHERE import_id IS NOT NULL AND import_id NOT IN (SELECT id FROM import);"
 		"DELETE FROM definition WHERE table_id IN unused;"
 		"DELETE FROM metric WHERE table_id IN unused;"
 		"DELETE FROM latency WHERE table_id IN unused;"
@@ -103,7 +102,7 @@ void pcat_column_table(struct pcat_query *query, struct pcat_arena *arena,
 	table->version = pcat_column_optional_text(query, arena);
 	if (!query->err && table->source == PCAT_SOURCE_COUNT)
 		query->err =
-			pcat_db_fail_damaged(query->db, "a table has an unknown source");
+			pcat_db_fail_newer(query->db, "a table of an unknown source");
 }
 
 int pcat_db_read_selectors(struct pcat_db *db, struct pcat_arena *arena,
@@ -129,8 +128,7 @@ int pcat_db_read_selectors(struct pcat_db *db, struct pcat_arena *arena,
 		       strcmp(method_names[selector.method], method))
 			selector.method++;
 		if (!query.err && selector.method == PCAT_SELECTOR_METHOD_COUNT)
-			return pcat_db_fail_damaged(db,
-						    "a selector has an unknown method");
+			return pcat_db_fail_newer(db, "a table with an unknown selector");
 		pcat_query_note(&query, pcat_append(arena, selectors, selector));
 	}
 	return query.err;

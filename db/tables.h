@@ -66,7 +66,7 @@ int pcat_db_add_target(struct pcat_db *db, int64_t table_id,
 		       const struct pcat_db_target *target);
 /* Of the selector's table only the id is used. Selectors keep the order of adding. */
 int pcat_db_add_selector(struct pcat_db *db, const struct pcat_db_selector *selector);
-/* Removes the tables whose import is gone, and shared ones that no kind uses. */
+/* Removes the tables whose import is gone. */
 int pcat_db_remove_unused_tables(struct pcat_db *db);
 
 /* Sets the id of the shared table with that source, name and version, or sets it to 0. */

@@ -116,7 +116,10 @@ const char *pmucat_get_error(const struct pmucat *cat);
  */
 const char *pmucat_get_error_code(const struct pmucat *cat);
 
-/* Damaged sysfs files, and aliases that hide an event. */
+/*
+ * Damaged sysfs files, aliases that hide an event, and default catalogs that cannot be
+ * read. A later call that reads a catalog may add one at the end.
+ */
 const char *pmucat_get_warning(const struct pmucat *cat, size_t position);
 
 /* ---- Machines ---- */

@@ -15,8 +15,8 @@
 
 struct record_end {
 	uint64_t offset;
-	uint64_t checksum; /* seeded with the record's number, so a wrong offset shows too
-			    */
+	/* Seeded with the record's number, so that a wrong offset shows too. */
+	uint64_t checksum;
 };
 
 struct trailer {

@@ -163,13 +163,13 @@ static int list_files(struct pcat_arena *arena, DIR *folder, struct aged_files *
 	return 0;
 }
 
-/* Keeps the files that were used last, within the limits. */
-static void prune(const char *path)
+/* Keeps the files that were used last, leaving room within the limits for a new one. */
+static void prune(const char *path, size_t new_size)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
 	struct aged_files files = { 0 };
 	DIR *folder = opendir(path);
-	size_t total = 0;
+	size_t total = new_size;
 
 	if (!folder)
 		return;
@@ -178,7 +178,7 @@ static void prune(const char *path)
 	pcat_sort(&files, compare_ages);
 	for (size_t i = 0; i < files.count; i++) {
 		total += files.items[i].size;
-		if (i >= PCAT_MAX_CACHE_FILES || total > PCAT_MAX_CACHE_BYTES ||
+		if (i + 1 >= PCAT_MAX_CACHE_FILES || total > PCAT_MAX_CACHE_BYTES ||
 		    files.items[i].age > PCAT_MAX_CACHE_DAYS * DAY)
 			unlinkat(dirfd(folder), files.items[i].name, 0);
 	}
@@ -208,7 +208,7 @@ void pcat_cache_save(const struct pcat_cache *cache, const char *name,
 	temporary = pcat_format(&arena, "%s/%s" TEMPORARY_SUFFIX, cache->folder, name);
 	if (!path || !temporary)
 		return;
-	prune(cache->folder);
+	prune(cache->folder, bytes.length);
 	fd = mkostemp(temporary, O_CLOEXEC);
 	/* There is no fsync(): checksums catch what a crash leaves half written. */
 	if (fd >= 0 && (pcat_write_fd(fd, bytes) || rename(temporary, path)))

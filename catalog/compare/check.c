@@ -10,6 +10,9 @@
 #include "catalog/open.h"
 #include "sysfs/pack.h"
 
+/* A writer must get its turn during a long check. */
+#define MACHINES_PER_LOCK 64
+
 struct pmucat_verdict {
 	const char *code; /* NULL if the spec resolves */
 	const char *message;
@@ -209,6 +212,8 @@ static int check(struct pmucat *cat, const char *const *specs,
 					   words.count);
 		if (!err)
 			err = check_machine(&checker, words.items[i]);
+		if (i % MACHINES_PER_LOCK == 0)
+			pcat_finder_close(&finder);
 	}
 	return err;
 }

@@ -1,7 +1,5 @@
 #include "catalog/handle/catalogs.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -9,30 +7,25 @@
 #include "db/imports.h"
 #include "db/machines.h"
 
-static void clear_warning(struct pmucat *cat, enum pcat_owner owner)
-{
-	free(cat->catalog_warnings[owner]);
-	cat->catalog_warnings[owner] = NULL;
-}
-
 int pcat_begin_read(struct pmucat *cat, enum pcat_owner owner, struct pcat_db **db)
 {
 	const char *path = cat->catalogs[owner];
-	char *warning;
 	int err;
 
 	*db = NULL;
-	err = path ? pcat_db_begin_read(&cat->diag, path, db) : 0;
+	if (!path)
+		return 0;
+	if (!(cat->flags & PMUCAT_READ_ONLY))
+		pcat_db_repair(path);
+	err = pcat_db_begin_read(&cat->diag, path, db);
 	/* Someone else's catalog, as after sudo, must not stop a user who named none. */
 	if (err != -EACCES || !cat->has_default_catalogs)
 		return err;
-	if (cat->catalog_warnings[owner])
-		return 0;
-	if (asprintf(&warning, "%s; going on without its tables and machines",
-		     pcat_diag_message(&cat->diag)) < 0)
+	if (cat->diag.is_out_of_memory)
 		return -ENOMEM;
-	cat->catalog_warnings[owner] = warning;
-	return 0;
+	return pcat_strings_add(&cat->catalog_warnings.arena, &cat->catalog_warnings.list,
+				"%s; going on without its tables and machines",
+				pcat_diag_message(&cat->diag));
 }
 
 int pcat_begin_write_within(struct pmucat *cat, int patience_ms, struct pcat_db **db)
@@ -116,7 +109,6 @@ int pcat_look_at_catalog(struct pmucat *cat, enum pcat_owner owner,
 	int err = 0;
 
 	*state = (struct pcat_catalog_state){ 0 };
-	clear_warning(cat, owner);
 	if (!path)
 		return 0;
 	state->stamp = pcat_stamp_file(path);

@@ -143,9 +143,10 @@ const char *pmucat_get_error_code(const struct pmucat *cat)
 
 const char *pmucat_get_warning(const struct pmucat *cat, size_t position)
 {
-	for (int owner = 0; owner < PCAT_OWNER_COUNT; owner++) {
-		if (cat->catalog_warnings[owner] && !position--)
-			return cat->catalog_warnings[owner];
-	}
-	return cat->view ? pcat_strings_get(&cat->view->warnings, position) : NULL;
+	size_t of_view = cat->view ? cat->view->warnings.count : 0;
+
+	/* Later calls can add catalog warnings, so those come last. */
+	if (position < of_view)
+		return cat->view->warnings.items[position];
+	return pcat_strings_get(&cat->catalog_warnings.list, position - of_view);
 }

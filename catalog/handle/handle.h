@@ -24,6 +24,12 @@ struct pcat_work_check {
 	void *data;
 };
 
+/* Why default catalogs were passed over. They last until the next refresh. */
+struct pcat_catalog_warnings {
+	struct pcat_arena arena;
+	struct pcat_strings list;
+};
+
 /* Paths are absolute, and NULL where there is none. */
 struct pmucat {
 	struct pcat_arena arena;
@@ -33,16 +39,15 @@ struct pmucat {
 	const char *root;
 	const char *root_as_given; /* for messages; it may be relative */
 	const char *machine_name;
-	const char
-		*host_root; /* "/", except in tests; NULL if the options were refused */
-	struct pcat_view *piped_view; /* the first view, if root is a pipe and cannot be
-					 read again */
+	/* "/", except in tests; NULL if the options were refused. */
+	const char *host_root;
+	/* The first view, if root is a pipe and so cannot be read again. */
+	struct pcat_view *piped_view;
 
 	/* The first is the one to write to. The system's serves only beside a default. */
 	const char *catalogs[PCAT_OWNER_COUNT];
 	bool has_default_catalogs;
-	/* Why a default catalog was passed over when it was last wanted, or NULL. */
-	char *catalog_warnings[PCAT_OWNER_COUNT];
+	struct pcat_catalog_warnings catalog_warnings;
 	struct pcat_cache cache;
 
 	const char *alias_folders[PCAT_OWNER_COUNT];
