@@ -254,67 +254,76 @@ static void add_config(struct writer *writer, const struct pmucat_config *config
 		      writer->terms.length ? "" : ":");
 }
 
-static bool is_first_on_its_pmu(const struct pmucat_config *members, size_t position)
-{
-	for (size_t i = 0; i < position; i++) {
-		if (members[i].pmu_position == members[position].pmu_position)
-			return false;
-	}
-	return true;
-}
+/* The members of a group that are on one PMU. */
+struct braces {
+	PCAT_VECTOR(const struct pmucat_config *) members;
+};
 
-/* pmu is negative for a group of software events alone. */
-static void add_braces(struct writer *writer, const struct pmucat_config *members,
-		       size_t count, int pmu, bool with_software)
+static void add_braces(struct writer *writer, const struct braces *braces,
+		       const char *name, bool is_weak)
 {
 	const char *lead = "{";
-	bool is_weak = false;
 
 	pcat_buffer_separate(&writer->text, ",");
-	if (members->group_name)
-		pcat_quote_for_perf(&writer->text, members->group_name);
-	for (size_t i = 0; i < count; i++) {
-		is_weak |= members[i].settings.modifiers.perf_flags & PCAT_WEAK_GROUP;
-		if (members[i].pmu_kind == PCAT_PMU_SOFTWARE
-			    ? with_software
-			    : members[i].pmu_position == pmu) {
-			pcat_buffer_add(&writer->text, lead);
-			add_config(writer, &members[i]);
-			lead = ",";
-		}
+	if (name)
+		pcat_quote_for_perf(&writer->text, name);
+	pcat_for_each(member, &braces->members) {
+		pcat_buffer_add(&writer->text, lead);
+		add_config(writer, *member);
+		lead = ",";
 	}
 	pcat_buffer_add(&writer->text, is_weak ? "}:W" : "}");
+}
+
+static const char *first_hardware_pmu(const struct pmucat_config *members, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (members[i].pmu_kind != PCAT_PMU_SOFTWARE &&
+		    members[i].pmu_kind != PCAT_PMU_TOOL)
+			return members[i].pmu;
+	}
+	return "";
 }
 
 /*
  * A group cannot span PMUs, so each gets its own; software events join the first. Tool
  * events follow the braces, since perf 6.1 does not count a group that has one.
  */
-static void add_group(struct writer *writer, const struct pmucat_config *members,
-		      size_t count)
+static int add_group(struct writer *writer, const struct pmucat_config *members,
+		     size_t count)
 {
-	bool has_software = false;
-	bool is_first = true;
+	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
+	struct braces *all = pcat_alloc(&arena, count, sizeof(*all));
+	const char *first_pmu = first_hardware_pmu(members, count);
+	struct pcat_map by_pmu = { 0 };
+	bool is_weak = false;
 
+	if (!all)
+		return -ENOMEM;
 	for (size_t i = 0; i < count; i++) {
-		enum pcat_pmu_kind kind = members[i].pmu_kind;
+		const char *pmu = members[i].pmu_kind == PCAT_PMU_SOFTWARE
+					  ? first_pmu
+					  : members[i].pmu;
+		struct braces *braces = pcat_map_get(&by_pmu, pmu);
 
-		has_software |= kind == PCAT_PMU_SOFTWARE;
-		if (kind != PCAT_PMU_SOFTWARE && kind != PCAT_PMU_TOOL &&
-		    is_first_on_its_pmu(members, i)) {
-			add_braces(writer, members, count, members[i].pmu_position,
-				   is_first);
-			is_first = false;
-		}
+		is_weak |= members[i].settings.modifiers.perf_flags & PCAT_WEAK_GROUP;
+		if (members[i].pmu_kind == PCAT_PMU_TOOL)
+			continue;
+		if (!braces)
+			braces = &all[by_pmu.used];
+		if (pcat_map_put(&arena, &by_pmu, pmu, braces) ||
+		    pcat_append(&arena, &braces->members, &members[i]))
+			return -ENOMEM;
 	}
-	if (is_first && has_software)
-		add_braces(writer, members, count, -1, true);
+	for (size_t i = 0; i < by_pmu.used; i++)
+		add_braces(writer, &all[i], members->group_name, is_weak);
 	for (size_t i = 0; i < count; i++) {
 		if (members[i].pmu_kind == PCAT_PMU_TOOL) {
 			pcat_buffer_separate(&writer->text, ",");
 			add_config(writer, &members[i]);
 		}
 	}
+	return 0;
 }
 
 /* What perf 6.1 cannot say of the config's attr, or NULL. */
@@ -375,7 +384,8 @@ static int format_perf(struct pmucat *cat, const struct pmucat_configs *configs,
 		       items[end].group == items[start].group)
 			end++;
 		if (items[start].group) {
-			add_group(&writer, items + start, end - start);
+			if (add_group(&writer, items + start, end - start))
+				writer.text.failed = true;
 		} else {
 			pcat_buffer_separate(&writer.text, ",");
 			add_config(&writer, &items[start]);

@@ -66,12 +66,14 @@ static const struct pcat_set *pmus_to_open(const struct pcat_resolver *resolver,
 static bool has_exact_sibling(const struct pcat_entries *entries,
 			      const struct pcat_entry *entry, const char *name)
 {
+	if (!strcmp(entry->definition->name, name))
+		return false;
 	pcat_for_each(other, entries) {
-		if (other > entry && pcat_set_equal(other->pmus, entry->pmus) &&
-		    pcat_equal(other->origin, entry->origin) &&
+		if (other > entry && !strcmp(other->definition->name, name) &&
 		    other->source == entry->source &&
-		    !strcmp(other->definition->name, name))
-			return strcmp(entry->definition->name, name) != 0;
+		    pcat_equal(other->origin, entry->origin) &&
+		    pcat_set_equal(other->pmus, entry->pmus))
+			return true;
 	}
 	return false;
 }

@@ -5,6 +5,14 @@
 #include "sysfs/mali/gpu.h"
 #include "sysfs/scan/scanner.h"
 
+/* A tree may have very many PMUs, and as many devices with the same names. */
+static int note_name(struct pcat_scanner *scanner, const char *name)
+{
+	return pcat_is_gpu_name(name) ? pcat_map_put(scanner->scratch,
+						     &scanner->gpu_names, name, scanner)
+				      : 0;
+}
+
 static int add_gpu(struct pcat_scanner *scanner, struct pcat_pmu_facts *gpu)
 {
 	const struct pcat_folders none = { 0 };
@@ -12,7 +20,7 @@ static int add_gpu(struct pcat_scanner *scanner, struct pcat_pmu_facts *gpu)
 	if (pcat_facts_count_gpus(scanner->facts) == PCAT_MAX_GPUS ||
 	    scanner->facts->pmus.count == PCAT_MAX_PMUS)
 		return -E2BIG;
-	if (pcat_adopt(scanner->arena, &gpu->name))
+	if (pcat_adopt(scanner->arena, &gpu->name) || note_name(scanner, gpu->name))
 		return -ENOMEM;
 	return pcat_facts_add_pmu(scanner->arena, scanner->facts, gpu, &none);
 }
@@ -26,7 +34,7 @@ static int scan_misc_device(struct pcat_scanner *scanner, const struct pcat_dir 
 
 	if (!path)
 		return -ENOMEM;
-	if (pcat_facts_has_pmu(scanner->facts, name))
+	if (pcat_map_get(&scanner->gpu_names, name))
 		return pcat_scanner_note_damage(scanner, misc, name);
 	err = pcat_dir_read(scanner->arena, misc, path, &gpu.files[PCAT_FILE_GPUINFO]);
 	if (!gpu.files[PCAT_FILE_GPUINFO])
@@ -48,7 +56,7 @@ static int scan_driver_entry(struct pcat_scanner *scanner, const struct pcat_dir
 		return 0;
 	/* These drivers number no devices, so the GPU takes the first free name. */
 	for (int number = 0;
-	     !pcat_is_gpu_name(gpu.name) || pcat_facts_has_pmu(scanner->facts, gpu.name);
+	     !pcat_is_gpu_name(gpu.name) || pcat_map_get(&scanner->gpu_names, gpu.name);
 	     number++) {
 		gpu.name = pcat_format(scanner->scratch, PCAT_GPU_FAMILY "%d", number);
 		if (!gpu.name)
@@ -89,6 +97,8 @@ int pcat_scan_gpus(struct pcat_scanner *scanner)
 	struct pcat_strings names;
 	int err = list_if_shown(scanner, PCAT_MISC_PATH, &misc, &names);
 
+	for (size_t i = 0; !err && i < scanner->facts->pmus.count; i++)
+		err = note_name(scanner, scanner->facts->pmus.items[i].name);
 	for (size_t i = 0; !err && i < names.count; i++) {
 		if (pcat_is_gpu_name(names.items[i]))
 			err = scan_misc_device(scanner, &misc, names.items[i]);

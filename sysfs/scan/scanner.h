@@ -14,6 +14,7 @@ struct pcat_scanner {
 	struct pcat_arena *scratch;
 	struct pcat_dir root;
 	struct pcat_facts *facts;
+	struct pcat_map gpu_names; /* those that a PMU or a GPU has taken */
 };
 
 /* Records that an entry of dir is damaged. */
