@@ -200,7 +200,8 @@ static int read_file(struct loader *loader, struct pcat_alias_file *file, bool w
 
 static int is_alias_file(const struct dirent *entry)
 {
-	return entry->d_name[0] != '.' && pcat_has_suffix(entry->d_name, ".yaml");
+	return entry->d_name[0] != '.' && (pcat_has_suffix(entry->d_name, ".yaml") ||
+					   pcat_has_suffix(entry->d_name, ".yml"));
 }
 
 static int read_folder(struct loader *loader, enum pcat_owner owner)

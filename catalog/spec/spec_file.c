@@ -7,6 +7,21 @@
 #include "base/text.h"
 #include "catalog/handle/handle.h"
 
+/* A # starts a comment at the line's start or after a blank, but not in name='a #b'. */
+static char *without_comment(char *line)
+{
+	bool is_quoted = false;
+
+	for (char *at = line; *at; at++) {
+		is_quoted ^= *at == '\'';
+		if (*at == '#' && !is_quoted && (at == line || pcat_is_blank(at[-1]))) {
+			*at = '\0';
+			break;
+		}
+	}
+	return pcat_trim(line);
+}
+
 static int read_specs(struct pmucat *cat, const char *path, char ***specs)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer text = { 0 };
@@ -25,9 +40,9 @@ static int read_specs(struct pmucat *cat, const char *path, char ***specs)
 		return -ENOMEM;
 	rest = memcpy(array + slots, text.bytes, text.length + 1);
 	while (rest) {
-		char *line = pcat_trim(strsep(&rest, "\n"));
+		char *line = without_comment(strsep(&rest, "\n"));
 
-		if (*line && *line != '#')
+		if (*line)
 			array[count++] = line;
 	}
 	array[count] = NULL;
