@@ -1,4 +1,3 @@
-pkg_check_modules(SMARTCOLS REQUIRED IMPORTED_TARGET smartcols)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 # The JSON records, apart from the command so that every program gives the same ones.
@@ -9,7 +8,7 @@ target_link_libraries(pmucat_records PUBLIC pmucat_static PkgConfig::JANSSON)
 
 file(GLOB command_sources CONFIGURE_DEPENDS *.c commands/*.c text/*.c)
 add_executable(pmucat ${command_sources})
-target_link_libraries(pmucat PRIVATE pmucat_records PkgConfig::SMARTCOLS)
+target_link_libraries(pmucat PRIVATE pmucat_records)
 
 # Loading shared libraries would be a third of a short run. With the archives first, the
 # linker needs none of their shared twins that follow.

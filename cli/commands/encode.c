@@ -3,12 +3,14 @@
 
 #include "cli/records/records.h"
 #include "cli/session.h"
+#include "cli/text/folds.h"
 #include "cli/text/sheet.h"
 #include "cli/text/table.h"
 
 enum {
 	SPEC,
 	PMU,
+	COUNT,
 	TYPE,
 	CONFIG,
 	CPUS,
@@ -17,8 +19,9 @@ enum {
 };
 
 static const struct column columns[] = {
-	[SPEC] = { .heading = "EVENT" },
+	[SPEC] = { .heading = "EVENT", .wraps = true },
 	[PMU] = { .heading = "PMU" },
+	[COUNT] = { .heading = "COUNT", .is_number = true, .is_optional = true },
 	[TYPE] = { .heading = "TYPE", .is_number = true },
 	[CONFIG] = { .heading = "CONFIG" },
 	[CPUS] = { .heading = "CPUS", .wraps = true },
@@ -31,6 +34,7 @@ struct encoder {
 	struct pmucat_placement placement;
 	const struct text_format *format; /* may be NULL */
 	json_t *records;
+	struct folds folds;
 };
 
 /* Adds a record for the spec, and returns a status. */
@@ -74,31 +78,51 @@ static char *describe_rest(json_t *open)
 	return must(text);
 }
 
-static void add_opens(struct table *table, const json_t *record)
+/* Gives each open its event's name, since a row knows only its first open. */
+static void fold_opens(struct folds *folds, size_t number, const json_t *record)
 {
 	size_t position;
 	json_t *open;
 
 	json_array_foreach(json_object_get(record, "opens"), position, open) {
 		const json_t *type = json_object_get(open, "type");
-		const char *event = text_at(open, "event");
 		char *rest = describe_rest(open);
+		char *details;
 
-		table_add_row(table);
-		table_set(table, SPEC, "%s", *event ? event : text_at(record, "spec"));
-		table_set(table, PMU, "%s", text_at(open, "pmu"));
-		if (json_is_integer(type))
-			table_set(table, TYPE, "%" JSON_INTEGER_FORMAT,
-				  json_integer_value(type));
-		table_set(table, CONFIG, "%s", text_at(open, "config"));
-		table_set(table, CPUS, "%s", text_at(open, "cpus"));
-		table_set(table, DOMAIN, "%s", text_at(open, "domain"));
-		table_set(table, MORE, "%s", rest);
+		if (!*text_at(open, "event"))
+			put_string(open, "event", text_at(record, "spec"));
+		details =
+			format_text("%zu %s %s %s %s %s", number, text_at(open, "event"),
+				    text_at(open, "config"), text_at(open, "cpus"),
+				    text_at(open, "domain"), rest);
+		fold_item(folds, open, text_at(open, "pmu"),
+			  json_is_integer(type) ? json_integer_value(type) : -1, details);
+		free(details);
 		free(rest);
 	}
 }
 
-static void print_records(const struct encoder *encoder)
+static void add_row(struct table *table, const struct fold *row)
+{
+	json_t *open = (json_t *)row->first;
+	char *types = describe_types(row);
+	char *rest = describe_rest(open);
+
+	table_add_row(table);
+	table_set(table, SPEC, "%s", text_at(open, "event"));
+	table_set(table, PMU, "%s", row->pmu);
+	if (row->count > 1)
+		table_set(table, COUNT, "%zu", row->count);
+	table_set(table, TYPE, "%s", types);
+	table_set(table, CONFIG, "%s", text_at(open, "config"));
+	table_set(table, CPUS, "%s", text_at(open, "cpus"));
+	table_set(table, DOMAIN, "%s", text_at(open, "domain"));
+	table_set(table, MORE, "%s", rest);
+	free(types);
+	free(rest);
+}
+
+static void print_records(struct encoder *encoder)
 {
 	struct table *table = table_new(columns, COUNT_OF(columns));
 	size_t position;
@@ -109,13 +133,28 @@ static void print_records(const struct encoder *encoder)
 			encoder->format ? text_at(record, encoder->format->name) : "";
 
 		if (!encoder->format)
-			add_opens(table, record);
+			fold_opens(&encoder->folds, position, record);
 		else if (*text)
 			printf("%s%s", text, strchr(text, '\n') ? "" : "\n");
 	}
+	for (size_t i = 0; i < encoder->folds.count; i++)
+		add_row(table, &encoder->folds.rows[i]);
 	table_finish(table, stdout);
 	json_array_foreach(encoder->records, position, record)
 		print_messages(record);
+}
+
+/* Listing the PMUs would be a good part of a run that has nothing to fold. */
+static bool has_several_opens(const json_t *records)
+{
+	size_t position;
+	json_t *record;
+
+	json_array_foreach(records, position, record) {
+		if (json_array_size(json_object_get(record, "opens")) > 1)
+			return true;
+	}
+	return false;
 }
 
 static int encode_all(const struct invocation *call, struct encoder *encoder,
@@ -130,7 +169,9 @@ static int encode_all(const struct invocation *call, struct encoder *encoder,
 
 		status = outcome > status ? outcome : status;
 	}
-	/* Before printing, so that a slow reader of the output keeps nothing locked. */
+	if (!call->json && !encoder->format && !has_option(call, "unfold") &&
+	    has_several_opens(encoder->records))
+		fold_families(&encoder->folds, encoder->cat);
 	close_handle(&encoder->cat);
 	return status;
 }
@@ -156,6 +197,7 @@ static int run(const struct invocation *call)
 		write_records(stdout, encoder.records);
 	else if (status != STATUS_TROUBLE)
 		print_records(&encoder);
+	release_folds(&encoder.folds);
 	json_decref(encoder.records);
 	release_specs(&specs);
 	return status;
@@ -165,6 +207,7 @@ static const struct command_option options[] = {
 	{ "file", 'f', "FILE", "read one spec a line; - is standard input" },
 	PLACEMENT_OPTIONS,
 	{ "format", 0, "perf|c", "print a string for perf stat -e, or C initialisers" },
+	UNFOLD_OPTION,
 	{ 0 },
 };
 

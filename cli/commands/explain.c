@@ -3,6 +3,7 @@
 
 #include "cli/records/inspection.h"
 #include "cli/session.h"
+#include "cli/text/folds.h"
 #include "cli/text/sheet.h"
 
 static bool is_true_at(const json_t *object, const char *key)
@@ -66,7 +67,16 @@ static void print_source(const char *label, const json_t *source, const char *na
 	free(where);
 }
 
-static void print_encoding(const json_t *encoding)
+static void print_boxes(const json_t *encoding)
+{
+	const json_t *boxes = json_object_get(encoding, "instances");
+
+	for (size_t i = 0; json_array_size(boxes) > 1 && i < json_array_size(boxes); i++)
+		print_labelled(i ? "" : "Boxes", "%s",
+			       json_string_value(json_array_get(boxes, i)));
+}
+
+static void print_encoding(const json_t *encoding, bool unfolds)
 {
 	const json_t *event = json_object_get(encoding, "event");
 	const char *name = text_at(event, "name");
@@ -78,6 +88,8 @@ static void print_encoding(const json_t *encoding)
 		print_labelled("Event", "%s", name);
 	print_event(event);
 	print_encoding_pmu(encoding);
+	if (unfolds)
+		print_boxes(encoding);
 	if (*text_at(encoding, "cpus"))
 		print_labelled("CPUs", "%s; one descriptor counts one %s",
 			       text_at(encoding, "cpus"), text_at(encoding, "domain"));
@@ -87,7 +99,7 @@ static void print_encoding(const json_t *encoding)
 	print_encoding_bits(encoding);
 }
 
-static void print_record(const json_t *record, bool is_first)
+static void print_record(const json_t *record, bool is_first, bool unfolds)
 {
 	size_t position;
 	json_t *encoding;
@@ -95,11 +107,11 @@ static void print_record(const json_t *record, bool is_first)
 	json_array_foreach(json_object_get(record, "encodings"), position, encoding) {
 		if (position || !is_first)
 			putchar('\n');
-		print_encoding(encoding);
+		print_encoding(encoding, unfolds);
 	}
 	if (*text_at(record, "perf")) {
 		putchar('\n');
-		print_labelled("perf -e", "%s", text_at(record, "perf"));
+		print_for_pasting("perf -e", text_at(record, "perf"));
 	}
 	print_remarks(record);
 }
@@ -136,13 +148,14 @@ static int run(const struct invocation *call)
 		write_records(stdout, records);
 	for (size_t i = 0;
 	     status != STATUS_TROUBLE && !call->json && i < json_array_size(records); i++)
-		print_record(json_array_get(records, i), !i);
+		print_record(json_array_get(records, i), !i, has_option(call, "unfold"));
 	json_decref(records);
 	return status;
 }
 
 static const struct command_option options[] = {
 	PLACEMENT_OPTIONS,
+	UNFOLD_OPTION,
 	{ 0 },
 };
 

@@ -1,11 +1,15 @@
+#include <stdlib.h>
+
 #include "cli/records/plan.h"
 #include "cli/session.h"
+#include "cli/text/folds.h"
 #include "cli/text/output.h"
 #include "cli/text/table.h"
 
 enum {
 	GROUP,
 	PMU,
+	COUNT,
 	CPUS,
 	COUNTERS,
 	EVENT
@@ -14,6 +18,7 @@ enum {
 static const struct column columns[] = {
 	[GROUP] = { .heading = "GROUP", .is_number = true },
 	[PMU] = { .heading = "PMU" },
+	[COUNT] = { .heading = "COUNT", .is_number = true, .is_optional = true },
 	[CPUS] = { .heading = "CPUS", .wraps = true },
 	[COUNTERS] = { .heading = "COUNTERS", .is_optional = true },
 	[EVENT] = { .heading = "EVENT", .wraps = true },
@@ -29,15 +34,34 @@ static json_int_t integer_at(const json_t *record, const char *key)
 	return json_integer_value(json_object_get(record, key));
 }
 
-static void add_group(struct table *table, size_t number, const json_t *group)
+/* Groups fold if they have the same events, CPUs and counters. */
+static void fold_group(struct folds *folds, const json_t *group)
 {
+	char *events = must(json_dumps(json_object_get(group, "events"), JSON_COMPACT));
+	char *details =
+		format_text("%s %s %" JSON_INTEGER_FORMAT, events,
+			    string_at(group, "cpus"), integer_at(group, "counters"));
+
+	fold_item(folds, group, string_at(group, "pmu"), -1, details);
+	free(details);
+	free(events);
+}
+
+/* A row for several groups takes a number for each. */
+static void add_group(struct table *table, size_t number, const struct fold *row)
+{
+	const json_t *group = row->first;
 	bool has_added_leader = json_is_true(json_object_get(group, "added_leader"));
 	size_t position;
 	json_t *event;
 
 	table_add_row(table);
 	table_set(table, GROUP, "%zu", number);
-	table_set(table, PMU, "%s", string_at(group, "pmu"));
+	table_set(table, PMU, "%s", row->pmu);
+	if (row->count > 1) {
+		table_set(table, GROUP, "%zu..%zu", number, number + row->count - 1);
+		table_set(table, COUNT, "%zu", row->count);
+	}
 	table_set(table, CPUS, "%s", string_at(group, "cpus"));
 	if (integer_at(group, "counters"))
 		table_set(table, COUNTERS, "%" JSON_INTEGER_FORMAT " (%s)",
@@ -51,7 +75,7 @@ static void add_group(struct table *table, size_t number, const json_t *group)
 	}
 }
 
-static void print_plan(const json_t *groups)
+static void print_plan(const json_t *groups, struct folds *folds)
 {
 	const json_t *warnings = json_object_get(json_array_get(groups, 0), "warnings");
 	struct table *table = table_new(columns, COUNT_OF(columns));
@@ -62,10 +86,12 @@ static void print_plan(const json_t *groups)
 	json_t *item;
 
 	json_array_foreach(groups, position, item) {
-		add_group(table, position + 1, item);
+		fold_group(folds, item);
 		descriptors += integer_at(item, "descriptors");
 		knows_cpus &= *string_at(item, "cpus") != '\0';
 	}
+	for (size_t i = 0, number = 1; i < folds->count; number += folds->rows[i++].count)
+		add_group(table, number, &folds->rows[i]);
 	table_finish(table, stdout);
 	printf("\n%zu group%s", count, count == 1 ? "" : "s");
 	if (knows_cpus)
@@ -85,7 +111,8 @@ static void print_refusals(const json_t *records)
 		complain("%s", string_at(json_object_get(record, "error"), "message"));
 }
 
-static int plan(const struct invocation *call, const char *const *specs, json_t **groups)
+static int plan(const struct invocation *call, const char *const *specs, json_t **groups,
+		struct folds *folds)
 {
 	SCOPED_HANDLE struct pmucat *cat = NULL;
 	struct pmucat_placement placement = placement_of(call);
@@ -95,6 +122,8 @@ static int plan(const struct invocation *call, const char *const *specs, json_t 
 		return status;
 	if (plan_records(cat, specs, &placement, groups))
 		return report_failure(cat);
+	if (!call->json && !has_option(call, "unfold"))
+		fold_families(folds, cat);
 	return json_object_get(json_array_get(*groups, 0), "error") ? STATUS_NO
 								    : STATUS_YES;
 }
@@ -102,6 +131,7 @@ static int plan(const struct invocation *call, const char *const *specs, json_t 
 static int run(const struct invocation *call)
 {
 	struct spec_list specs;
+	struct folds folds = { 0 };
 	json_t *groups = NULL;
 	int status;
 
@@ -109,13 +139,14 @@ static int run(const struct invocation *call)
 		return usage_error(call, "name the events, or a file of them with -f");
 	status = gather_specs(call, call->arguments, &specs);
 	if (!status)
-		status = plan(call, specs.specs, &groups);
+		status = plan(call, specs.specs, &groups, &folds);
 	if (status != STATUS_TROUBLE && call->json)
 		write_records(stdout, groups);
 	else if (status == STATUS_NO)
 		print_refusals(groups);
 	else if (!status)
-		print_plan(groups);
+		print_plan(groups, &folds);
+	release_folds(&folds);
 	json_decref(groups);
 	release_specs(&specs);
 	return status;
@@ -124,6 +155,7 @@ static int run(const struct invocation *call)
 static const struct command_option options[] = {
 	{ "file", 'f', "FILE", "read one spec a line; - is standard input" },
 	PLACEMENT_OPTIONS,
+	UNFOLD_OPTION,
 	{ 0 },
 };
 

@@ -4,6 +4,7 @@
 
 #include "cli/records/records.h"
 #include "cli/session.h"
+#include "cli/text/folds.h"
 #include "cli/text/output.h"
 #include "cli/text/table.h"
 
@@ -65,43 +66,18 @@ static const char *cap_of(const struct pmucat_pmu *pmu, const char *wanted)
 	return "";
 }
 
-/* Members of a family fold into one row while they open on the same CPUs. */
-static bool folds_with(const struct pmucat_pmu *first, const struct pmucat_pmu *other)
+static void add_row(struct table *table, const struct fold *row)
 {
-	return !strcmp(pmucat_pmu_get_family(first), pmucat_pmu_get_family(other)) &&
-	       !strcmp(pmucat_pmu_get_cpus(first), pmucat_pmu_get_cpus(other)) &&
-	       !is_gpu(first) && !*pmucat_pmu_get_problem(first) &&
-	       !*pmucat_pmu_get_problem(other);
-}
+	const struct pmucat_pmu *pmu = row->first;
+	char *types = describe_types(row);
 
-static void add_row(struct table *table, const struct pmucat_pmus *pmus, size_t position,
-		    bool *is_shown)
-{
-	const struct pmucat_pmu *pmu = pmucat_pmus_get(pmus, position);
-	int64_t lowest = pmucat_pmu_get_type(pmu);
-	int64_t highest = lowest;
-	size_t count = 1;
-
-	for (size_t i = position + 1; is_shown && i < pmucat_pmus_get_count(pmus); i++) {
-		int64_t type = pmucat_pmu_get_type(pmucat_pmus_get(pmus, i));
-
-		if (!folds_with(pmu, pmucat_pmus_get(pmus, i)))
-			continue;
-		is_shown[i] = true;
-		lowest = type < lowest ? type : lowest;
-		highest = type > highest ? type : highest;
-		count++;
-	}
 	table_add_row(table);
-	table_set(table, NAME, "%s",
-		  count > 1 ? pmucat_pmu_get_family(pmu) : pmucat_pmu_get_name(pmu));
-	if (count > 1)
-		table_set(table, COUNT, "%zu", count);
+	table_set(table, NAME, "%s", row->pmu);
+	if (row->count > 1)
+		table_set(table, COUNT, "%zu", row->count);
 	table_set(table, KIND, "%s", pmucat_pmu_get_kind(pmu));
-	if (highest > lowest)
-		table_set(table, TYPE, "%" PRId64 "..%" PRId64, lowest, highest);
-	else if (lowest >= 0)
-		table_set(table, TYPE, "%" PRId64, lowest);
+	table_set(table, TYPE, "%s", types);
+	free(types);
 	if (pmucat_pmu_get_socket(pmu) >= 0)
 		table_set(table, SOCKET, "%" PRId64, pmucat_pmu_get_socket(pmu));
 	table_set(table, CPUS, "%s", pmucat_pmu_get_cpus(pmu));
@@ -113,17 +89,22 @@ static void add_row(struct table *table, const struct pmucat_pmus *pmus, size_t 
 			  cap_of(pmu, "revision"), cap_of(pmu, "cores"));
 }
 
-static void print_rows(const struct pmucat_pmus *pmus, bool folds)
+/* Members of a family fold into one row while they open on the same CPUs. */
+static void print_rows(struct pmucat *cat, const struct pmucat_pmus *pmus, bool is_folded)
 {
 	struct table *table = table_new(columns, COUNT_OF(columns));
-	bool *is_shown = must(calloc(pmucat_pmus_get_count(pmus) + 1, sizeof(*is_shown)));
+	const struct pmucat_pmu *pmu;
+	struct folds folds = { 0 };
 
-	for (size_t i = 0; i < pmucat_pmus_get_count(pmus); i++) {
-		if (!is_shown[i])
-			add_row(table, pmus, i, folds ? is_shown : NULL);
-	}
+	if (is_folded)
+		fold_families(&folds, cat);
+	for (size_t i = 0; (pmu = pmucat_pmus_get(pmus, i)); i++)
+		fold_item(&folds, pmu, pmucat_pmu_get_name(pmu), pmucat_pmu_get_type(pmu),
+			  pmucat_pmu_get_cpus(pmu));
+	for (size_t i = 0; i < folds.count; i++)
+		add_row(table, &folds.rows[i]);
 	table_finish(table, stdout);
-	free(is_shown);
+	release_folds(&folds);
 }
 
 static void add_files(struct table *table, const char *label, const char *folder,
@@ -201,7 +182,7 @@ static int run(const struct invocation *call)
 		end_records(&writer);
 	} else if (!status) {
 		print_heading(cat);
-		print_rows(pmus, !pattern);
+		print_rows(cat, pmus, !pattern && !has_option(call, "unfold"));
 		if (has_option(call, "verbose"))
 			print_details(cat, pmus);
 	}
@@ -211,6 +192,7 @@ static int run(const struct invocation *call)
 
 static const struct command_option options[] = {
 	{ "verbose", 'v', NULL, "add formats and caps" },
+	UNFOLD_OPTION,
 	{ 0 },
 };
 

@@ -15,7 +15,7 @@ enum {
 static const struct column columns[] = {
 	[NAME] = { .heading = "EVENT" },
 	[PMU] = { .heading = "PMU" },
-	[SOURCE] = { .heading = "SOURCE" },
+	[SOURCE] = { .heading = "SOURCE", .is_dispensable = true },
 	[DESCRIPTION] = { .heading = "DESCRIPTION", .is_cut = true },
 };
 

@@ -3,40 +3,17 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 
 #include "cli/records/records.h"
 #include "cli/text/output.h"
+#include "cli/text/wrap.h"
 
 #define MARGIN 13
-#define NARROWEST_TEXT 20
 #define ROW_BITS 32
-
-/* Lines are left whole for a program that reads them. */
-static size_t text_width(void)
-{
-	struct winsize size;
-
-	if (ioctl(fileno(stdout), TIOCGWINSZ, &size) || !size.ws_col)
-		return SIZE_MAX;
-	return size.ws_col > MARGIN + NARROWEST_TEXT ? size.ws_col - MARGIN
-						     : NARROWEST_TEXT;
-}
-
-/* The blank to break the text at, or NULL. A word that is too long stays whole. */
-static char *find_break(char *text, size_t width)
-{
-	char *blank;
-
-	if (strlen(text) <= width)
-		return NULL;
-	blank = memrchr(text, ' ', width + 1);
-	return blank ? blank : strchr(text, ' ');
-}
+#define LONGEST_LEADING_SPEC 60
 
 void print_labelled(const char *label, const char *format, ...)
 {
-	size_t width = text_width();
 	va_list args;
 	char *text;
 
@@ -45,17 +22,18 @@ void print_labelled(const char *label, const char *format, ...)
 	va_end(args);
 	for (char *at = text; (at = strpbrk(at, "\n\t"));)
 		*at = ' ';
-	for (char *line = text; line && *line; label = "") {
-		char *end = find_break(line, width);
-
-		if (end)
-			*end++ = '\0';
+	if (*text) {
 		printf("  %-*s", MARGIN - 2, label);
-		print_safely(stdout, line);
-		putchar('\n');
-		line = end;
+		print_wrapped(stdout, MARGIN, text);
 	}
 	free(text);
+}
+
+void print_for_pasting(const char *label, const char *text)
+{
+	printf("  %-*s", MARGIN - 2, label);
+	print_safely(stdout, text);
+	putchar('\n');
 }
 
 void print_title(const char *text)
@@ -194,7 +172,10 @@ void print_messages(const json_t *record)
 
 	json_array_foreach(json_object_get(record, "warnings"), position, warning)
 		complain("warning: %s", json_string_value(warning));
-	if (error)
+	if (error && strlen(text_at(record, "spec")) > LONGEST_LEADING_SPEC)
+		complain("%s [%s], in %s", text_at(error, "message"),
+			 text_at(error, "code"), text_at(record, "spec"));
+	else if (error)
 		complain("%s: %s [%s]", text_at(record, "spec"),
 			 text_at(error, "message"), text_at(error, "code"));
 }

@@ -6,6 +6,8 @@
 /* The label goes in the margin, and the text wraps beside it. No text, no line. */
 void print_labelled(const char *label, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
+/* The same for text that must stay one line, however long. */
+void print_for_pasting(const char *label, const char *text);
 void print_title(const char *text);
 
 /* These take one of a record's encodings. */

@@ -1,151 +1,352 @@
+/*
+ * A table that is too wide for the terminal gives way in steps. Columns that may wrap do.
+ * Then an optional last column moves under its row. Then so do cells with a long word,
+ * and a long first cell gets a line of its own. Then more columns move under the row.
+ */
 #include "cli/text/table.h"
 
-#include <libsmartcols.h>
-#include <locale.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 #include "cli/records/json.h"
 #include "cli/text/output.h"
+#include "cli/text/wrap.h"
 
-/* The share of the terminal that a column which can shrink tries to keep. */
-#define SHRINKING_SHARE 0.3
-#define NARROWEST_PROSE 24
-#define SEPARATOR "  "
+#define GAP 2
+#define NARROWEST_PROSE 20
+#define NARROWEST_FIRST_COLUMN 12
+/* What a column that is cut needs in order to say something. */
+#define USEFUL_PROSE 40
+
+struct layout {
+	size_t widest;	  /* of its cells and its heading; 0 if it is left out */
+	size_t narrowest; /* in which no cell has to move */
+	size_t width;
+	const char *rest;  /* of the cell that is being printed */
+	const char *moved; /* the cell, if it goes under the row */
+};
 
 struct table {
-	struct libscols_table *cells;
-	struct libscols_line *row;
 	const struct column *columns;
 	size_t count;
-	bool needs_locale;
-	size_t widths[]; /* of the longest cell in each column, in bytes */
+	char **cells; /* row after row; NULL for an empty one */
+	size_t row_count;
+	size_t row_capacity;
+
+	FILE *file;
+	size_t terminal;
+	size_t aligned_count; /* the columns after these go under the row */
+	size_t cursor;
+	struct layout layouts[];
 };
 
 struct table *table_new(const struct column *columns, size_t count)
 {
-	struct table *table = must(calloc(1, sizeof(*table) + count * sizeof(size_t)));
+	struct table *table =
+		must(calloc(1, sizeof(*table) + count * sizeof(struct layout)));
 
-	table->cells = must(scols_new_table());
 	table->columns = columns;
 	table->count = count;
-	for (size_t i = 0; i < count; i++) {
-		int flags = (columns[i].is_number ? SCOLS_FL_RIGHT : 0) |
-			    (columns[i].wraps ? SCOLS_FL_WRAP : 0) |
-			    (columns[i].is_cut ? SCOLS_FL_TRUNC : 0);
-		bool shrinks = columns[i].wraps || columns[i].is_cut;
-		struct libscols_column *column = must(
-			scols_table_new_column(table->cells, columns[i].heading,
-					       shrinks ? SHRINKING_SHARE : 0, flags));
-
-		scols_cell_set_color(scols_column_get_header(column), "bold");
-	}
 	return table;
+}
+
+static char **row_at(const struct table *table, size_t row)
+{
+	return table->cells + row * table->count;
 }
 
 void table_add_row(struct table *table)
 {
-	table->row = must(scols_table_new_line(table->cells, NULL));
+	size_t size = table->count * sizeof(*table->cells);
+
+	if (table->row_count == table->row_capacity) {
+		table->row_capacity = 2 * table->row_capacity + 16;
+		table->cells =
+			must(reallocarray(table->cells, table->row_capacity, size));
+	}
+	memset(row_at(table, table->row_count++), 0, size);
 }
 
 void table_set(struct table *table, size_t column, const char *format, ...)
 {
+	char **cell = &row_at(table, table->row_count - 1)[column];
 	va_list args;
-	char *text;
 
+	free(*cell);
 	va_start(args, format);
-	text = format_text_list(format, args);
+	*cell = format_text_list(format, args);
 	va_end(args);
-	/* libsmartcols escapes the other control characters. */
-	for (char *at = text; *at; at++) {
-		if (*at == '\n' || *at == '\t')
-			*at = ' ';
-		table->needs_locale |= (*at & 0x80) != 0;
-	}
-	if (strlen(text) > table->widths[column])
-		table->widths[column] = strlen(text);
-	scols_line_refer_data(table->row, column, text);
+	for (char *at = *cell; (at = strpbrk(at, "\n\t"));)
+		*at = ' ';
 }
 
-static bool is_hidden(const struct table *table, size_t column)
+static void measure(struct table *table, size_t column)
 {
-	return table->columns[column].is_optional && !table->widths[column];
-}
+	const struct column *kind = &table->columns[column];
+	struct layout *layout = &table->layouts[column];
+	size_t heading = text_width(kind->heading);
+	size_t word = MAX(heading, NARROWEST_PROSE);
+	size_t widest = 0;
 
-/* A copy with lines that fit the room, broken at blanks where there are any. */
-static char *fold(const char *text, size_t room)
-{
-	char *folded = must(malloc(2 * strlen(text) + 1));
-	char *end = folded;
+	for (size_t row = 0; row < table->row_count; row++) {
+		const char *cell = row_at(table, row)[column];
+		size_t width = cell ? text_width(cell) : 0;
 
-	while (strlen(text) > room) {
-		const char *blank = memrchr(text, ' ', room + 1);
-		size_t length = blank ? (size_t)(blank - text) : room;
-
-		/* Not within a UTF-8 character. */
-		while (length > 1 && (text[length] & 0xc0) == 0x80)
-			length--;
-		end = mempcpy(end, text, length);
-		*end++ = '\n';
-		text += length + (blank != NULL);
+		widest = MAX(widest, width);
+		if (kind->wraps && width > word)
+			word = MAX(word, widest_word(cell));
 	}
-	memcpy(end, text, strlen(text) + 1);
-	return folded;
+	if (!widest && kind->is_optional)
+		return;
+	layout->widest = MAX(widest, heading);
+	layout->narrowest = kind->wraps ? MIN(word, layout->widest) : layout->widest;
+	layout->width = layout->narrowest;
 }
 
-/* libsmartcols would wrap in the middle of a word. */
-static void fold_last_column(struct table *table)
+static size_t width_of_first(const struct table *table, size_t count)
+{
+	size_t total = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		if (table->layouts[i].width)
+			total += (total ? GAP : 0) + table->layouts[i].width;
+	}
+	return total;
+}
+
+/* Widens the columns by turns: up to their widest cells, or just to their longest words.
+ */
+static void share_spare_room(struct table *table, bool is_for_words)
+{
+	size_t used = width_of_first(table, table->aligned_count);
+
+	for (size_t before = 0; used > before;) {
+		before = used;
+		for (size_t i = 0; i < table->aligned_count && used < table->terminal;
+		     i++) {
+			struct layout *layout = &table->layouts[i];
+
+			if (layout->width <
+			    (is_for_words ? layout->narrowest : layout->widest)) {
+				layout->width++;
+				used++;
+			}
+		}
+	}
+}
+
+static void fit_by_wrapping(struct table *table)
+{
+	struct layout *first = &table->layouts[0];
+	size_t least = MAX(NARROWEST_FIRST_COLUMN, text_width(table->columns[0].heading));
+
+	if (width_of_first(table, table->count) > table->terminal &&
+	    table->columns[table->count - 1].is_optional)
+		table->aligned_count--;
+	for (size_t i = 1; i < table->count; i++) {
+		if (table->columns[i].wraps)
+			table->layouts[i].width =
+				MIN(table->layouts[i].width, NARROWEST_PROSE);
+	}
+	while (width_of_first(table, table->aligned_count) > table->terminal) {
+		size_t excess =
+			width_of_first(table, table->aligned_count) - table->terminal;
+
+		if (first->width >= least + excess || table->aligned_count == 1)
+			first->width -= excess;
+		else
+			table->aligned_count--;
+	}
+	share_spare_room(table, true);
+	share_spare_room(table, false);
+}
+
+/* A row stays one line, so a rare long cell pushes its neighbours aside. */
+static void fit_by_cutting(struct table *table)
 {
 	size_t last = table->count - 1;
-	struct libscols_column *column = scols_table_get_column(table->cells, last);
-	size_t terminal = scols_table_get_termwidth(table->cells);
-	struct libscols_iter *rows;
-	struct libscols_line *row;
-	size_t used = 0;
+	size_t wanted = MIN(table->layouts[last].widest, USEFUL_PROSE) + GAP;
 
-	for (size_t i = 0; i < last; i++) {
-		size_t heading = strlen(table->columns[i].heading);
-
-		if (!is_hidden(table, i))
-			used += MAX(table->widths[i], heading) + strlen(SEPARATOR);
-	}
-	if (!table->columns[last].wraps || used + NARROWEST_PROSE > terminal ||
-	    used + table->widths[last] <= terminal)
+	if (width_of_first(table, last) + wanted <= table->terminal)
 		return;
-	rows = must(scols_new_iter(SCOLS_ITER_FORWARD));
-	while (!scols_table_next_line(table->cells, rows, &row)) {
-		const char *text = scols_cell_get_data(scols_line_get_cell(row, last));
+	for (size_t i = 0; i < last; i++) {
+		struct layout *layout = &table->layouts[i];
 
-		if (text)
-			scols_line_refer_data(row, last, fold(text, terminal - used));
+		layout->width = MIN(layout->width, table->terminal / (i ? 7 : 3) + 4);
 	}
-	scols_free_iter(rows);
-	scols_column_set_wrapfunc(column, scols_wrapnl_chunksize, scols_wrapnl_nextchunk,
-				  NULL);
-	scols_column_set_safechars(column, "\n");
+	for (size_t i = 0; i < last; i++) {
+		if (table->columns[i].is_dispensable &&
+		    width_of_first(table, last) + wanted > table->terminal)
+			table->layouts[i].width = 0;
+	}
+}
+
+static void fit(struct table *table)
+{
+	table->aligned_count = table->count;
+	for (size_t i = 0; i < table->count; i++) {
+		measure(table, i);
+		if (table->terminal == SIZE_MAX)
+			table->layouts[i].width = table->layouts[i].widest;
+	}
+	if (table->terminal == SIZE_MAX)
+		return;
+	if (table->columns[table->count - 1].is_cut)
+		fit_by_cutting(table);
+	else
+		fit_by_wrapping(table);
+}
+
+static void print_at(struct table *table, size_t position, const char *text)
+{
+	if (!*text)
+		return;
+	fprintf(table->file, "%*s", (int)(position - table->cursor), "");
+	print_safely(table->file, text);
+	table->cursor = position + text_width(text);
+}
+
+static void end_line(struct table *table)
+{
+	fputc('\n', table->file);
+	table->cursor = 0;
+}
+
+/* Where the text starts, in a column that starts there. */
+static size_t position_of(const struct table *table, size_t column, size_t start,
+			  const char *text)
+{
+	size_t width = table->layouts[column].width;
+
+	if (table->columns[column].is_number)
+		start += width - MIN(width, text_width(text));
+	return table->cursor ? MAX(start, table->cursor + GAP) : start;
+}
+
+static void print_cut_row(struct table *table)
+{
+	size_t start = 0;
+
+	for (size_t i = 0; i < table->count; i++) {
+		const struct layout *layout = &table->layouts[i];
+		size_t position = position_of(table, i, start, layout->rest);
+		size_t room = table->terminal - MIN(table->terminal, position);
+		char *text;
+
+		if (!layout->width)
+			continue;
+		text = cut_text(layout->rest, i ? room : SIZE_MAX);
+		if (!i || text_width(text) <= room)
+			print_at(table, position, text);
+		free(text);
+		start += layout->width + GAP;
+	}
+	end_line(table);
+}
+
+/* Returns whether any cell has more to print. */
+static bool print_next_line(struct table *table)
+{
+	bool has_more = false;
+	size_t start = 0;
+
+	for (size_t i = 0; i < table->aligned_count; i++) {
+		struct layout *layout = &table->layouts[i];
+		char *line;
+
+		if (!layout->width)
+			continue;
+		line = take_line(&layout->rest, layout->width);
+		print_at(table, position_of(table, i, start, line), line);
+		free(line);
+		has_more |= *layout->rest != '\0';
+		start += layout->width + GAP;
+	}
+	end_line(table);
+	return has_more;
+}
+
+/* Short cells share a line. */
+static void print_moved(struct table *table, const char *heading, const char *text)
+{
+	char *label = format_text("%s: ", heading);
+	size_t margin = GAP + text_width(label);
+
+	if (table->cursor && table->cursor + margin + text_width(text) > table->terminal)
+		end_line(table);
+	print_at(table, table->cursor + GAP, label);
+	free(label);
+	if (table->cursor + text_width(text) <= table->terminal) {
+		print_at(table, table->cursor, text);
+		return;
+	}
+	print_wrapped(table->file, margin, text);
+	table->cursor = 0;
+}
+
+static void print_wrapped_row(struct table *table, bool is_heading)
+{
+	struct layout *first = &table->layouts[0];
+
+	if (table->aligned_count > 1 && first->width < first->narrowest &&
+	    text_width(first->rest) > first->width) {
+		print_wrapped(table->file, 0, first->rest);
+		first->rest = "";
+	}
+	for (size_t i = 1; i < table->count; i++) {
+		struct layout *layout = &table->layouts[i];
+		bool moves = i >= table->aligned_count ||
+			     (layout->width < layout->narrowest &&
+			      widest_word(layout->rest) > layout->width);
+
+		layout->moved = moves && !is_heading ? layout->rest : "";
+		if (moves)
+			layout->rest = "";
+	}
+	while (print_next_line(table))
+		continue;
+	for (size_t i = 1; i < table->count; i++) {
+		if (*table->layouts[i].moved)
+			print_moved(table, table->columns[i].heading,
+				    table->layouts[i].moved);
+	}
+	if (table->cursor)
+		end_line(table);
+}
+
+/* cells is NULL for the headings. */
+static void print_row(struct table *table, char *const *cells)
+{
+	for (size_t i = 0; i < table->count; i++) {
+		const char *text = cells ? cells[i] : table->columns[i].heading;
+
+		table->layouts[i].rest = text ? text : "";
+	}
+	if (table->columns[table->count - 1].is_cut)
+		print_cut_row(table);
+	else
+		print_wrapped_row(table, !cells);
 }
 
 void table_finish(struct table *table, FILE *file)
 {
-	for (size_t i = 0; i < table->count; i++) {
-		struct libscols_column *column = scols_table_get_column(table->cells, i);
+	bool is_bold = wants_colour(file);
 
-		if (is_hidden(table, i))
-			scols_column_set_flags(column, SCOLS_FL_HIDDEN);
+	table->file = file;
+	table->terminal = terminal_width(file);
+	if (table->row_count) {
+		fit(table);
+		fputs(is_bold ? "\033[1m" : "", file);
+		print_row(table, NULL);
+		fputs(is_bold ? "\033[0m" : "", file);
 	}
-	if (isatty(fileno(file)))
-		fold_last_column(table);
-	/* Loading a locale is a good part of a short run, so it waits for a reason. */
-	if (table->needs_locale)
-		setlocale(LC_CTYPE, "");
-	scols_table_set_stream(table->cells, file);
-	scols_table_enable_colors(table->cells, wants_colour(file));
-	scols_table_set_column_separator(table->cells, SEPARATOR);
-	if (table->row && scols_print_table(table->cells) && !ferror(file))
-		must(NULL);
-	scols_unref_table(table->cells);
+	for (size_t row = 0; row < table->row_count; row++) {
+		print_row(table, row_at(table, row));
+		for (size_t i = 0; i < table->count; i++)
+			free(row_at(table, row)[i]);
+	}
+	free(table->cells);
 	free(table);
 }

@@ -8,8 +8,10 @@ struct column {
 	const char *heading;
 	bool is_number;	  /* aligned to the right */
 	bool wraps;	  /* where the terminal is too narrow */
-	bool is_cut;	  /* likewise, for prose that --json has whole */
 	bool is_optional; /* left out if no row has anything in it */
+	/* For a last column of prose that --json has whole: each row stays one line. */
+	bool is_cut;
+	bool is_dispensable; /* left out to make room for a column that is cut */
 };
 
 struct table;
