@@ -14,7 +14,7 @@ target_compile_definitions(test_support PRIVATE
 target_link_libraries(test_support PUBLIC
 	pmucat_static PkgConfig::CMOCKA PkgConfig::LIBRARIES Threads::Threads m)
 
-# Each test_*.c is one cmocka program.
+# Each test_*.c is one cmocka program. Those in faults/ are sweeps, and slow.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source ${test_sources})
 	get_filename_component(name ${source} NAME_WE)
@@ -22,7 +22,16 @@ foreach(source ${test_sources})
 	target_link_libraries(${name} PRIVATE test_support)
 	add_test(NAME ${name} COMMAND ${name})
 	set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+	if(source MATCHES "/faults/[^/]*$")
+		set_tests_properties(${name} PROPERTIES LABELS slow)
+	endif()
 endforeach()
+add_test(NAME test_limits_slow COMMAND test_limits slow)
+set_tests_properties(test_limits_slow PROPERTIES TIMEOUT 600 LABELS slow)
+
+add_dependencies(test_as_guest pmucat_shared)
+list(JOIN LIBRARIES_STATIC_LDFLAGS " " static_libraries)
+target_compile_definitions(test_as_guest PRIVATE STATIC_LIBRARIES="${static_libraries}")
 
 # Takes Intel's tables, which are no part of the project, so it is no test of the suite.
 find_library(LIBPFM_LIBRARY pfm)

@@ -290,10 +290,7 @@ static void a_corrected_libpfm_event_shows_both_encodings(void **state)
 
 	(void)state;
 	write_x86_machine("tree", "GenuineIntel", 6, 0x8f, 8);
-	if (strstr(ask("list").err, "is not installed")) {
-		print_message("libpfm4 is not installed\n");
-		skip();
-	}
+	need_x86_libpfm4();
 	assert_answer(explain, "encodings.0.config", "0x2a4");
 	if (!strcmp(answer("encode spr::TOPDOWN:BACKEND_BOUND_SLOTS", "opens.0.config"),
 		    "0x2a4"))

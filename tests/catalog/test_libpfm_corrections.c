@@ -6,10 +6,7 @@
 static void use_model(int model)
 {
 	write_x86_machine("m", "GenuineIntel", 6, model, 1);
-	if (strstr(opens_on("m", "INSTRUCTION_RETIRED"), "unknown-event")) {
-		print_message("libpfm4 for x86 is not installed\n");
-		skip();
-	}
+	need_x86_libpfm4();
 }
 
 static void a_wrong_encoding_is_replaced(void **state)

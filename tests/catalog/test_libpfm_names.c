@@ -9,14 +9,7 @@
 
 static struct pmucat *open_skylake(void)
 {
-	void *library = dlopen("libpfm.so.4", RTLD_LAZY);
-
-	if (!library) {
-		print_message("libpfm4 is not installed\n");
-		skip();
-	} else {
-		dlclose(library);
-	}
+	need_x86_libpfm4();
 	write_intel_cpuinfo("tree", SKYLAKE_SERVER);
 	return open_server("");
 }

@@ -1,4 +1,6 @@
 /* Past each limit of docs/limits.md, the refusal names it and takes little to reach. */
+#include <string.h>
+
 #include "tests/support/tables.h"
 
 /* A sanitizer reserves terabytes of addresses, and is many times slower. */
@@ -132,13 +134,32 @@ static void is_refused(void **state)
 	assert_string_equal(outcome.out, "");
 }
 
-int main(void)
+/* These take seconds to set up. */
+static bool is_slow(const struct excess *excess)
 {
-	struct CMUnitTest tests[PCAT_COUNT(excesses)];
+	static const char *const names[] = { "yaml_values", "import_files",
+					     "import_events" };
 
-	for (size_t i = 0; i < PCAT_COUNT(excesses); i++)
-		tests[i] =
-			(struct CMUnitTest){ excesses[i].name, is_refused, enter_scratch,
-					     leave_scratch, (void *)&excesses[i] };
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	for (size_t i = 0; i < PCAT_COUNT(names); i++) {
+		if (!strcmp(excess->name, names[i]))
+			return true;
+	}
+	return false;
+}
+
+/* With the argument "slow", it runs the slow cases in place of the others. */
+int main(int argc, char **argv)
+{
+	bool wants_slow = argc > 1 && !strcmp(argv[1], "slow");
+	struct CMUnitTest tests[PCAT_COUNT(excesses)];
+	size_t count = 0;
+
+	for (size_t i = 0; i < PCAT_COUNT(excesses); i++) {
+		if (is_slow(&excesses[i]) == wants_slow)
+			tests[count++] =
+				(struct CMUnitTest){ excesses[i].name, is_refused,
+						     enter_scratch, leave_scratch,
+						     (void *)&excesses[i] };
+	}
+	return _cmocka_run_group_tests("limits", tests, count, NULL, NULL);
 }

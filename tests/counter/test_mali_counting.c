@@ -167,7 +167,7 @@ static void config_gives_a_block_and_no_attr(void **state)
 static struct outcome run_on(const char *model, const char *arguments)
 {
 	/* A real GPU in sysfs would stand in the way of the simulated one. */
-	if (*run_ok("pmucat --db real.db pmus | grep -w gpu || true"))
+	if (*run_ok("ls -d /dev/mali* /sys/bus/platform/drivers/pan[ft]*/*.gpu || true"))
 		skip();
 	/* The host's stamp cannot see the simulation, so each model has its own cache. */
 	return run("SIMULATED_MALI=%s XDG_CACHE_HOME=$PWD/%s '%s' --db %s.db %s", model,
@@ -256,7 +256,7 @@ static void stat_mixes_gpu_and_cpu_events(void **state)
 	json_t *rows;
 
 	(void)state;
-	if (run("pmucat stat -e task-clock -- true").status) {
+	if (run("perf stat -e task-clock true").status) {
 		print_message("this kernel does not let task-clock be counted\n");
 		skip();
 	}

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "tests/support/answers.h"
+#include "tests/support/disk.h"
 
 #define CATALOG "data/catalog.db"
 
@@ -237,6 +238,98 @@ static void a_machine_whose_bytes_are_damaged_is_refused(void **state)
 	assert_contains(pmucat_get_error(cat), "a machine cannot be read");
 }
 
+static void assert_refused_as_newer(const char *change)
+{
+	struct pmucat *cat;
+
+	query(change);
+	assert_int_equal(try_open(on_stored, &cat), -EPROTONOSUPPORT);
+	assert_contains(pmucat_get_error(cat), "stored by a newer pmucat");
+	assert_lacks(pmucat_get_error(cat), "damaged");
+}
+
+static void a_machine_of_a_newer_version_is_refused_as_newer(void **state)
+{
+	(void)state;
+	write_file("m.yaml", "pmus: [{name: box, type: 10}]");
+	run_ok("pmucat --db " CATALOG " --sysroot m.yaml scan --name node");
+	assert_refused_as_newer(
+		"UPDATE kind SET hardware = CAST(hardware || x'7f0102' AS BLOB)");
+}
+
+static void store_server_with_table(void)
+{
+	write_server();
+	write_intel_cpuinfo("tree", 0x55);
+	write_event_file("table.json", 3, 0x11);
+	run_ok("export PMUCAT_DB=" CATALOG "; pmucat --sysroot tree import table.json &&"
+	       " pmucat --sysroot tree scan --name node && rm -r .cache");
+}
+
+static void a_table_of_an_unknown_source_is_refused_as_newer(void **state)
+{
+	(void)state;
+	store_server_with_table();
+	assert_refused_as_newer(
+		"UPDATE event_table SET source = 'later' WHERE import_id");
+}
+
+static void a_query_that_fails_is_not_called_damage(void **state)
+{
+	struct pmucat *cat;
+
+	(void)state;
+	store_server();
+	query("ALTER TABLE machine RENAME COLUMN stamp TO other");
+	assert_int_equal(try_open(on_stored, &cat), -EIO);
+	assert_contains(pmucat_get_error(cat), "SQLite refused a query");
+	assert_lacks(pmucat_get_error(cat), "damaged");
+}
+
+static ssize_t read_only_the_first_page(int fd, void *bytes, size_t size, off_t offset)
+{
+	errno = EIO;
+	return offset < 4096 ? pread(fd, bytes, size, offset) : -1;
+}
+
+static void a_read_that_fails_is_not_called_damage(void **state)
+{
+	static const char *const calls[] = { "pread", "pread64" };
+	sqlite3_vfs *vfs = sqlite3_vfs_find("unix");
+	struct pmucat *cat;
+	int err;
+
+	(void)state;
+	store_server();
+	for (size_t i = 0; i < PCAT_COUNT(calls); i++)
+		vfs->xSetSystemCall(vfs, calls[i],
+				    (sqlite3_syscall_ptr)read_only_the_first_page);
+	err = try_open(on_stored, &cat);
+	vfs->xSetSystemCall(vfs, NULL, NULL);
+	assert_contains(pmucat_get_error(cat), CATALOG ": Input/output error");
+	assert_int_equal(err, -EIO);
+}
+
+/* Each source defines some name that another does too. */
+static void the_events_view_agrees_with_the_list(void **state)
+{
+	(void)state;
+	need_x86_libpfm4();
+	store_server_with_table();
+	write_file("arch/x86/mapfile.csv", "GenuineIntel-6-55,v1,x,core\n");
+	write_quoted("arch/x86/x/a.json",
+		     "[{'EventName': 'EV.1', 'EventCode': '0x21'},"
+		     " {'EventName': 'MEM-LOADS', 'EventCode': '0x22'},"
+		     " {'EventName': 'inst_retired.any_p', 'EventCode': '0x23'},"
+		     " {'EventName': 'UNC_M_ONLY', 'EventCode': '0x24', 'Unit': 'iMC'}]");
+	run_ok("pmucat --db " CATALOG " import arch");
+	assert_string_equal(
+		run_ok("'%s' " CATALOG " node", source_path("tests/checks/compare_view")),
+		"");
+	assert_string_equal(query("SELECT DISTINCT source FROM events ORDER BY 1"),
+			    "generic\nintel\nlibpfm4\nlinux\nsysfs\n");
+}
+
 static void a_fifo_is_refused_without_waiting(void **state)
 {
 	struct pmucat *cat;
@@ -350,6 +443,11 @@ int main(void)
 		HANDLE_TEST(a_newer_catalog_is_refused),
 		HANDLE_TEST(a_catalog_that_is_cut_short_is_refused),
 		HANDLE_TEST(a_machine_whose_bytes_are_damaged_is_refused),
+		HANDLE_TEST(a_machine_of_a_newer_version_is_refused_as_newer),
+		HANDLE_TEST(a_table_of_an_unknown_source_is_refused_as_newer),
+		HANDLE_TEST(a_query_that_fails_is_not_called_damage),
+		HANDLE_TEST(a_read_that_fails_is_not_called_damage),
+		HANDLE_TEST(the_events_view_agrees_with_the_list),
 		HANDLE_TEST(a_fifo_is_refused_without_waiting),
 		HANDLE_TEST(an_empty_file_becomes_a_catalog),
 		HANDLE_TEST(a_read_only_catalog_is_read_and_the_host_stays_in_memory),

@@ -74,6 +74,35 @@ static void the_catalog_is_read(void **state)
 		"cpu Cycles with six stalls or more");
 }
 
+static void a_read_only_catalog_is_read_whole_and_stays_as_it_is(void **state)
+{
+	struct pmucat_machines *machines;
+	struct pmucat_imports *imports;
+	struct pmucat *cat;
+
+	(void)state;
+	copy_catalog();
+	run_ok("chmod 444 " TEST_CATALOG " && cp -p " TEST_CATALOG " system.db");
+	act_as_ordinary_user();
+	cat = open_with_aliases(NULL, "first");
+	check_machine(cat);
+	check_table(cat);
+	assert_int_equal(pmucat_list_machines(cat, &machines), 0);
+	assert_string_equal(pmucat_machine_get_name(pmucat_machines_get(machines, 0)),
+			    "first");
+	pmucat_machines_free(machines);
+	assert_int_equal(pmucat_store(cat, "second"), -EROFS);
+
+	cat = must_open((struct pmucat_options){ .root = fixture("machine.yaml") });
+	assert_opens(cat, "STALLS.LONG", "cpu 4 0x60004a3 @0-6");
+	assert_int_equal(pmucat_list_imports(cat, &imports), 0);
+	assert_int_equal(pmucat_import_get_event_count(pmucat_imports_get(imports, 0)),
+			 2);
+	pmucat_imports_free(imports);
+	run_ok("cmp system.db '%s' && cmp system.db " TEST_CATALOG,
+	       fixture("catalog.db"));
+}
+
 static void the_catalog_takes_changes(void **state)
 {
 	(void)state;
@@ -91,6 +120,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		HANDLE_TEST(the_machine_file_and_aliases_are_read),
 		HANDLE_TEST(the_catalog_is_read),
+		HANDLE_TEST(a_read_only_catalog_is_read_whole_and_stays_as_it_is),
 		HANDLE_TEST(the_catalog_takes_changes),
 	};
 

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "tests/support/answers.h"
 
 #define SECTOR 512
 
@@ -213,4 +214,78 @@ void write_event_file(const char *path, int count, int code)
 				" 'BriefDescription': 'A made-up event %0900d'}",
 				i ? ',' : '[', i, code, i, code));
 	write_quoted(path, text_of("{'Events': %s]}", text.bytes));
+}
+
+static void add_events(struct pcat_buffer *text, struct pmucat_events *events)
+{
+	const struct pmucat_event *event;
+
+	for (size_t i = 0; (event = pmucat_events_get(events, i)); i++)
+		pcat_buffer_printf(text, "%s %s %s %s\n", pmucat_event_get_name(event),
+				   pmucat_event_get_pmu(event),
+				   pmucat_event_get_terms(event),
+				   pmucat_event_get_description(event));
+	pmucat_events_free(events);
+}
+
+static void ask_for_names(struct pmucat *cat, struct pcat_buffer *text)
+{
+	pcat_buffer_add(text, placed_opens(cat, "EV.7,imc/reads/,sched:sched_switch",
+					   NULL, NULL));
+}
+
+static void ask_libpfm(struct pmucat *cat, struct pcat_buffer *text)
+{
+	pcat_buffer_add(text, placed_opens(cat, "MEM_LOAD_RETIRED.L3_MISS", NULL, NULL));
+}
+
+static void ask_for_a_typo(struct pmucat *cat, struct pcat_buffer *text)
+{
+	pcat_buffer_add(text, placed_opens(cat, "mem-laods", NULL, NULL));
+}
+
+static void ask_for_the_list(struct pmucat *cat, struct pcat_buffer *text)
+{
+	struct pmucat_events *events;
+
+	assert_int_equal(pmucat_list_events(cat, NULL, &events), 0);
+	add_events(text, events);
+}
+
+static void ask_for_a_search(struct pmucat *cat, struct pcat_buffer *text)
+{
+	struct pmucat_events *events;
+
+	assert_int_equal(pmucat_search_events(cat, "l3 miss", NULL, &events), 0);
+	add_events(text, events);
+}
+
+static void ask_for_a_decoding(struct pmucat *cat, struct pcat_buffer *text)
+{
+	struct pmucat_inspection *found;
+	const struct pmucat_match *match;
+
+	assert_int_equal(pmucat_decode(cat, "0x711", &found), 0);
+	match = pmucat_encoding_get_match(pmucat_inspection_get_encoding(found, 0), 0);
+	assert_non_null(match);
+	pcat_buffer_add(text, pmucat_event_get_name(pmucat_match_get_event(match)));
+	pmucat_inspection_free(found);
+}
+
+const char *every_kind_of_answer(struct pmucat *cat, void (*before_each)(void))
+{
+	static void (*const questions[])(struct pmucat *, struct pcat_buffer *) = {
+		ask_for_names,	  ask_libpfm,	    ask_for_a_typo,
+		ask_for_the_list, ask_for_a_search, ask_for_a_decoding,
+	};
+	PCAT_SCOPED_BUFFER struct pcat_buffer text = { 0 };
+
+	need_x86_libpfm4();
+	for (size_t i = 0; i < PCAT_COUNT(questions); i++) {
+		if (before_each)
+			before_each();
+		questions[i](cat, &text);
+		pcat_buffer_add(&text, "\n");
+	}
+	return text_of("%s", text.bytes);
 }

@@ -41,3 +41,9 @@ uint64_t hash_catalog(void);
 
 /* An Intel event file: EV.0, EV.1 and so on, with that event code and a umask each. */
 void write_event_file(const char *path, int count, int code);
+
+/*
+ * Asks what needs each part of the index, on a Skylake server with an event file of 8
+ * events or more, and gives the answers as text. before_each may be NULL.
+ */
+const char *every_kind_of_answer(struct pmucat *cat, void (*before_each)(void));

@@ -175,6 +175,23 @@ const char *run_ok(const char *format, ...)
 	return outcome.out;
 }
 
+void need_root(void)
+{
+	if (geteuid()) {
+		print_message("only root can give files to another user\n");
+		skip();
+	}
+}
+
+/* The build needs libpfm4, which has the models of its own architecture only. */
+void need_x86_libpfm4(void)
+{
+#ifndef __x86_64__
+	print_message("libpfm4 has no x86 models here\n");
+	skip();
+#endif
+}
+
 void check_contains(const char *text, const char *part, int wanted, const char *file,
 		    int line)
 {

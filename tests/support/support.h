@@ -43,6 +43,10 @@ struct outcome run(const char *format, ...) PCAT_PRINTF(1, 2);
 /* The same for a command that must succeed; returns its standard output. */
 const char *run_ok(const char *format, ...) PCAT_PRINTF(1, 2);
 
+/* These skip the test. They never ask pmucat, so that no fault of its own can hide. */
+void need_root(void);
+void need_x86_libpfm4(void);
+
 #define assert_contains(text, part) check_contains((text), (part), 1, __FILE__, __LINE__)
 #define assert_lacks(text, part) check_contains((text), (part), 0, __FILE__, __LINE__)
 void check_contains(const char *text, const char *part, int wanted, const char *file,
