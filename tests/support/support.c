@@ -116,6 +116,17 @@ void write_tree(const char *root, const char *lines)
 	}
 }
 
+/* Not memfd_create(), which the x86 guest's small kernel lacks. */
+static int open_nameless_file(void)
+{
+	char path[] = "/tmp/pmucat-output-XXXXXX";
+	int fd = mkostemp(path, O_CLOEXEC);
+
+	assert_true(fd >= 0);
+	assert_int_equal(unlink(path), 0);
+	return fd;
+}
+
 static struct outcome run_shell(const char *command)
 {
 	char *script =
@@ -123,8 +134,8 @@ static struct outcome run_shell(const char *command)
 	char shell[] = "sh";
 	char option[] = "-c";
 	char *arguments[] = { shell, option, script, NULL };
-	int out = memfd_create("out", MFD_CLOEXEC);
-	int err = memfd_create("err", MFD_CLOEXEC);
+	int out = open_nameless_file();
+	int err = open_nameless_file();
 	posix_spawn_file_actions_t actions;
 	struct outcome outcome;
 	int status;
