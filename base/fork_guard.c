@@ -8,6 +8,7 @@
 static pthread_rwlock_t guard = UNLOCKED;
 static pthread_once_t registration = PTHREAD_ONCE_INIT;
 static _Thread_local unsigned int depth;
+static unsigned int generation;
 
 /* The forking thread may hold the guard itself, in a progress callback. */
 static void before_fork(void)
@@ -26,6 +27,7 @@ static void resume_parent(void)
 
 static void start_child(void)
 {
+	generation++;
 	guard = (pthread_rwlock_t)UNLOCKED;
 	if (depth)
 		pthread_rwlock_rdlock(&guard);
@@ -47,4 +49,10 @@ void pcat_allow_forks(void)
 {
 	if (!--depth)
 		pthread_rwlock_unlock(&guard);
+}
+
+unsigned int pcat_process_generation(void)
+{
+	pthread_once(&registration, register_handlers);
+	return generation;
 }

@@ -7,3 +7,6 @@
 
 void pcat_hold_forks(void);
 void pcat_allow_forks(void);
+
+/* A number that differs in a process and in any child that it forks after the call. */
+unsigned int pcat_process_generation(void);

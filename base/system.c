@@ -144,13 +144,13 @@ const struct pcat_system *pcat_real_system(void)
 }
 
 int pcat_system_open_event(const struct pcat_system *system, struct perf_event_attr *attr,
-			   pid_t pid, int cpu, int group_fd)
+			   pid_t pid, int cpu, int group_fd, unsigned long flags)
 {
 	int fd;
 
 	do
 		fd = system->perf_event_open(system->context, attr, pid, cpu, group_fd,
-					     PERF_FLAG_FD_CLOEXEC);
+					     flags | PERF_FLAG_FD_CLOEXEC);
 	while (fd == -EINTR);
 	return fd;
 }
@@ -217,7 +217,7 @@ int pcat_system_read_file(const struct pcat_system *system, const char *path,
 		length = pcat_system_read(system, fd, bytes, sizeof(bytes));
 		if (length >= 0)
 			pcat_buffer_add_bytes(contents, bytes, (size_t)length);
-		if (contents->length > PCAT_MAX_SYSFS_FILE)
+		if (contents->length > PCAT_MAX_TEXT_FILE)
 			length = -EFBIG;
 	} while (length > 0);
 	pcat_system_close(system, &fd);

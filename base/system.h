@@ -1,5 +1,5 @@
 /*
- * The one seam to perf_event and GPU drivers. Tests pass a simulated kernel instead.
+ * The one seam to perf_event and GPU drivers. A simulation takes the kernel's place.
  * Every call returns a negative errno on failure, and none reads or relies on errno.
  */
 #pragma once
@@ -11,6 +11,7 @@
 #include "base/buffer.h"
 
 struct perf_event_attr;
+struct pmucat_simulation;
 
 struct pcat_numbers {
 	int *items;
@@ -21,6 +22,8 @@ struct pcat_numbers {
 struct pcat_system {
 	/* The first argument of every call. */
 	void *context;
+	/* NULL unless a simulated kernel is behind the calls. */
+	struct pmucat_simulation *simulation;
 
 	int (*perf_event_open)(void *context, struct perf_event_attr *attr, pid_t pid,
 			       int cpu, int group_fd, unsigned long flags);
@@ -49,7 +52,7 @@ const struct pcat_system *pcat_real_system(void);
 
 /* These repeat a call that a signal interrupted. Descriptors are close-on-exec. */
 int pcat_system_open_event(const struct pcat_system *system, struct perf_event_attr *attr,
-			   pid_t pid, int cpu, int group_fd);
+			   pid_t pid, int cpu, int group_fd, unsigned long flags);
 int pcat_system_open(const struct pcat_system *system, const char *path, int flags);
 int pcat_system_ioctl(const struct pcat_system *system, int fd, unsigned long request,
 		      uintptr_t argument);
@@ -71,6 +74,6 @@ static inline ssize_t pcat_system_read(const struct pcat_system *system, int fd,
 /* Closes *fd unless it is negative, and sets it to -1 even on failure. */
 int pcat_system_close(const struct pcat_system *system, int *fd);
 
-/* Appends all of a small file, such as one under /proc. */
+/* Appends all of a file, such as one under /proc. */
 int pcat_system_read_file(const struct pcat_system *system, const char *path,
 			  struct pcat_buffer *contents);

@@ -18,6 +18,7 @@ struct sum {
 	uint64_t estimated; /* the enabled time that the estimate stands for */
 	const char *loss;
 	bool overflowed;
+	bool has_run; /* on a slot that is not there for its time only */
 };
 
 static struct triple triple_of(const struct pcat_slot *slot, bool is_gauge)
@@ -50,7 +51,11 @@ static struct triple add_up_thread(const struct pmucat_count *count, size_t *pos
 
 		if (slot->buffer->loss)
 			sum->loss = slot->buffer->loss;
-		sum->overflowed |= pcat_add_saturating(&shared.raw, own.raw);
+		if (!slot->is_time_only) {
+			sum->loss = slot->problem ? slot->problem : sum->loss;
+			sum->has_run |= own.running != 0;
+			sum->overflowed |= pcat_add_saturating(&shared.raw, own.raw);
+		}
 		pcat_add_saturating(&shared.running, own.running);
 		if (own.enabled < shared.enabled)
 			shared.enabled = own.enabled;
@@ -117,7 +122,7 @@ static const char *problem_of(const struct pmucat_count *count, const struct sum
 		return sum->loss;
 	if (!sum->seen.enabled)
 		return "nothing ran while it was enabled";
-	if (!sum->seen.running && count->info->is_confined)
+	if (!sum->has_run && (sum->seen.running || count->info->is_confined))
 		return "nothing ran on the CPUs where it counts";
 	if (!sum->seen.running)
 		return "it never had a counter; count for longer, or count fewer events";
@@ -196,6 +201,31 @@ const char *pmucat_count_get_name(const struct pmucat_count *count)
 	return count->info->name;
 }
 
+const char *pmucat_count_get_spec(const struct pmucat_count *count)
+{
+	return count->info->spec;
+}
+
+size_t pmucat_count_get_spec_position(const struct pmucat_count *count)
+{
+	return count->info->spec_position;
+}
+
+const char *pmucat_count_get_part_pmu(const struct pmucat_count *count)
+{
+	return count->pmu ? count->pmu : "";
+}
+
+bool pmucat_count_is_host_only(const struct pmucat_count *count)
+{
+	return count->info->is_host_only;
+}
+
+bool pmucat_count_is_snapshot(const struct pmucat_count *count)
+{
+	return count->info->is_gauge;
+}
+
 double pmucat_count_get_scale(const struct pmucat_count *count)
 {
 	return count->info->scale;
@@ -223,7 +253,7 @@ const struct pmucat_count *pmucat_count_get_part(const struct pmucat_count *coun
 
 int64_t pmucat_count_get_part_number(const struct pmucat_count *count)
 {
-	return count->part_number;
+	return count->pmu ? -1 : count->part_number;
 }
 
 struct pcat_slot pcat_slot_of(const struct pcat_read_buffer *buffer, size_t index)
@@ -265,6 +295,27 @@ static int add_to_part(struct pcat_arena *arena, struct pmucat_count *total,
 	return pcat_append(arena, &total->parts[breakdown], new_part);
 }
 
+/*
+ * A thread's time on another kind of core is no multiplexing, so a PMU's part takes the
+ * times of the other PMUs too. The parts then add up to the total.
+ */
+static int share_thread_time(struct pcat_arena *arena, struct pmucat_count *total)
+{
+	pcat_for_each(part, &total->parts[PMUCAT_PER_PMU]) {
+		pcat_for_each(slot, &total->slots) {
+			struct pcat_slot other = *slot;
+
+			other.is_time_only = true;
+			if (slot->thread &&
+			    slot->place[PMUCAT_PER_PMU] != part->part_number &&
+			    pcat_append(arena, &part->slots, other))
+				return -ENOMEM;
+		}
+		pcat_sort(&part->slots, compare_threads);
+	}
+	return 0;
+}
+
 int pcat_count_finish(struct pcat_arena *arena, struct pmucat_count *total)
 {
 	pcat_sort(&total->slots, compare_threads);
@@ -275,5 +326,5 @@ int pcat_count_finish(struct pcat_arena *arena, struct pmucat_count *total)
 				return -ENOMEM;
 		pcat_sort(&total->parts[breakdown], compare_part_numbers);
 	}
-	return 0;
+	return share_thread_time(arena, total);
 }

@@ -28,7 +28,7 @@ int pcat_counters_close(struct pcat_diag *diag, struct pmucat_counters *counters
 	if (!counters)
 		return 0;
 	pcat_for_each(backend, &counters->backends) {
-		int err = backend->close(counters, backend->state);
+		int err = backend->close ? backend->close(counters, backend->state) : 0;
 
 		if (err && !first_err && diag)
 			pcat_diag_set(diag, PCAT_NO_REFUSAL, "%s",
@@ -36,6 +36,7 @@ int pcat_counters_close(struct pcat_diag *diag, struct pmucat_counters *counters
 		if (!first_err)
 			first_err = err;
 	}
+	pmucat_simulation_close(counters->system->simulation);
 	pcat_diag_clear(&counters->diag);
 	pcat_arena_release(&counters->arena);
 	free(counters);
@@ -49,7 +50,7 @@ static int stop_backends(struct pmucat_counters *counters, size_t count)
 
 	while (count--) {
 		const struct pcat_backend *backend = &counters->backends.items[count];
-		int err = backend->stop(counters, backend->state);
+		int err = backend->stop ? backend->stop(counters, backend->state) : 0;
 
 		if (err)
 			last_err = err;
@@ -58,13 +59,25 @@ static int stop_backends(struct pmucat_counters *counters, size_t count)
 	return last_err;
 }
 
+/* A child shares its parent's descriptors, so it would switch the parent's counters. */
+static int refuse_child(struct pmucat_counters *counters, const char *verb)
+{
+	return pcat_fail(
+		&counters->diag, -EPERM,
+		"a forked child cannot %s its parent's counters; close them, and open its own",
+		verb);
+}
+
 int pmucat_counters_start(struct pmucat_counters *counters)
 {
+	if (counters->counts_opener && pcat_is_forked_copy(counters))
+		return refuse_child(counters, "start");
 	if (counters->is_started)
 		return 0;
+	counters->started_in = pcat_process_generation();
 	for (size_t i = 0; i < counters->backends.count; i++) {
 		const struct pcat_backend *backend = &counters->backends.items[i];
-		int err = backend->start(counters, backend->state);
+		int err = backend->start ? backend->start(counters, backend->state) : 0;
 
 		if (err) {
 			stop_backends(counters, i);
@@ -90,11 +103,14 @@ int pmucat_counters_read(struct pmucat_counters *counters)
 
 int pmucat_counters_stop(struct pmucat_counters *counters)
 {
-	int stop_err = counters->is_started
-			       ? stop_backends(counters, counters->backends.count)
-			       : 0;
-	int read_err = pmucat_counters_read(counters);
+	int stop_err = 0;
+	int read_err;
 
+	if (counters->is_started && counters->started_in != pcat_process_generation())
+		return refuse_child(counters, "stop");
+	if (counters->is_started)
+		stop_err = stop_backends(counters, counters->backends.count);
+	read_err = pmucat_counters_read(counters);
 	return read_err ? read_err : stop_err;
 }
 
@@ -146,6 +162,11 @@ const char *pmucat_counters_get_warning(const struct pmucat_counters *counters,
 					size_t position)
 {
 	return pcat_strings_get(&counters->warnings, position);
+}
+
+bool pmucat_counters_are_simulated(const struct pmucat_counters *counters)
+{
+	return counters->system->simulation;
 }
 
 size_t pmucat_counters_get_count(const struct pmucat_counters *counters)

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/diag.h"
+#include "base/fork_guard.h"
 #include "base/system.h"
 #include "pmucat.h"
 
@@ -27,24 +28,28 @@ struct pcat_read_buffer {
 	bool is_stale;	  /* the last read failed */
 };
 
-#define PCAT_BREAKDOWN_COUNT (PMUCAT_PER_GPU_CORE + 1)
+#define PCAT_BREAKDOWN_COUNT (PMUCAT_PER_NODE + 1)
 /* The place of a slot that a breakdown does not apply to. */
 #define PCAT_NO_PART (-2)
 
 struct pcat_slot {
 	const struct pcat_read_buffer *buffer;
 	size_t index;
-	int place[PCAT_BREAKDOWN_COUNT];
+	int place[PCAT_BREAKDOWN_COUNT]; /* for PMUs, the position in the machine */
+	const char *problem;		 /* why its value never means anything, or NULL */
 	/*
-	 * Slots with the same turn share one thread's time, each counting while it is on
-	 * certain CPUs. 0 for a slot that has its time to itself.
+	 * Slots with the same number share one thread's time, each counting while it is
+	 * on certain CPUs. 0 for a slot that has its time to itself.
 	 */
 	size_t thread;
+	bool is_time_only; /* it is of another PMU than its part, but shares the thread */
 };
 
 /* What a total and its parts are counts of. */
 struct pcat_count_info {
 	const char *name;
+	const char *spec;
+	size_t spec_position;
 	const char *unit;
 	double scale;
 	int refusal;	     /* the errno with which it failed to open somewhere */
@@ -52,8 +57,8 @@ struct pcat_count_info {
 	const char *blind;   /* why a count of 0 would say nothing, or NULL */
 	bool is_gauge;
 	bool is_user_only;
-	/* It misses some of its thread's CPUs, so idle time is no sign of multiplexing.
-	 */
+	bool is_host_only;
+	/* It misses some of its thread's CPUs, so time off is no sign of multiplexing. */
 	bool is_confined;
 };
 
@@ -61,16 +66,17 @@ struct pmucat_count {
 	struct pcat_count_info *info;
 	PCAT_VECTOR(struct pcat_slot) slots; /* none if it is not supported */
 	int part_number;
+	const char *pmu; /* of a part for a PMU; else NULL */
 	PCAT_VECTOR(struct pmucat_count) parts[PCAT_BREAKDOWN_COUNT];
 };
 
-/* Each call leaves its message in counters->diag. */
+/* Each call leaves its message in counters->diag. All but read may be NULL. */
 struct pcat_backend {
 	void *state;
 	int (*start)(struct pmucat_counters *counters, void *state);
 	int (*stop)(struct pmucat_counters *counters, void *state);
 	int (*read)(struct pmucat_counters *counters, void *state);
-	/* May be NULL. Returns the milliseconds until it is due again. */
+	/* Returns the milliseconds until it is due again. */
 	unsigned int (*tend)(void *state);
 	/* Releases all that is not in the arena, also after half an open. */
 	int (*close)(struct pmucat_counters *counters, void *state);
@@ -84,8 +90,18 @@ struct pmucat_counters {
 	PCAT_VECTOR(struct pcat_read_buffer *) buffers;
 	PCAT_VECTOR(struct pmucat_count *) totals;
 	struct pcat_strings warnings;
+	const struct pcat_read_buffer *wall_time; /* NULL unless they are timed */
 	bool is_started;
+	bool counts_opener; /* the target is the thread or process that opened them */
+	/* The pcat_process_generation() of the open, and of the last start. */
+	unsigned int opened_in;
+	unsigned int started_in;
 };
+
+static inline bool pcat_is_forked_copy(const struct pmucat_counters *counters)
+{
+	return pcat_process_generation() != counters->opened_in;
+}
 
 /* pmucat_counters_open() on any kernel. Only the real one demands the host's handle. */
 int pcat_counters_open(const struct pcat_system *system, struct pmucat *cat,

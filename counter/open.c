@@ -8,6 +8,8 @@
 #include "counter/doctor/access.h"
 #include "counter/mali/backend.h"
 #include "counter/opener.h"
+#include "counter/perf/cgroup.h"
+#include "counter/simulation/kernel.h"
 
 /* Built-in aliases. The first has a stand-in. */
 static const char *const default_set[] = {
@@ -25,7 +27,7 @@ static int need_host(struct pmucat *cat)
 		return err;
 	return pcat_fail(
 		&cat->diag, -EINVAL,
-		"events open only on this host, not on a tree, a file or a stored machine; 'pmucat plan' works for any");
+		"events open only on this host, not on a tree, a file or a stored machine; 'pmucat stat --simulate' and 'pmucat plan' work for any");
 }
 
 static int check_options(struct pcat_diag *diag,
@@ -33,11 +35,25 @@ static int check_options(struct pcat_diag *diag,
 {
 	enum pmucat_target target = options->target;
 
-	if ((unsigned int)target > PMUCAT_TARGET_CPUS)
+	if ((unsigned int)target > PMUCAT_TARGET_CGROUP)
 		return pcat_fail(diag, -EINVAL, "%d is no enum pmucat_target",
 				 (int)target);
-	if ((options->cpus || options->scope) && target != PMUCAT_TARGET_CPUS)
-		return pcat_fail(diag, -EINVAL, "cpus and scope need PMUCAT_TARGET_CPUS");
+	if (options->flags & ~(uint64_t)(PMUCAT_TIMED | PMUCAT_READ_IN_USER_SPACE))
+		return pcat_fail(diag, -EINVAL, "a flag is no enum pmucat_counter_flag");
+	if ((options->flags & PMUCAT_READ_IN_USER_SPACE) &&
+	    target != PMUCAT_TARGET_THREAD)
+		return pcat_fail(diag, -EINVAL,
+				 "PMUCAT_READ_IN_USER_SPACE needs PMUCAT_TARGET_THREAD");
+	if ((options->cpus || options->scope) && target != PMUCAT_TARGET_CPUS &&
+	    target != PMUCAT_TARGET_CGROUP)
+		return pcat_fail(
+			diag, -EINVAL,
+			"cpus and scope need PMUCAT_TARGET_CPUS or PMUCAT_TARGET_CGROUP");
+	if (options->cgroup && target != PMUCAT_TARGET_CGROUP)
+		return pcat_fail(diag, -EINVAL, "a cgroup needs PMUCAT_TARGET_CGROUP");
+	if (target == PMUCAT_TARGET_CGROUP && !(options->cgroup && *options->cgroup))
+		return pcat_fail(diag, -EINVAL,
+				 "the cgroup's name is empty; the root cgroup is /");
 	if (options->pid && target != PMUCAT_TARGET_PROCESS &&
 	    target != PMUCAT_TARGET_COMMAND)
 		return pcat_fail(
@@ -51,6 +67,7 @@ static int check_options(struct pcat_diag *diag,
 
 static void release_opener(struct pcat_opener *opener)
 {
+	pcat_system_close(opener->system, &opener->cgroup_fd);
 	pcat_counters_close(NULL, opener->counters);
 	pmucat_plan_free(opener->plan);
 	pmucat_configs_free(opener->configs);
@@ -71,6 +88,10 @@ static int prepare(struct pcat_opener *opener, const char *const *specs)
 	if (!counters)
 		return -ENOMEM;
 	counters->system = opener->system;
+	if (opener->system->simulation)
+		opener->system->simulation->references++;
+	counters->opened_in = pcat_process_generation();
+	counters->counts_opener = !pcat_counts_on_cpus(opener) && !opener->options.pid;
 	opener->counters = counters;
 	opener->diag = &opener->cat->diag;
 	err = pcat_encode_available(opener->cat, specs, &placement, &opener->configs);
@@ -93,8 +114,9 @@ static int refuse_uncore_for_tasks(const struct pcat_opener *opener)
 		if (config->pmu_kind == PCAT_PMU_UNCORE)
 			return pcat_fail(
 				opener->diag, -EINVAL,
-				"cannot count %s: PMU %s counts for a part of the machine, not for one process; count CPUs instead (-a, -C or --scope)",
-				config->spec, config->pmu);
+				"cannot count %s: PMU %s counts for a part of the machine, not for one %s; count CPUs instead (-a, -C or --scope)",
+				config->spec, config->pmu,
+				opener->options.cgroup ? "cgroup" : "process");
 	return 0;
 }
 
@@ -115,22 +137,35 @@ static int fail_for_all(const struct pcat_opener *opener)
 	return fail_unavailable(opener, opener->counters->totals.items[0]->info);
 }
 
+static int finish_total(const struct pcat_opener *opener, struct pmucat_count *total)
+{
+	struct pmucat_counters *counters = opener->counters;
+	const struct pcat_count_info *info = total->info;
+
+	if (pcat_count_finish(&counters->arena, total))
+		return -ENOMEM;
+	pcat_for_each(part, &total->parts[PMUCAT_PER_PMU]) {
+		part->pmu = opener->machine->pmus.items[part->part_number].name;
+		if (pcat_adopt(&counters->arena, &part->pmu))
+			return -ENOMEM;
+	}
+	if (!info->problem)
+		return 0;
+	return pcat_strings_add(&counters->arena, &counters->warnings,
+				"%s is counted only in part: %s", info->name,
+				info->problem);
+}
+
 static int finish_totals(const struct pcat_opener *opener)
 {
 	struct pmucat_counters *counters = opener->counters;
 	bool is_any_open = false;
 
 	pcat_for_each(total, &counters->totals) {
-		const struct pcat_count_info *info = (*total)->info;
-
 		if (!(*total)->slots.count)
 			continue;
 		is_any_open = true;
-		if (pcat_count_finish(&counters->arena, *total) ||
-		    (info->problem &&
-		     pcat_strings_add(&counters->arena, &counters->warnings,
-				      "%s is counted only in part: %s", info->name,
-				      info->problem)))
+		if (finish_total(opener, *total))
 			return -ENOMEM;
 	}
 	return is_any_open ? 0 : fail_for_all(opener);
@@ -140,6 +175,9 @@ static int open_perf_events(struct pcat_opener *opener)
 {
 	int err = refuse_uncore_for_tasks(opener);
 
+	if (!err && opener->options.cgroup)
+		err = pcat_open_cgroup(opener->diag, opener->system,
+				       opener->options.cgroup, &opener->cgroup_fd);
 	if (!err)
 		err = pcat_budget_descriptors(opener);
 	if (!err)
@@ -170,7 +208,7 @@ int pcat_counters_open(const struct pcat_system *system, struct pmucat *cat,
 		       struct pmucat_counters **counters)
 {
 	PCAT_CLEANUP(release_opener)
-	struct pcat_opener opener = { .cat = cat, .system = system };
+	struct pcat_opener opener = { .cat = cat, .system = system, .cgroup_fd = -1 };
 	const char *default_specs[PCAT_COUNT(default_set)];
 	int err = pcat_copy_options(&cat->diag, &opener.options, sizeof(opener.options),
 				    options);
@@ -184,6 +222,8 @@ int pcat_counters_open(const struct pcat_system *system, struct pmucat *cat,
 	/* GPUs start first and stop last, so that the CPU events leave that work out. */
 	if (!err)
 		err = pcat_open_gpus(&opener);
+	if (!err && (opener.options.flags & PMUCAT_TIMED))
+		err = pcat_time_counters(opener.counters);
 	if (!err)
 		err = open_perf_events(&opener);
 	if (!err)
@@ -195,6 +235,20 @@ int pcat_counters_open(const struct pcat_system *system, struct pmucat *cat,
 	return pcat_done(&cat->diag, err);
 }
 
+/* The options' simulated kernel, else the running one. */
+static int choose_system(struct pmucat *cat, const struct pmucat_counter_options *given,
+			 const struct pcat_system **system)
+{
+	struct pmucat_counter_options options;
+	int err = pcat_copy_options(&cat->diag, &options, sizeof(options), given);
+
+	if (err)
+		return err;
+	*system = options.simulation ? &options.simulation->system : pcat_real_system();
+	return options.simulation ? pcat_simulation_serve(options.simulation, cat)
+				  : need_host(cat);
+}
+
 int pmucat_counters_open(struct pmucat *cat, const char *const *specs,
 			 const struct pmucat_counter_options *options,
 			 struct pmucat_counters **counters)
@@ -204,12 +258,14 @@ int pmucat_counters_open(struct pmucat *cat, const char *const *specs,
 		.flags = PMUCAT_NO_CATALOG,
 	};
 	struct pmucat *own = NULL;
-	int err = cat ? pcat_done(&cat->diag, need_host(cat))
-		      : pmucat_open(&own_options, &own);
+	const struct pcat_system *system = NULL;
+	int err = cat ? 0 : pmucat_open(&own_options, &own);
 
+	cat = cat ? cat : own;
 	if (!err)
-		err = pcat_counters_open(pcat_real_system(), cat ? cat : own, specs,
-					 options, counters);
+		err = pcat_done(&cat->diag, choose_system(cat, options, &system));
+	if (!err)
+		err = pcat_counters_open(system, cat, specs, options, counters);
 	pmucat_close(own);
 	return err;
 }
@@ -230,6 +286,7 @@ static int probe_for(const struct pcat_system *system, struct pmucat *cat,
 		.system = system,
 		.options.target = target,
 		.descriptors_needed = 2,
+		.cgroup_fd = -1,
 	};
 	const char *specs[] = { spec, NULL };
 	int err = prepare(&opener, specs);

@@ -39,8 +39,9 @@ struct pcat_group {
 
 /* The pid and cpu of perf_event_open(). */
 struct pcat_target {
-	pid_t pid;
+	pid_t pid; /* or a cgroup's descriptor */
 	int cpu;
+	bool is_cgroup;
 };
 
 struct pcat_opener {
@@ -56,7 +57,21 @@ struct pcat_opener {
 	struct pmucat_plan *plan;
 	PCAT_VECTOR(struct pcat_group) groups;
 	uint64_t descriptors_needed;
+	int cgroup_fd; /* or -1 */
 };
+
+/* Whether the events are opened on each CPU, and not on threads. */
+static inline bool pcat_counts_on_cpus(const struct pcat_opener *opener)
+{
+	return opener->options.target == PMUCAT_TARGET_CPUS ||
+	       opener->options.target == PMUCAT_TARGET_CGROUP;
+}
+
+static inline bool pcat_reads_in_user_space(const struct pcat_opener *opener)
+{
+	return (opener->options.flags & PMUCAT_READ_IN_USER_SPACE) &&
+	       !opener->system->simulation;
+}
 
 /* open.c */
 
@@ -67,6 +82,11 @@ int pcat_probe(const struct pcat_system *system, struct pmucat *cat, const char 
 
 /* Gives the counters a total for each event, with no slots yet. */
 int pcat_add_totals(struct pcat_opener *opener);
+
+/* wall_time.c */
+
+/* Gives the counters their wall_time, unless they have it. */
+int pcat_time_counters(struct pmucat_counters *counters);
 
 /* perf/groups.c */
 
@@ -94,6 +114,21 @@ int pcat_fit_groups(struct pcat_opener *opener);
 /* Swaps a generic event that names its PMU for the PMU's own; -ENOENT if it has none. */
 int pcat_use_own_event(struct pmucat *cat, const struct pcat_pmu *pmu,
 		       struct perf_event_attr *attr);
+
+/* perf/slots.c */
+
+struct pcat_open_group;
+
+/* A subgroup that has been opened on one CPU or thread. */
+struct pcat_attached {
+	const struct pcat_group *group;
+	size_t subgroup;
+	size_t thread; /* a position in the list of threads */
+};
+
+/* Gives the totals their slots. The two arrays describe the same count groups. */
+int pcat_add_slots(struct pcat_opener *opener, const struct pcat_attached *attached,
+		   const struct pcat_open_group *opened, size_t count);
 
 /* perf/attach.c */
 

@@ -12,7 +12,8 @@ static struct pmucat_count *add_total(struct pmucat_counters *counters,
 	struct pmucat_count *total = pcat_new(arena, struct pmucat_count);
 
 	if (!total || !info.name || pcat_adopt(arena, &info.name) ||
-	    pcat_adopt(arena, &info.unit) || pcat_adopt(arena, &info.problem))
+	    pcat_adopt(arena, &info.spec) || pcat_adopt(arena, &info.unit) ||
+	    pcat_adopt(arena, &info.problem))
 		return NULL;
 	total->part_number = -1;
 	total->info = pcat_new(arena, struct pcat_count_info);
@@ -23,10 +24,12 @@ static struct pmucat_count *add_total(struct pmucat_counters *counters,
 }
 
 static int add_absent_total(struct pcat_opener *opener,
-			    const struct pcat_absent_event *absent)
+			    const struct pcat_absent_event *absent, size_t position)
 {
 	struct pcat_count_info info = {
 		.name = absent->spec,
+		.spec = absent->spec,
+		.spec_position = position,
 		.unit = "",
 		.scale = 1,
 		.refusal = pcat_refusal_errno(PCAT_UNAVAILABLE),
@@ -96,6 +99,8 @@ static int add_totals_of_event(struct pcat_opener *opener,
 	for (size_t i = 0; i < count; i++) {
 		const struct pmucat_event *event = configs[i].event;
 		struct pcat_count_info info = {
+			.spec = configs[i].spec,
+			.spec_position = configs[i].spec_position,
 			.unit = pmucat_event_get_unit(event),
 			.scale = pmucat_event_get_scale(event),
 			.is_gauge = pmucat_event_is_snapshot(event),
@@ -139,7 +144,8 @@ int pcat_add_totals(struct pcat_opener *opener)
 			err = add_totals_of_event(opener, &list[first], end - first,
 						  &opener->totals[first]);
 		else
-			err = add_absent_total(opener, &configs->absent.items[absent++]);
+			err = add_absent_total(opener, &configs->absent.items[absent++],
+					       position);
 		first = end;
 	}
 	return err;

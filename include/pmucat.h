@@ -733,6 +733,8 @@ bool pmucat_group_is_fewest(const struct pmucat_group *group);
 struct pmucat_counters;
 /* One event's count, or a part of it. It shows what was last read, until the close. */
 struct pmucat_count;
+/* A kernel for any machine, on a virtual clock. Since 1.1. */
+struct pmucat_simulation;
 
 enum pmucat_target {
 	/* The thread that opens the counters. */
@@ -746,6 +748,19 @@ enum pmucat_target {
 	PMUCAT_TARGET_COMMAND,
 	/* All that runs on some CPUs, and the uncore PMUs that serve them. */
 	PMUCAT_TARGET_CPUS,
+	/* All that runs in a cgroup, and in those below it. Since 1.1. */
+	PMUCAT_TARGET_CGROUP,
+};
+
+/* Since 1.1. */
+enum pmucat_counter_flag {
+	/* Look at the clock with each read, for pmucat_counters_get_elapsed(). */
+	PMUCAT_TIMED = 1 << 0,
+	/*
+	 * For PMUCAT_TARGET_THREAD: that thread reads its running counters with no system
+	 * call. Where the kernel does not allow it, a warning says so and read() is used.
+	 */
+	PMUCAT_READ_IN_USER_SPACE = 1 << 1,
 };
 
 struct pmucat_counter_options {
@@ -753,17 +768,38 @@ struct pmucat_counter_options {
 	enum pmucat_target target;
 	/* The process or command; 0 is this process. */
 	int pid;
-	/* For PMUCAT_TARGET_CPUS, as in pmucat_placement; by default the whole host. */
+	/* For CPUs and a cgroup, as in pmucat_placement; by default the whole host. */
 	const char *cpus;
 	const char *scope;
+
+	/* The rest are since 1.1. */
+
+	/* As /proc/PID/cgroup gives it, such as "/system.slice"; or its folder's path. */
+	const char *cgroup;
+	/* Count on this in place of the running kernel. */
+	struct pmucat_simulation *simulation;
+	/* Any of enum pmucat_counter_flag. */
+	uint64_t flags;
 };
+
+/*
+ * Reads a simulation file for the handle's machine, which need not be the host. Counters
+ * that are opened on it share its PMUs and its clock, and one thread at a time uses them
+ * all. It outlives the handle, and they outlive it. These three are since 1.1.
+ */
+int pmucat_simulation_open(struct pmucat *cat, const char *path,
+			   struct pmucat_simulation **simulation);
+void pmucat_simulation_close(struct pmucat_simulation *simulation);
+/* Lets time pass, at once. Fails with -EOVERFLOW if a count could pass 63 bits. */
+int pmucat_simulation_advance(struct pmucat_simulation *simulation, uint64_t nanoseconds);
 
 /*
  * Opens stopped counters for the specs, which end in NULL; NULL is the default set. An
  * event that this host cannot count is marked so, and the call fails if that is all of
- * them. A failure leaves nothing open. The handle must be the host's, and CPUs that came
- * online since its last refresh are left out. With NULL, the call uses a handle of its
- * own, without a catalog, and a failure has no message.
+ * them. A failure leaves nothing open. The handle must be for the host, or for the
+ * simulation's machine; CPUs that came online since its last refresh are left out. With
+ * NULL, the call uses a handle of its own, without a catalog, and a failure has no
+ * message.
  */
 int pmucat_counters_open(struct pmucat *cat, const char *const *specs,
 			 const struct pmucat_counter_options *options,
@@ -774,6 +810,8 @@ int pmucat_counters_close(struct pmucat *cat, struct pmucat_counters *counters);
 /*
  * Counts add up from one start to the next, until they are reset. Stopping also reads.
  * A read that fails leaves what it could not read as not counted, and reads the rest.
+ * A forked child gets -EPERM if it stops counters that its parent started, or starts
+ * ones that count its parent; it may read and close them.
  */
 int pmucat_counters_start(struct pmucat_counters *counters);
 int pmucat_counters_stop(struct pmucat_counters *counters);
@@ -793,6 +831,14 @@ unsigned int pmucat_counters_tend(struct pmucat_counters *counters);
 /* What makes counts other than they may seem. Stopping and reading can add more. */
 const char *pmucat_counters_get_warning(const struct pmucat_counters *counters,
 					size_t position);
+
+/*
+ * The wall time that the counts cover; after an interval's read, that interval's. Fails
+ * with -ENODATA unless the counters are timed. These two are since 1.1.
+ */
+int pmucat_counters_get_elapsed(const struct pmucat_counters *counters,
+				uint64_t *nanoseconds);
+bool pmucat_counters_are_simulated(const struct pmucat_counters *counters);
 
 /* The totals, in the order of the specs' events. */
 size_t pmucat_counters_get_count(const struct pmucat_counters *counters);
@@ -832,20 +878,34 @@ double pmucat_count_get_scale(const struct pmucat_count *count);
 const char *pmucat_count_get_unit(const struct pmucat_count *count);
 /* Kernel mode is left out, because this user may not count it. */
 bool pmucat_count_is_user_only(const struct pmucat_count *count);
+/* Guests are left out, because the PMU cannot count them. Since 1.1. */
+bool pmucat_count_is_host_only(const struct pmucat_count *count);
+/* It is a gauge's last reading, so never add it up over time. Since 1.1. */
+bool pmucat_count_is_snapshot(const struct pmucat_count *count);
+/* As for a config. An event with several totals has one position. Since 1.1. */
+const char *pmucat_count_get_spec(const struct pmucat_count *count);
+size_t pmucat_count_get_spec_position(const struct pmucat_count *count);
 
 enum pmucat_breakdown {
 	PMUCAT_PER_CPU,
 	PMUCAT_PER_SOCKET,
 	/* For a GPU's shader block; a core's number is its bit in the mask. */
 	PMUCAT_PER_GPU_CORE,
+	/* An uncore box, a root complex or a kind of core. Since 1.1. */
+	PMUCAT_PER_PMU,
+	/* A NUMA node. Since 1.1. */
+	PMUCAT_PER_NODE,
 };
 
-/* The parts of a total, in rising order. CPUs and sockets need PMUCAT_TARGET_CPUS. */
+/* The parts of a total, in rising order. A thread has no CPUs, sockets or nodes. */
 const struct pmucat_count *pmucat_count_get_part(const struct pmucat_count *count,
 						 enum pmucat_breakdown breakdown,
 						 size_t position);
-/* A part's CPU, socket or core; -1 for a total, and for what no one socket holds. */
+/* A part's CPU, socket, node or core; else -1, as for what no one socket or node holds.
+ */
 int64_t pmucat_count_get_part_number(const struct pmucat_count *count);
+/* The PMU's name, for a part of PMUCAT_PER_PMU. Since 1.1. */
+const char *pmucat_count_get_part_pmu(const struct pmucat_count *count);
 
 /*
  * Opens the spec's events on the host and closes them again, to learn whether the kernel

@@ -19,6 +19,7 @@ static const struct {
 	[PCAT_REACH_USER_MODE] = { 2, "any counting" },
 	[PCAT_REACH_KERNEL_MODE] = { 1, "counting in kernel mode" },
 	[PCAT_REACH_CPUS] = { 0, "counting whole CPUs and uncore PMUs" },
+	[PCAT_REACH_SIBLING_THREAD] = { 0, "counting the core's other thread (any=1)" },
 };
 
 /* "" for a file that cannot be read, and NULL without memory. */
@@ -66,6 +67,23 @@ static int find_interception(const struct pcat_system *system)
 	return pcat_is_denial(result) ? result : 0;
 }
 
+/* Without Debian's patch, a level above 2 means 2. Only an open tells which it is. */
+static bool denies_user_mode(const struct pcat_system *system)
+{
+	struct perf_event_attr attr = {
+		.size = sizeof(attr),
+		.type = PERF_TYPE_SOFTWARE,
+		.config = PERF_COUNT_SW_PAGE_FAULTS,
+		.disabled = 1,
+		.exclude_kernel = 1,
+	};
+	int fd = pcat_system_open_event(system, &attr, 0, -1, -1, 0);
+	bool is_denied = pcat_is_denial(fd);
+
+	pcat_system_close(system, &fd);
+	return is_denied;
+}
+
 int pcat_read_access(const struct pcat_system *system, struct pcat_access *access)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer contents = { 0 };
@@ -92,6 +110,8 @@ int pcat_read_access(const struct pcat_system *system, struct pcat_access *acces
 	if (!text)
 		return -ENOMEM;
 	parse_level(text, access);
+	access->forbids_all = access->paranoid_level > HIGHEST_MAINLINE_LEVEL &&
+			      denies_user_mode(system);
 	return 0;
 }
 
@@ -99,9 +119,10 @@ static bool level_forbids(const struct pcat_access *access, enum pcat_reach reac
 {
 	if (!access->has_paranoid_level || access->has_sys_admin)
 		return false;
-	if (access->has_perfmon)
-		return access->paranoid_level > HIGHEST_MAINLINE_LEVEL;
-	return access->paranoid_level > reaches[reach].level;
+	if (access->forbids_all || access->has_perfmon)
+		return access->forbids_all;
+	return reach != PCAT_REACH_USER_MODE &&
+	       access->paranoid_level > reaches[reach].level;
 }
 
 bool pcat_access_forbids(const struct pcat_access *access, enum pcat_reach reach)
@@ -113,7 +134,7 @@ static struct pcat_advice explain_level(struct pcat_arena *arena,
 					const struct pcat_access *access,
 					enum pcat_reach reach)
 {
-	bool forbids_all = access->paranoid_level > HIGHEST_MAINLINE_LEVEL;
+	bool forbids_all = access->forbids_all;
 	const char *capability = forbids_all ? "CAP_SYS_ADMIN" : "CAP_PERFMON";
 	struct pcat_advice advice = {
 		pcat_format(arena,

@@ -10,11 +10,12 @@ struct pcat_advice {
 	const char *remedy;
 };
 
-/* Each needs more right than the one before. */
+/* Each needs at least the right of the one before. */
 enum pcat_reach {
 	PCAT_REACH_USER_MODE,
 	PCAT_REACH_KERNEL_MODE,
 	PCAT_REACH_CPUS,
+	PCAT_REACH_SIBLING_THREAD,
 };
 
 struct pcat_access {
@@ -23,6 +24,9 @@ struct pcat_access {
 	bool has_seccomp_filter;
 	bool has_paranoid_level;
 	int paranoid_level;
+	/* The level is above 2, and the kernel has the patch that gives that a meaning.
+	 */
+	bool forbids_all;
 	/* Capabilities that the kernel honours: not those of a user namespace. */
 	bool has_perfmon;
 	bool has_sys_admin;

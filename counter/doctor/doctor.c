@@ -70,8 +70,8 @@ static int try_reach(const struct examination *exam, enum pcat_reach reach)
 	int first_cpu = pcat_set_next(&exam->machine->online, -1);
 	int fd = reach == PCAT_REACH_CPUS
 			 ? pcat_system_open_event(exam->system, &attr, -1,
-						  first_cpu < 0 ? 0 : first_cpu, -1)
-			 : pcat_system_open_event(exam->system, &attr, 0, -1, -1);
+						  first_cpu < 0 ? 0 : first_cpu, -1, 0)
+			 : pcat_system_open_event(exam->system, &attr, 0, -1, -1, 0);
 
 	return fd < 0 ? fd : pcat_system_close(exam->system, &fd);
 }

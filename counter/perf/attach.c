@@ -4,24 +4,15 @@
 #include "counter/opener.h"
 #include "counter/perf/backend.h"
 #include "counter/perf/descriptors.h"
-#include "sysfs/machine/topology.h"
 
 /* How often to start again when a running process forks in the middle of the open. */
 #define ATTACH_ATTEMPTS 8
 
-/* What an open group needs remembered until its slots are made. */
-struct origin {
-	const struct pcat_group *planned;
-	size_t subgroup;
-	size_t thread; /* a position in the list of threads */
-};
-
 struct attachment {
 	struct pcat_opener *opener;
 	struct pcat_open_groups *groups;
-	PCAT_VECTOR(struct origin) origins; /* one for each group */
+	PCAT_VECTOR(struct pcat_attached) attached; /* one for each group */
 	struct pcat_numbers threads;
-	struct pcat_parts sockets;
 };
 
 static int compare_numbers(const void *left, const void *right)
@@ -29,7 +20,7 @@ static int compare_numbers(const void *left, const void *right)
 	return *(const int *)left - *(const int *)right;
 }
 
-/* The pids to pass to the kernel. */
+/* The pids to pass to the kernel: threads, a cgroup's descriptor, or -1 for CPUs. */
 static int list_threads(struct pcat_opener *opener, struct pcat_numbers *threads)
 {
 	const struct pcat_system *system = opener->system;
@@ -38,10 +29,10 @@ static int list_threads(struct pcat_opener *opener, struct pcat_numbers *threads
 	int err;
 
 	*threads = (struct pcat_numbers){ 0 };
+	if (pcat_counts_on_cpus(opener))
+		return pcat_append(&opener->scratch, threads, opener->cgroup_fd);
 	if (opener->options.target != PMUCAT_TARGET_PROCESS)
-		return pcat_append(&opener->scratch, threads,
-				   opener->options.target == PMUCAT_TARGET_CPUS ? -1
-										: pid);
+		return pcat_append(&opener->scratch, threads, pid);
 	path = pid ? pcat_format(&opener->scratch, "/proc/%d/task", pid)
 		   : "/proc/self/task";
 	if (!path)
@@ -59,7 +50,7 @@ static int list_threads(struct pcat_opener *opener, struct pcat_numbers *threads
 static bool opens_per_cpu(const struct pcat_opener *opener,
 			  const struct pcat_group *planned)
 {
-	return opener->options.target == PMUCAT_TARGET_CPUS ||
+	return pcat_counts_on_cpus(opener) ||
 	       !pcat_set_is_within(&planned->pmu->cpus, &planned->cpus);
 }
 
@@ -118,19 +109,20 @@ static int open_members(const struct pcat_opener *opener, struct pcat_open_group
 	return 0;
 }
 
-static int open_group(struct attachment *attachment, struct origin origin, int cpu)
+static int open_group(struct attachment *attachment, struct pcat_attached where, int cpu)
 {
 	struct pcat_opener *opener = attachment->opener;
 	struct pcat_arena *arena = &opener->counters->arena;
-	struct pcat_target target = { attachment->threads.items[origin.thread], cpu };
-	struct pcat_counter *const *members = origin.planned->listed;
+	struct pcat_target target = { attachment->threads.items[where.thread], cpu,
+				      opener->cgroup_fd >= 0 };
+	struct pcat_counter *const *members = where.group->listed;
 	struct pcat_open_group group = { .cpu = cpu };
 	int attempts =
 		opener->options.target == PMUCAT_TARGET_PROCESS ? ATTACH_ATTEMPTS : 1;
 	size_t culprit = 0;
 	int err;
 
-	group.count = pcat_list_subgroup(origin.planned, origin.subgroup);
+	group.count = pcat_list_subgroup(where.group, where.subgroup);
 	if (!group.count)
 		return 0;
 	group.name = pcat_copy(arena, members[0]->name);
@@ -144,21 +136,24 @@ static int open_group(struct attachment *attachment, struct origin origin, int c
 	/* A thread that has ended has nothing to count. */
 	if (err == -ESRCH)
 		return 0;
+	if (err == -ENODEV && cpu >= 0 && !culprit)
+		return pcat_strings_add(arena, &opener->counters->warnings,
+					"CPU %d is offline, so it is not counted", cpu);
 	if (err)
 		return pcat_fail_open(opener, members[culprit], target, err);
 	if (pcat_append(arena, attachment->groups, group)) {
 		pcat_close_events(opener->system, group.fds, group.count);
 		return -ENOMEM;
 	}
-	return pcat_append(&opener->scratch, &attachment->origins, origin);
+	return pcat_append(&opener->scratch, &attachment->attached, where);
 }
 
-static int open_subgroup(struct attachment *attachment, struct origin origin)
+static int open_subgroup(struct attachment *attachment, struct pcat_attached where)
 {
-	if (!opens_per_cpu(attachment->opener, origin.planned))
-		return open_group(attachment, origin, -1);
-	pcat_set_for_each(cpu, &origin.planned->cpus) {
-		int err = open_group(attachment, origin, cpu);
+	if (!opens_per_cpu(attachment->opener, where.group))
+		return open_group(attachment, where, -1);
+	pcat_set_for_each(cpu, &where.group->cpus) {
+		int err = open_group(attachment, where, cpu);
 
 		if (err)
 			return err;
@@ -173,8 +168,8 @@ static int open_all(struct attachment *attachment)
 			for (size_t subgroup = 0; subgroup < planned->subgroup_count;
 			     subgroup++) {
 				int err = open_subgroup(
-					attachment,
-					(struct origin){ planned, subgroup, thread });
+					attachment, (struct pcat_attached){
+							    planned, subgroup, thread });
 
 				if (err)
 					return err;
@@ -222,109 +217,40 @@ static int open_on_settled_threads(struct attachment *attachment)
 				"the process kept starting threads while the counters were opened; some of those may not be counted");
 		pcat_for_each(group, attachment->groups)
 			pcat_close_events(opener->system, group->fds, group->count);
-		attachment->groups->count = attachment->origins.count = 0;
+		attachment->groups->count = attachment->attached.count = 0;
 		attachment->threads = threads;
 	}
 	return err;
 }
 
-static int64_t shared_part_of(const struct pcat_machine *machine,
-			      const struct pcat_counter *counter, int cpu)
+/* A top-down event's register holds fractions, which only the kernel can turn to counts.
+ */
+static bool has_topdown_event(const struct pcat_attached *where)
 {
-	int64_t die;
-
-	if (!pmucat_event_is_per_pkg(pmucat_config_get_event(counter->config)))
-		return counter->pmu->kind == PCAT_PMU_UNCORE
-			       ? pcat_part_of(machine, cpu, counter->pmu->domain)
-			       : PCAT_UNKNOWN;
-	die = pcat_part_of(machine, cpu, PCAT_LEVEL_DIE);
-	return die != PCAT_UNKNOWN ? die : pcat_part_of(machine, cpu, PCAT_LEVEL_SOCKET);
-}
-
-/* Whether a lower CPU's descriptor counts the very same package or uncore box. */
-static bool is_duplicate(const struct pcat_machine *machine,
-			 const struct pcat_counter *counter, int cpu)
-{
-	int64_t part = shared_part_of(machine, counter, cpu);
-
-	if (part == PCAT_UNKNOWN)
-		return false;
-	for (int lower = pmucat_config_next_cpu(counter->config, -1);
-	     lower >= 0 && lower < cpu;
-	     lower = pmucat_config_next_cpu(counter->config, lower))
-		if (shared_part_of(machine, counter, lower) == part)
+	pcat_for_each(counter, &where->group->members)
+		if (counter->needs_leader && counter->subgroup == where->subgroup)
 			return true;
 	return false;
 }
 
-static int place_on_cpu(struct attachment *attachment, const struct pcat_counter *counter,
-			int cpu, struct pcat_slot *slot)
+static int map_groups(const struct attachment *attachment)
 {
-	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
-	const struct pcat_part *socket;
-	struct pcat_set cpus = { 0 };
-	int err = pcat_domain_cpus(&arena, attachment->opener->machine, counter->pmu, cpu,
-				   &cpus);
+	struct pmucat_counters *counters = attachment->opener->counters;
 
-	if (err)
-		return err;
-	socket = pcat_part_holding(&attachment->sockets, &cpus);
-	slot->place[PMUCAT_PER_CPU] = cpu;
-	slot->place[PMUCAT_PER_SOCKET] = socket ? socket->number : -1;
-	return 0;
-}
+	for (size_t i = 0; i < attachment->groups->count; i++) {
+		struct pcat_open_group *group = &attachment->groups->items[i];
 
-static int add_slots(struct attachment *attachment, const struct pcat_open_group *group,
-		     struct origin origin)
-{
-	struct pcat_opener *opener = attachment->opener;
-	size_t count = pcat_list_subgroup(origin.planned, origin.subgroup);
-
-	for (size_t i = 0; i < count; i++) {
-		const struct pcat_counter *counter = origin.planned->listed[i];
-		struct pcat_slot slot = pcat_slot_of(group->buffer, i);
-		int err = 0;
-
-		if (!counter->total || counter->subgroup != origin.subgroup)
-			continue;
-		if (opener->options.target == PMUCAT_TARGET_CPUS) {
-			if (is_duplicate(opener->machine, counter, group->cpu))
-				continue;
-			err = place_on_cpu(attachment, counter, group->cpu, &slot);
-		} else if (!pcat_set_is_within(&opener->machine->online,
-					       &origin.planned->cpus)) {
-			slot.thread = origin.thread + 1;
-		}
-		if (!err)
-			err = pcat_append(&opener->counters->arena,
-					  &counter->total->slots, slot);
-		if (err)
-			return err;
+		if (!has_topdown_event(&attachment->attached.items[i]) &&
+		    pcat_map_group(counters, group->fds, group->count, &group->mapping))
+			return -ENOMEM;
+		if (!group->mapping &&
+		    pcat_strings_add(
+			    &counters->arena, &counters->warnings,
+			    "the group of %s is read with read(); user space can read only core events that are not top-down, and only if the kernel allows it (x86: the PMU's rdpmc file; arm64: kernel.perf_user_access)",
+			    group->name))
+			return -ENOMEM;
 	}
 	return 0;
-}
-
-/* For a thread: whether the total misses some CPUs that the thread may run on. */
-static int note_confinement(struct pcat_opener *opener, struct pmucat_count *total)
-{
-	struct pcat_set cpus = { 0 };
-	const char *text;
-
-	pcat_for_each(planned, &opener->groups)
-		pcat_for_each(counter, &planned->members)
-			if (counter->total == total && !counter->is_refused &&
-			    pcat_set_add_all(&opener->scratch, &cpus, &planned->cpus))
-				return -ENOMEM;
-	if (pcat_set_is_empty(&cpus) ||
-	    pcat_set_is_within(&opener->machine->online, &cpus))
-		return 0;
-	total->info->is_confined = true;
-	text = pcat_set_text(&opener->scratch, &cpus);
-	if (!text)
-		return -ENOMEM;
-	return pcat_strings_add(&opener->counters->arena, &opener->counters->warnings,
-				"%s counts only on CPUs %s, so it is not extrapolated",
-				total->info->name, text);
 }
 
 static bool has_admitted_member(const struct pcat_opener *opener)
@@ -343,7 +269,8 @@ int pcat_attach(struct pcat_opener *opener)
 
 	if (!has_admitted_member(opener))
 		return 0;
-	attachment.groups = pcat_add_perf_backend(opener->counters);
+	attachment.groups =
+		pcat_add_perf_backend(opener->counters, pcat_reads_in_user_space(opener));
 	if (!attachment.groups)
 		return -ENOMEM;
 	attachment.groups->awaits_exec = kind == PMUCAT_TARGET_COMMAND;
@@ -354,13 +281,13 @@ int pcat_attach(struct pcat_opener *opener)
 	if (!attachment.groups->count)
 		return pcat_fail(opener->diag, -ESRCH, "process %d has ended",
 				 opener->options.pid);
-	err = pcat_list_parts(&opener->scratch, opener->machine, PCAT_LEVEL_SOCKET,
-			      &attachment.sockets);
-	for (size_t i = 0; !err && i < attachment.origins.count; i++)
-		err = add_slots(&attachment, &attachment.groups->items[i],
-				attachment.origins.items[i]);
-	pcat_for_each(total, &opener->counters->totals)
-		if (!err && kind != PMUCAT_TARGET_CPUS)
-			err = note_confinement(opener, *total);
-	return err;
+	if (pcat_reads_in_user_space(opener))
+		err = map_groups(&attachment);
+	else if (kind == PMUCAT_TARGET_COMMAND && !opener->system->simulation)
+		err = pcat_add_exec_check(opener->counters, attachment.groups,
+					  opener->options.pid);
+	if (err)
+		return err;
+	return pcat_add_slots(opener, attachment.attached.items, attachment.groups->items,
+			      attachment.groups->count);
 }

@@ -3,6 +3,8 @@
 #include <linux/perf_event.h>
 #include <string.h>
 
+#include "counter/simulation/kernel.h"
+
 /* How often, a millisecond apart, to repeat a read that met a thread in mid-fork. */
 #define READ_ATTEMPTS 100
 
@@ -23,7 +25,12 @@ static int fail_group(struct pmucat_counters *counters, int err, const char *ver
 static int warn_of_offline_cpu(struct pmucat_counters *counters,
 			       struct pcat_open_group *group)
 {
+	const struct pmucat_simulation *simulation = counters->system->simulation;
+
 	if (group->cpu < 0 || group->is_offline)
+		return 0;
+	/* On a virtual clock, times stand still on CPUs that are online too. */
+	if (simulation && !pcat_find_simulated_event(simulation, group->fds[0])->is_dead)
 		return 0;
 	group->is_offline = true;
 	return pcat_strings_add(
@@ -54,8 +61,7 @@ static int read_dissolved(struct pmucat_counters *counters, struct pcat_open_gro
 	return warn_of_offline_cpu(counters, group);
 }
 
-/* Everything but a whole read. It is kept out of line, so that the usual path is short.
- */
+/* For a read that was not whole. It is out of line to keep the usual path short. */
 static __attribute__((noinline, cold)) int
 mend_read(struct pmucat_counters *counters, struct pcat_open_group *group, ssize_t length)
 {
@@ -87,8 +93,7 @@ mend_read(struct pmucat_counters *counters, struct pcat_open_group *group, ssize
 static int read_groups(struct pmucat_counters *counters, void *state)
 {
 	const struct pcat_open_groups *groups = state;
-	/* A group of one reads whole after its CPU went offline, but its time stands
-	 * still. */
+	/* A group of one still reads whole on an offline CPU, but its time is frozen. */
 	bool must_advance = groups->counts_cpus && counters->is_started;
 	int last_err = 0;
 
@@ -104,6 +109,35 @@ static int read_groups(struct pmucat_counters *counters, void *state)
 			if (must_advance && group->buffer->last->enabled == enabled)
 				err = warn_of_offline_cpu(counters, group);
 		}
+		if (err)
+			last_err = err;
+	}
+	return last_err;
+}
+
+/* Only the counted thread has the counters in its registers. A child has no mappings. */
+static int read_groups_in_user_space(struct pmucat_counters *counters, void *state)
+{
+	const struct pcat_open_groups *groups = state;
+	const struct pcat_system *system = counters->system;
+	bool is_counted = pthread_equal(pthread_self(), groups->opener) &&
+			  !pcat_is_forked_copy(counters);
+	int last_err = 0;
+
+	pcat_for_each(group, groups) {
+		struct pcat_reading *reading = group->buffer->last;
+		struct pcat_open_groups alone = { .items = group, .count = 1 };
+		int err;
+
+		if (is_counted && group->mapping &&
+		    pcat_read_in_user_space(system, group->mapping, reading)) {
+			group->buffer->is_stale = false;
+			continue;
+		}
+		err = read_groups(counters, &alone);
+		if (group->mapping)
+			pcat_note_kernel_read(system, group->mapping, reading,
+					      is_counted && !group->buffer->is_stale);
 		if (err)
 			last_err = err;
 	}
@@ -190,25 +224,32 @@ static int close_groups(struct pmucat_counters *counters, void *state)
 	int first_err = 0;
 
 	pcat_for_each(group, groups) {
-		int err = pcat_close_events(counters->system, group->fds, group->count);
+		int err;
 
+		if (!pcat_is_forked_copy(counters))
+			pcat_unmap_group(counters->system, group->mapping);
+		err = pcat_close_events(counters->system, group->fds, group->count);
 		if (err && !first_err)
 			first_err = fail_group(counters, err, "close", group);
 	}
 	return first_err;
 }
 
-struct pcat_open_groups *pcat_add_perf_backend(struct pmucat_counters *counters)
+struct pcat_open_groups *pcat_add_perf_backend(struct pmucat_counters *counters,
+					       bool reads_in_user_space)
 {
+	struct pcat_open_groups *groups =
+		pcat_new(&counters->arena, struct pcat_open_groups);
 	struct pcat_backend backend = {
-		.state = pcat_new(&counters->arena, struct pcat_open_groups),
+		.state = groups,
 		.start = start_groups,
 		.stop = stop_groups,
-		.read = read_groups,
+		.read = reads_in_user_space ? read_groups_in_user_space : read_groups,
 		.close = close_groups,
 	};
 
-	if (!backend.state || pcat_append(&counters->arena, &counters->backends, backend))
+	if (!groups || pcat_append(&counters->arena, &counters->backends, backend))
 		return NULL;
-	return backend.state;
+	groups->opener = pthread_self();
+	return groups;
 }

@@ -2,6 +2,17 @@
 #include "catalog/plan/plan.h"
 #include "counter/opener.h"
 
+/* Arm's driver lets user space read only the counters whose events ask for that. */
+static void ask_for_user_access(const struct pcat_opener *opener,
+				struct pcat_counter *counter)
+{
+	const struct pcat_field *field =
+		pcat_layout_find_field(counter->pmu->layout, "rdpmc");
+
+	if (pcat_reads_in_user_space(opener) && field && field->word == 1)
+		counter->attr.attr.config1 |= field->bits;
+}
+
 static int add_member(struct pcat_opener *opener, struct pcat_group *group,
 		      const struct pcat_plan_member *planned)
 {
@@ -22,8 +33,8 @@ static int add_member(struct pcat_opener *opener, struct pcat_group *group,
 	if (err)
 		return err;
 	attr->read_format = PCAT_READ_FORMAT;
-	/* These concern sampling, and x86 refuses a precise event that does not sample.
-	 */
+	ask_for_user_access(opener, &counter);
+	/* These are for sampling. x86 refuses a precise event that does not sample. */
 	attr->sample_period = 0;
 	attr->freq = 0;
 	attr->precise_ip = 0;
@@ -59,11 +70,9 @@ static int add_group(struct pcat_opener *opener, const struct pmucat_group *plan
 
 int pcat_add_groups(struct pcat_opener *opener)
 {
-	/* A thread takes one descriptor for all of a PMU's CPUs, but one each for a part.
+	/* A thread needs one descriptor for a whole PMU, but one a CPU for a part of it.
 	 */
-	unsigned int flags = opener->options.target == PMUCAT_TARGET_CPUS
-				     ? 0
-				     : PCAT_PLAN_WHOLE_CONFIGS;
+	unsigned int flags = pcat_counts_on_cpus(opener) ? 0 : PCAT_PLAN_WHOLE_CONFIGS;
 	int err = pcat_plan_configs(opener->cat, opener->configs, flags, &opener->plan);
 
 	for (size_t i = 0; !err && i < opener->plan->groups.count; i++)
@@ -94,5 +103,6 @@ int pcat_open_counter(const struct pcat_system *system,
 	union pcat_whole_attr copy = counter->attr;
 
 	return pcat_system_open_event(system, &copy.attr, target.pid, target.cpu,
-				      leader_fd);
+				      leader_fd,
+				      target.is_cgroup ? PERF_FLAG_PID_CGROUP : 0);
 }

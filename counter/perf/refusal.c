@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "counter/opener.h"
+#include "counter/perf/attr.h"
 #include "counter/perf/descriptors.h"
 
 /* Each takes the PMU's name. */
@@ -19,18 +20,28 @@ static const struct {
 	{ -E2BIG, "this kernel is too old for a field that the event sets on PMU %s" },
 };
 
+static enum pcat_reach reach_of(const struct pcat_counter *counter,
+				struct pcat_target target)
+{
+	const struct perf_event_attr *attr = &counter->attr.attr;
+
+	if (target.pid < 0 || target.is_cgroup)
+		return PCAT_REACH_CPUS;
+	if (pcat_counts_sibling_thread(counter->pmu, attr))
+		return PCAT_REACH_SIBLING_THREAD;
+	return attr->exclude_kernel ? PCAT_REACH_USER_MODE : PCAT_REACH_KERNEL_MODE;
+}
+
 static const char *explain_denial(struct pcat_opener *opener,
-				  const struct perf_event_attr *attr,
+				  const struct pcat_counter *counter,
 				  struct pcat_target target)
 {
-	enum pcat_reach reach = target.pid < 0	       ? PCAT_REACH_CPUS
-				: attr->exclude_kernel ? PCAT_REACH_USER_MODE
-						       : PCAT_REACH_KERNEL_MODE;
+	enum pcat_reach reach = reach_of(counter, target);
 	struct pcat_access access;
 
 	if (pcat_read_access(opener->system, &access))
 		return NULL;
-	if (target.pid > 0 && !pcat_access_forbids(&access, reach))
+	if (target.pid > 0 && !target.is_cgroup && !pcat_access_forbids(&access, reach))
 		return pcat_format(
 			&opener->scratch,
 			"this user may not observe thread %d; run as its owner, or give the program CAP_PERFMON",
@@ -59,8 +70,7 @@ static const char *explain_invalid(struct pcat_opener *opener,
 	const char *hint = "check its terms with 'pmucat explain'";
 
 	if (kind == PCAT_PMU_UNCORE || kind == PCAT_PMU_OTHER) {
-		if (attr->exclude_user || attr->exclude_kernel || attr->exclude_hv ||
-		    attr->exclude_idle || attr->exclude_host || attr->exclude_guest)
+		if (pcat_exclusions_of(attr))
 			hint = "many such PMUs take no modifiers, so try without";
 		else if (target.pid >= 0)
 			hint = "it may count only for whole CPUs, so try -a";
@@ -77,7 +87,13 @@ const char *pcat_explain_refusal(struct pcat_opener *opener,
 	const char *text;
 
 	if (pcat_is_denial(err))
-		return explain_denial(opener, &counter->attr.attr, target);
+		return explain_denial(opener, counter, target);
+	/* The event has opened on this CPU already, so the cgroup is at fault. */
+	if (target.is_cgroup && (err == -EBADF || err == -ENOENT || err == -EINVAL))
+		return pcat_format(
+			arena,
+			"the kernel cannot count cgroup '%s'; it has been removed, or the kernel lacks CONFIG_CGROUP_PERF",
+			opener->options.cgroup);
 	if (err == -EMFILE || err == -ENFILE)
 		return explain_shortage(opener, err);
 	if (err == -EINVAL)

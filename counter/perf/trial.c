@@ -4,7 +4,9 @@
  */
 #include "base/text.h"
 #include "counter/opener.h"
+#include "counter/perf/attr.h"
 #include "counter/perf/backend.h"
+#include "counter/simulation/kernel.h"
 
 /* Five turns of the kernel's rotation at HZ 250. */
 #define PATIENCE_NS 20000000
@@ -16,16 +18,16 @@ static bool is_fatal(int err)
 
 static bool counts_cpus(const struct pcat_opener *opener, const struct pcat_group *group)
 {
-	return opener->options.target == PMUCAT_TARGET_CPUS ||
-	       group->pmu->kind == PCAT_PMU_UNCORE;
+	return pcat_counts_on_cpus(opener) || group->pmu->kind == PCAT_PMU_UNCORE;
 }
 
 static struct pcat_target first_target(const struct pcat_opener *opener,
 				       const struct pcat_group *group)
 {
 	if (counts_cpus(opener, group))
-		return (struct pcat_target){ -1, pcat_set_next(&group->cpus, -1) };
-	return (struct pcat_target){ 0, -1 };
+		return (struct pcat_target){ .pid = -1,
+					     .cpu = pcat_set_next(&group->cpus, -1) };
+	return (struct pcat_target){ .pid = 0, .cpu = -1 };
 }
 
 static int open_once(const struct pcat_system *system, const struct pcat_counter *counter,
@@ -97,13 +99,6 @@ static int negotiate_under_leader(struct pcat_opener *opener,
 	return err;
 }
 
-static bool is_clock(const struct perf_event_attr *attr)
-{
-	return attr->type == PERF_TYPE_SOFTWARE &&
-	       (attr->config == PERF_COUNT_SW_CPU_CLOCK ||
-		attr->config == PERF_COUNT_SW_TASK_CLOCK);
-}
-
 static bool fires_only_in_kernel(const struct pcat_counter *counter)
 {
 	const struct perf_event_attr *attr = &counter->attr.attr;
@@ -139,7 +134,7 @@ static int note_modes(struct pcat_opener *opener, const struct pcat_counter *cou
 	struct pcat_arena *arena = &opener->counters->arena;
 	const char *reason = "drop the modifier";
 
-	if (is_clock(&counter->attr.attr))
+	if (pcat_is_clock(&counter->attr.attr))
 		return note_clock_modes(opener, counter, is_forced);
 	if (!counter->attr.attr.exclude_kernel)
 		return 0;
@@ -160,6 +155,16 @@ static int note_modes(struct pcat_opener *opener, const struct pcat_counter *cou
 	return info->blind ? 0 : -ENOMEM;
 }
 
+static int note_guests_left_out(struct pcat_opener *opener,
+				const struct pcat_counter *counter)
+{
+	counter->total->info->is_host_only = true;
+	return pcat_strings_add(
+		&opener->counters->arena, &opener->counters->warnings,
+		"what runs in virtual machines is left out, because PMU %s cannot count guests",
+		counter->pmu->name);
+}
+
 static int note_refusal(struct pcat_opener *opener, const struct pcat_counter *counter,
 			struct pcat_target target, int err)
 {
@@ -173,23 +178,44 @@ static int note_refusal(struct pcat_opener *opener, const struct pcat_counter *c
 			     : -ENOMEM;
 }
 
+/* Tries the group's first CPU, or the next if that has gone offline. */
+static int negotiate_on_any_cpu(struct pcat_opener *opener,
+				const struct pcat_group *group,
+				struct pcat_counter *counter, struct pcat_target *target)
+{
+	const struct pcat_counter *leader = group->members.items;
+
+	for (;;) {
+		int next_cpu = pcat_set_next(&group->cpus, target->cpu);
+		int err = counter->needs_leader ? negotiate_under_leader(opener, leader,
+									 counter, *target)
+						: negotiate(opener, counter, *target, -1);
+
+		if (err != -ENODEV || target->cpu < 0 || next_cpu < 0)
+			return err;
+		target->cpu = next_cpu;
+	}
+}
+
 static int admit(struct pcat_opener *opener, const struct pcat_group *group,
 		 struct pcat_counter *counter)
 {
-	const struct pcat_counter *leader = group->members.items;
 	struct pcat_target target = first_target(opener, group);
 	bool wants_kernel = !counter->attr.attr.exclude_kernel;
-	int err = counter->needs_leader
-			  ? negotiate_under_leader(opener, leader, counter, target)
-			  : negotiate(opener, counter, target, -1);
+	bool wants_guests = !counter->attr.attr.exclude_guest;
+	int err = negotiate_on_any_cpu(opener, group, counter, &target);
 
 	if (is_fatal(err))
 		return pcat_fail_open(opener, counter, target, err);
 	counter->is_refused = err;
 	if (!counter->total)
 		return 0;
-	return err ? note_refusal(opener, counter, target, err)
-		   : note_modes(opener, counter, wants_kernel, target);
+	if (err)
+		return note_refusal(opener, counter, target, err);
+	if (wants_guests && counter->attr.attr.exclude_guest &&
+	    note_guests_left_out(opener, counter))
+		return -ENOMEM;
+	return note_modes(opener, counter, wants_kernel, target);
 }
 
 int pcat_admit_counters(struct pcat_opener *opener)
@@ -217,8 +243,7 @@ struct trial {
 	bool has_changed;
 };
 
-/* Whether the group gets any counter time. It spins, since a sleeping thread gets none.
- */
+/* Whether the group gets a counter. It spins, since a sleeping thread gets none. */
 static bool runs_within(const struct trial *trial, uint64_t patience)
 {
 	const struct pcat_system *system = trial->opener->system;
@@ -226,6 +251,9 @@ static bool runs_within(const struct trial *trial, uint64_t patience)
 	uint64_t before;
 	bool is_last;
 
+	/* A virtual clock would never reach the deadline. */
+	if (system->simulation)
+		return pcat_simulation_would_run(system->simulation, trial->fds[0]);
 	if (pcat_system_read(system, trial->fds[0], trial->reading,
 			     trial->reading_size) <= 0)
 		return false;
@@ -274,6 +302,8 @@ static int try_subgroup(struct trial *trial)
 			/* If not even the leader runs here, splitting would not help. */
 			if (opened == 1)
 				can_run = runs_within(trial, 0);
+		} else if (fd == -ENODEV && trial->target.cpu >= 0 && !opened) {
+			return 0; /* the CPU is offline, and will be left out */
 		} else if (kept && !is_fatal(fd)) {
 			postpone(trial, listed[i]);
 		} else {

@@ -190,7 +190,6 @@ static void a_box_for_the_whole_host_is_on_no_socket(void **state)
 	struct bench *bench = use_server(state, 2, 2);
 
 	write_tree("tree", "PMU/iommu/type: 30\nPMU/iommu/cpumask: 0\n");
-	bench->kernel->pmus[4] = (struct kernel_pmu){ .type = 30, .is_uncore = true };
 	bench->options.target = PMUCAT_TARGET_CPUS;
 	bench_open(bench, "iommu/config=0/");
 	bench_count(bench, 0, 100);
@@ -227,9 +226,17 @@ static void a_gauge_is_neither_subtracted_nor_extrapolated(void **state)
 {
 	struct bench *bench = use_server(state, 1, 1);
 
+	write_file("gauge.yaml", "rates: {msr/margin/: 40}\n"
+				 "timeline: [{at: 1, rates: {msr/margin/: 37}}]\n");
+	bench_handle(bench);
+	assert_int_equal(pcat_scenario_read(bench->cat, &bench->kernel->simulation->arena,
+					    "gauge.yaml", bench_scenario(bench)),
+			 0);
 	bench_open(bench, "msr/margin/");
-	read_as(bench, 40, 10, 10);
-	read_as(bench, (uint64_t)-3, 10, 5);
+	read_as(bench, 0, 10, 10);
+	assert_int_equal(estimate_of(bench->counters, 0), 40);
+	kernel_run(bench->kernel, 0, 1000000000);
+	read_as(bench, 0, 10, 5);
 	assert_int_equal(estimate_of(bench->counters, 0), 37);
 }
 
@@ -238,8 +245,7 @@ static void a_cpu_that_never_ran_it_is_extrapolated_and_shown(void **state)
 	struct bench *bench = use_server(state, 1, 4);
 
 	bench->options.target = PMUCAT_TARGET_CPUS;
-	bench->kernel->pinned_cpu = 2;
-	bench->kernel->pinned_counters = 8;
+	bench_pin(bench, "2", 8);
 	bench_open(bench, "cycles");
 	bench_count(bench, 0, 1000000);
 	assert_int_equal(pmucat_count_get_raw(bench_total(bench, 0)), 3000000);
@@ -308,12 +314,13 @@ static void an_offline_cpu_keeps_its_counts_and_is_reported(void **state)
 		bench_open(bench, specs[i]);
 		assert_int_equal(pmucat_counters_start(bench->counters), 0);
 		kernel_run(bench->kernel, 0, 100);
-		kernel_take_offline(bench->kernel, 1);
+		kernel_set_online(bench->kernel, 1, false);
 		kernel_run(bench->kernel, 0, 100);
 		assert_int_equal(pmucat_counters_stop(bench->counters), 0);
 		assert_int_equal(estimate_of(bench->counters, i), i ? 1500 : 900);
 		assert_contains(warnings_of(bench->counters), "CPU 1 went offline");
 		assert_lacks(warnings_of(bench->counters), "CPU 0");
+		kernel_set_online(bench->kernel, 1, true);
 	}
 }
 
@@ -330,10 +337,11 @@ static void an_offline_cpu_is_reported_while_counting_goes_on(void **state)
 		assert_int_equal(pmucat_counters_start(bench->counters), 0);
 		assert_int_equal(pmucat_counters_read_interval(bench->counters), 0);
 		assert_string_equal(warnings_of(bench->counters), "");
-		kernel_take_offline(bench->kernel, 1);
+		kernel_set_online(bench->kernel, 1, false);
 		assert_int_equal(pmucat_counters_read_interval(bench->counters), 0);
 		assert_contains(warnings_of(bench->counters), "CPU 1 went offline");
 		assert_lacks(warnings_of(bench->counters), "CPU 0");
+		kernel_set_online(bench->kernel, 1, true);
 
 		/* Later reads take no more memory. */
 		memcpy(&before, &bench->counters->arena, sizeof(before));
@@ -353,7 +361,7 @@ static void a_clock_does_not_pass_for_one_mode(void **state)
 			"task-clock:u is the time in user and kernel mode");
 	assert_contains(warnings_of(bench->counters), "cpu-clock:k is");
 	assert_lacks(warnings_of(bench->counters), "cpu-clock:uk");
-	bench->kernel->paranoid = 2;
+	bench_scenario(bench)->paranoid_level = 2;
 	bench->kernel->capabilities = 0;
 	bench_open(bench, "task-clock");
 	assert_string_equal(warnings_of(bench->counters), "");

@@ -31,14 +31,14 @@ static void rights_are_found_by_opening(void **state)
 	struct bench *bench = use_server(state, 1, 1);
 
 	assert_contains(findings_of(bench, "access"), "ok:");
-	bench->kernel->paranoid = 1;
+	bench_scenario(bench)->paranoid_level = 1;
 	assert_contains(findings_of(bench, "access"), "kernel.perf_event_paranoid=0");
 	assert_lacks(findings_of(bench, "access"), "kernel mode");
-	bench->kernel->paranoid = 2;
+	bench_scenario(bench)->paranoid_level = 2;
 	assert_contains(findings_of(bench, "access"),
 			"limited: perf_event_paranoid is 2");
 	assert_contains(findings_of(bench, "access"), "kernel mode without CAP_PERFMON");
-	bench->kernel->paranoid = 3;
+	bench_scenario(bench)->paranoid_level = 3;
 	assert_contains(findings_of(bench, "access"), "failed: perf_event_paranoid is 3");
 	bench->kernel->capabilities = UINT64_MAX;
 	assert_contains(findings_of(bench, "access"), "ok:");
@@ -49,7 +49,7 @@ static void a_seccomp_filter_is_blamed_only_if_it_blocks(void **state)
 	struct bench *bench = use_server(state, 1, 1);
 
 	bench->kernel->has_seccomp_filter = true;
-	bench->kernel->paranoid = 3;
+	bench_scenario(bench)->paranoid_level = 3;
 	assert_lacks(findings_of(bench, "access"), "seccomp");
 	bench->kernel->interception = -EPERM;
 	assert_contains(findings_of(bench, "access"), "failed: a seccomp filter");
@@ -60,7 +60,7 @@ static void a_failed_open_gives_the_same_explanation(void **state)
 	struct bench *bench = use_server(state, 1, 1);
 	const char *finding;
 
-	bench->kernel->paranoid = 3;
+	bench_scenario(bench)->paranoid_level = 3;
 	finding = findings_of(bench, "access") + strlen("failed: ");
 	assert_int_equal(bench_try(bench, "cycles"), -EACCES);
 	assert_contains(text_of("%s\n", pmucat_get_error(bench->cat)), finding);
@@ -76,12 +76,21 @@ static void a_missing_pmu_is_explained(void **state)
 	assert_contains(findings_of(bench, "pmu"), "this virtual machine");
 }
 
+static int refuse_generic_events(struct kernel *kernel,
+				 const struct perf_event_attr *attr, pid_t pid, int cpu)
+{
+	(void)kernel;
+	(void)pid;
+	(void)cpu;
+	return pcat_is_generic_attr(attr) ? -ENOENT : 0;
+}
+
 static void a_pmu_must_really_open(void **state)
 {
 	struct bench *bench = use_server(state, 1, 1);
 
 	assert_contains(findings_of(bench, "pmu"), "ok: cycles open on cpu");
-	bench->kernel->pmus[0].type = 0;
+	bench->kernel->on_open = refuse_generic_events;
 	assert_contains(findings_of(bench, "pmu"), "limited: cannot count cycles");
 }
 
@@ -93,7 +102,7 @@ static void limits_and_the_watchdog_come_with_remedies(void **state)
 	assert_contains(findings_of(bench, "watchdog"), "kernel.nmi_watchdog=0");
 	assert_contains(findings_of(bench, "tracefs"), "mount -t tracefs");
 	assert_contains(findings_of(bench, "descriptors"), "ulimit -n 1539");
-	bench->kernel->descriptor_limit = 1539;
+	bench_scenario(bench)->descriptor_limit = 1539;
 	assert_contains(findings_of(bench, "descriptors"), "ok:");
 }
 
@@ -121,7 +130,7 @@ static void a_probe_opens_each_event_where_it_can_count(void **state)
 		0);
 	assert_int_equal(pcat_probe(system, cat, "cycles,msr/tsc/u"), -EINVAL);
 	assert_contains(pmucat_get_error(cat), "no modifiers");
-	bench->kernel->paranoid = 2;
+	bench_scenario(bench)->paranoid_level = 2;
 	assert_int_equal(pcat_probe(system, cat, "cycles"), 0);
 	assert_int_equal(pcat_probe(system, cat, "imc/cas_count_read/"), -EACCES);
 	assert_int_equal(pmucat_probe(cat, "cycles"), -EINVAL);

@@ -38,13 +38,13 @@ static void a_group_that_the_kernel_refuses_is_split(void **state)
 	assert_int_equal(kernel_count_groups(bench->kernel), 1);
 	assert_string_equal(warnings_of(bench->counters), "");
 
-	bench->kernel->pmus[0].counters = 2;
+	bench_core_pmu(bench)->supply.general = 2;
 	bench_open(bench, "{r0,r1,r2}");
 	assert_int_equal(kernel_count_groups(bench->kernel), 2);
 	assert_contains(warnings_of(bench->counters), "was split");
 	assert_rates(bench, 3);
 
-	bench->kernel->pmus[0].counters = 1;
+	bench_core_pmu(bench)->supply.general = 1;
 	bench_open(bench, "r0,r1,r2");
 	assert_int_equal(kernel_count_groups(bench->kernel), 3);
 	assert_string_equal(warnings_of(bench->counters), "");
@@ -55,7 +55,7 @@ static void a_group_that_never_runs_is_split(void **state)
 {
 	struct bench *bench = use_server(state, 1, 1);
 
-	bench->kernel->pinned_counters = 6;
+	bench_pin(bench, "0", 6);
 	bench_open(bench, "r0,r1,r2");
 	assert_int_equal(kernel_count_groups(bench->kernel), 2);
 	assert_rates(bench, 3);
@@ -66,8 +66,7 @@ static void a_group_that_never_runs_on_one_cpu_is_split(void **state)
 	struct bench *bench = use_server(state, 1, 4);
 
 	bench->options.target = PMUCAT_TARGET_CPUS;
-	bench->kernel->pinned_cpu = 3;
-	bench->kernel->pinned_counters = 6;
+	bench_pin(bench, "3", 6);
 	bench_open(bench, "r0,r1,r2");
 	bench_count(bench, 0, 6000);
 	for (size_t i = 0; i < 3; i++)
@@ -80,7 +79,7 @@ static void room_is_left_for_our_own_pinned_event(void **state)
 {
 	struct bench *bench = use_server(state, 1, 1);
 
-	bench->kernel->pmus[0].counters = 3;
+	bench_core_pmu(bench)->supply.general = 3;
 	bench_open(bench, "r0,r1,r2,r3:D");
 	assert_rates(bench, 4);
 
@@ -92,16 +91,16 @@ static void room_is_left_for_our_own_pinned_event(void **state)
 static void top_down_events_are_led_by_slots(void **state)
 {
 	struct bench *bench = use_server(state, 1, 1);
-	const struct kernel_file *metric;
+	const struct pcat_simulated_event *metric;
 
 	bench_open(bench, "topdown-retiring");
 	assert_int_equal(pmucat_counters_get_count(bench->counters), 1);
 	metric = kernel_find(bench->kernel, 0x8000);
-	assert_int_equal(bench->kernel->files[metric->leader].attr.config, 0x400);
+	assert_int_equal(metric->leader->attr.config, 0x400);
 	assert_rates(bench, 1);
 
-	bench->kernel->pmus[0].counters = 1;
-	bench->kernel->paranoid = 2;
+	bench_core_pmu(bench)->supply.general = 1;
+	bench_scenario(bench)->paranoid_level = 2;
 	bench_open(bench, "topdown-retiring,r1,r2,topdown-bad-spec");
 	assert_rates(bench, 3);
 	assert_int_equal(estimate_of(bench->counters, 3), 6000);
@@ -150,10 +149,13 @@ static void nothing_is_excluded_unless_the_kernel_insists(void **state)
 	assert_rates(bench, 2);
 	assert_false(kernel_find(bench->kernel, 1)->attr.exclude_guest);
 
-	bench->kernel->pmus[0].needs_exclude_guest = true;
+	bench_core_pmu(bench)->needs_exclude_guest = true;
 	bench_open(bench, "msr/tsc/,r1,r2:G");
 	assert_rates(bench, 2);
 	assert_not_supported(bench, 2, "modifiers");
+	assert_false(pmucat_count_is_host_only(bench_total(bench, 0)));
+	assert_true(pmucat_count_is_host_only(bench_total(bench, 1)));
+	assert_contains(warnings_of(bench->counters), "cannot count guests");
 }
 
 static void sampling_terms_do_not_reach_a_counter(void **state)
@@ -170,7 +172,7 @@ static void an_ordinary_user_counts_user_mode_and_is_told(void **state)
 {
 	struct bench *bench = use_server(state, 1, 1);
 
-	bench->kernel->paranoid = 2;
+	bench_scenario(bench)->paranoid_level = 2;
 	bench_open(bench,
 		   "cycles,cs,migrations,faults,task-clock,cycles:k,msr/tsc/,cycles:u");
 	kernel_add(bench->kernel, 0, 100, 100);
@@ -194,9 +196,9 @@ static void each_denial_has_its_own_remedy(void **state)
 {
 	struct bench *bench = use_server(state, 1, 1);
 
-	bench->kernel->paranoid = 3;
+	bench_scenario(bench)->paranoid_level = 3;
 	assert_fails(bench, "cycles", -EACCES, "perf_event_paranoid is 3");
-	bench->kernel->paranoid = 1;
+	bench_scenario(bench)->paranoid_level = 1;
 	bench->options.target = PMUCAT_TARGET_CPUS;
 	assert_fails(bench, "imc/cas_count_read/", -EACCES,
 		     "kernel.perf_event_paranoid=0");
@@ -208,6 +210,32 @@ static void each_denial_has_its_own_remedy(void **state)
 	bench->kernel->interception = -EPERM;
 	bench->kernel->has_seccomp_filter = true;
 	assert_fails(bench, "cycles", -EPERM, "seccomp");
+}
+
+static void level_3_is_level_2_on_a_kernel_without_the_patch(void **state)
+{
+	struct bench *bench = use_server(state, 1, 1);
+
+	bench->kernel->lacks_level_3 = true;
+	bench_scenario(bench)->paranoid_level = 3;
+	bench_open(bench, "cycles");
+	assert_contains(
+		warnings_of(bench->counters),
+		"is 3, which forbids counting in kernel mode without CAP_PERFMON");
+}
+
+static void counting_both_threads_of_a_core_needs_level_0(void **state)
+{
+	struct bench *bench = use_server(state, 1, 1);
+
+	write_tree("tree", "PMU/cpu/format/any: config:21\n");
+	for (int level = 1; level <= 2; level++) {
+		bench_scenario(bench)->paranoid_level = level;
+		assert_fails(bench, "cpu/event=0x3c,any=1/", -EACCES, "(any=1)");
+		assert_contains(pmucat_get_error(bench->cat), "perf_event_paranoid=0");
+	}
+	bench_scenario(bench)->paranoid_level = 0;
+	bench_open(bench, "cpu/event=0x3c,any=1/");
 }
 
 static void a_missing_pmu_is_no_typo_and_no_denial(void **state)
@@ -286,7 +314,7 @@ static void an_old_arm_kernel_gets_each_pmus_own_event(void **state)
 	struct bench *bench = use_hybrid(state);
 
 	bench->kernel->refuses_typed_generic_events = true;
-	bench->kernel->paranoid = 2;
+	bench_scenario(bench)->paranoid_level = 2;
 	bench_open(bench, "instructions,branch-misses");
 	assert_int_equal(kernel_find(bench->kernel, 0x08)->attr.type, 10);
 	bench_count(bench, 0, 100);
@@ -308,7 +336,7 @@ static void descriptors_are_checked_before_any_open(void **state)
 	assert_int_equal(bench->kernel->opens, 0);
 
 	bench->kernel->file_max = 1000000;
-	bench->kernel->descriptor_limit = 259;
+	bench_scenario(bench)->descriptor_limit = 259;
 	bench_open(bench, "r0");
 }
 
@@ -373,7 +401,7 @@ static void a_command_counts_from_its_exec(void **state)
 	assert_true(kernel_find(bench->kernel, 1)->attr.inherit);
 	assert_int_equal(pmucat_counters_start(bench->counters), 0);
 	kernel_run(bench->kernel, 0, 5000);
-	kernel_exec(bench->kernel);
+	pcat_simulate_exec(bench->kernel->simulation);
 	kernel_run(bench->kernel, 0, 100);
 	assert_int_equal(pmucat_counters_stop(bench->counters), 0);
 	assert_int_equal(estimate_of(bench->counters, 1), 200);
@@ -449,6 +477,8 @@ int main(void)
 		BENCH_TEST(sampling_terms_do_not_reach_a_counter),
 		BENCH_TEST(an_ordinary_user_counts_user_mode_and_is_told),
 		BENCH_TEST(each_denial_has_its_own_remedy),
+		BENCH_TEST(level_3_is_level_2_on_a_kernel_without_the_patch),
+		BENCH_TEST(counting_both_threads_of_a_core_needs_level_0),
 		BENCH_TEST(a_missing_pmu_is_no_typo_and_no_denial),
 		BENCH_TEST(the_rest_count_when_a_leader_is_not_supported),
 		BENCH_TEST(a_total_that_lacks_a_pmu_says_so),

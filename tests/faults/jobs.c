@@ -302,17 +302,21 @@ static int count(struct workbench *bench)
 {
 	struct pmucat_counter_options options = { .size = sizeof(options),
 						  .target = PMUCAT_TARGET_CPUS };
-	struct kernel *kernel = ((struct bench *)*bench->state)->kernel;
 	struct pmucat_counters *counters;
-	int err = pcat_counters_open(
-		&kernel->system, bench->cat,
-		LIST("mine", "topdown-retiring", "imc/cas_count_read/"), &options,
-		&counters);
+	int err = pmucat_simulation_open(bench->cat, "rates.yaml", &options.simulation);
 
-	if (err)
+	if (!err)
+		err = pmucat_counters_open(
+			bench->cat,
+			LIST("mine", "topdown-retiring", "imc/cas_count_read/"), &options,
+			&counters);
+	if (err) {
+		pmucat_simulation_close(options.simulation);
 		return err;
+	}
 	assert_int_equal(pmucat_counters_start(counters), 0);
-	kernel_run(kernel, 0, 1000);
+	assert_int_equal(pmucat_simulation_advance(options.simulation, 1000), 0);
+	pmucat_simulation_close(options.simulation);
 	assert_int_equal(pmucat_counters_stop(counters), 0);
 	for (size_t i = 0; i < pmucat_counters_get_count(counters); i++) {
 		const struct pmucat_count *total = pmucat_counters_get(counters, i);
@@ -373,6 +377,11 @@ void write_job_inputs(void **state)
 		   "aliases: {quick: [absent, 'loads.all:k', cycles]}\n"
 		   "events:\n"
 		   "- {name: mine, terms: event=0x11, cpu: 'GenuineIntel-6-F[EF]'}\n");
+	write_file(
+		"rates.yaml",
+		"rates: {mine: 18e9, default: 1e9,\n"
+		"  imc/cas_count_read/: [{rate: 1e9, scope: 'socket:0'}, {rate: 0, cpus: 1}]}\n"
+		"timeline: [{at: 1, rates: {mine: 0}, offline: 1, pinned: {pmu: cpu, counters: 1}}]\n");
 	write_file("more.yaml", "extends: ./kept.yaml\n"
 				"pmus:\n"
 				"- name: pcie_{0..1}_rc_{0..1}\n"

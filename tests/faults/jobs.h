@@ -10,7 +10,6 @@ struct answer {
 };
 
 struct workbench {
-	void **state; /* of a simulated machine */
 	struct pmucat *cat;
 	struct answer answer;
 };

@@ -32,7 +32,7 @@ static void start_job(const struct trial *trial, struct workbench *bench)
 {
 	if (trial->job->use != READS)
 		restore_catalog(trial->start);
-	*bench = (struct workbench){ .state = bench->state };
+	*bench = (struct workbench){ 0 };
 	if (trial->job->prepare)
 		assert_int_equal(trial->job->prepare(bench), 0);
 	bench->answer = (struct answer){ 0 };
@@ -92,10 +92,10 @@ static bool try_point(const struct trial *trial, struct workbench *bench, long p
 	return was_hit;
 }
 
-static void fail_each(void **state, const struct job *job, enum fault_kind kind)
+static void fail_each(const struct job *job, enum fault_kind kind)
 {
 	struct trial trial = { .job = job, .kind = kind, .start = save_catalog() };
-	struct workbench bench = { .state = state };
+	struct workbench bench = { 0 };
 	int descriptors = count_descriptors();
 	long point = 0;
 
@@ -129,8 +129,8 @@ static void survives_each_fault(void **state)
 	assert_int_equal(enter_bench(&simulation), 0);
 	use_test_disk()->fault = fail_catalog_read;
 	write_job_inputs(&simulation);
-	fail_each(&simulation, job, FAULT_READ);
-	fail_each(&simulation, job, FAULT_ALLOCATION);
+	fail_each(job, FAULT_READ);
+	fail_each(job, FAULT_ALLOCATION);
 	assert_int_equal(leave_bench(&simulation), 0);
 }
 

@@ -8,347 +8,127 @@
 
 #include "tests/support/support.h"
 
-#define SLOTS_CONFIG 0x400
-#define GROUP_FORMAT                                          \
-	(PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | \
-	 PERF_FORMAT_TOTAL_TIME_RUNNING)
-
-#define for_each_event(event, kernel) /* NOLINTNEXTLINE(*-macro-parentheses) */ \
-	for (__typeof__(*(kernel)->files) *event = (kernel)->files;             \
-	     (event) < (kernel)->files + KERNEL_MAX_FILES; (event)++)           \
-		if ((event)->is_open && !(event)->text)
-
-static const struct kernel_pmu software = { .type = PERF_TYPE_SOFTWARE };
-
 static bool interrupts(struct kernel *kernel)
 {
 	kernel->was_interrupted = kernel->interrupts && !kernel->was_interrupted;
 	return kernel->was_interrupted;
 }
 
-static struct kernel_file *file_of(struct kernel *kernel, int fd)
+static int open_with_rights(struct kernel *kernel, struct perf_event_attr *attr,
+			    pid_t pid, int cpu, int group_fd, unsigned long flags)
 {
-	assert_in_range(fd, 0, KERNEL_MAX_FILES - 1);
-	assert_true(kernel->files[fd].is_open);
-	return &kernel->files[fd];
-}
+	int *level = &kernel->simulation->scenario.paranoid_level;
+	int shown_level = *level;
+	int fd;
 
-static int add_file(struct kernel *kernel, struct kernel_file file)
-{
-	int fd = 0;
-
-	while (fd < KERNEL_MAX_FILES && kernel->files[fd].is_open)
-		fd++;
-	if (fd == KERNEL_MAX_FILES ||
-	    (uint64_t)fd + (uint64_t)kernel->other_descriptors >=
-		    kernel->descriptor_limit)
-		return -EMFILE;
-	file.is_open = true;
-	file.leader = file.leader < 0 ? fd : file.leader;
-	kernel->files[fd] = file;
+	if (kernel->lacks_level_3 && *level > 2)
+		*level = 2;
+	if (kernel->capabilities && !kernel->in_user_namespace)
+		*level = -1;
+	fd = pcat_simulate_open(kernel->simulation, attr, pid, cpu, group_fd, flags);
+	*level = shown_level;
 	return fd;
-}
-
-static bool is_leader(const struct kernel *kernel, const struct kernel_file *event)
-{
-	return event == &kernel->files[event->leader];
-}
-
-static bool is_topdown_metric(const struct kernel_file *event)
-{
-	return event->pmu->has_topdown && (event->attr.config & 0x80ff) == 0x8000;
-}
-
-static bool takes_counter(const struct kernel_file *event)
-{
-	return event->pmu->counters && !is_topdown_metric(event) &&
-	       !(event->pmu->has_topdown && event->attr.config == SLOTS_CONFIG);
-}
-
-/* As on Arm, a disabled member is left out when a new one is checked. */
-static int counters_of_group(const struct kernel *kernel, int leader, bool enabled_only)
-{
-	int count = 0;
-
-	for_each_event(event, kernel) count += event->leader == leader &&
-					       takes_counter(event) &&
-					       (event->is_enabled || !enabled_only);
-	return count;
-}
-
-static const struct kernel_pmu *find_pmu(const struct kernel *kernel,
-					 const struct perf_event_attr *attr)
-{
-	bool is_generic =
-		attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE;
-	uint32_t type = is_generic ? (uint32_t)(attr->config >> 32) : attr->type;
-
-	if (attr->type == PERF_TYPE_SOFTWARE || attr->type == PERF_TYPE_TRACEPOINT)
-		return &software;
-	if (is_generic && type && kernel->refuses_typed_generic_events)
-		return NULL;
-	for (const struct kernel_pmu *pmu = kernel->pmus; pmu->type; pmu++)
-		if (pmu->type == type || (!type && pmu->is_core))
-			return pmu;
-	return NULL;
-}
-
-static int check_event(const struct kernel *kernel, const struct kernel_file *event)
-{
-	const struct perf_event_attr *attr = &event->attr;
-	bool is_privileged = kernel->capabilities && !kernel->in_user_namespace;
-	int paranoid = is_privileged ? -1 : kernel->paranoid;
-
-	if (paranoid > 2 || (paranoid > 1 && !attr->exclude_kernel))
-		return -EACCES;
-	if (!event->pmu)
-		return -ENOENT;
-	if (event->pmu->refuses_exclusion &&
-	    (attr->exclude_user || attr->exclude_kernel || attr->exclude_hv ||
-	     attr->exclude_idle || attr->exclude_host || attr->exclude_guest))
-		return -EINVAL;
-	if (event->pmu->needs_exclude_guest && !attr->exclude_guest)
-		return -EOPNOTSUPP;
-	if (event->pmu->is_uncore && event->pid != -1)
-		return -EINVAL;
-	return paranoid > 0 && event->pid == -1 ? -EACCES : 0;
-}
-
-static int check_group(struct kernel *kernel, const struct kernel_file *event)
-{
-	const struct kernel_file *leader;
-
-	if (event->leader < 0)
-		return is_topdown_metric(event) ? -EINVAL : 0;
-	leader = file_of(kernel, event->leader);
-	assert_int_equal(leader->pid, event->pid);
-	assert_int_equal(leader->cpu, event->cpu);
-	if (event->attr.pinned || event->attr.exclusive ||
-	    (event->pmu != &software && leader->pmu != &software &&
-	     event->pmu != leader->pmu) ||
-	    (is_topdown_metric(event) && leader->attr.config != SLOTS_CONFIG))
-		return -EINVAL;
-	return takes_counter(event) && event->is_enabled &&
-			       counters_of_group(kernel, event->leader, true) >=
-				       event->pmu->counters
-		       ? -EINVAL
-		       : 0;
 }
 
 static int open_event(void *context, struct perf_event_attr *attr, pid_t pid, int cpu,
 		      int group_fd, unsigned long flags)
 {
 	struct kernel *kernel = context;
-	struct kernel_file event = {
-		.attr = *attr,
-		.pmu = find_pmu(kernel, attr),
-		.pid = pid,
-		.cpu = cpu,
-		.leader = group_fd,
-		.is_enabled = !attr->disabled,
-	};
 	int err;
+	int fd;
 
 	if (interrupts(kernel))
 		return -EINTR;
 	if (kernel->interception)
 		return kernel->interception;
-	if (flags > 0xf)
-		return -EINVAL;
-	assert_int_equal(flags, PERF_FLAG_FD_CLOEXEC);
-	assert_int_equal(attr->read_format, GROUP_FORMAT);
-	event.serial = ++kernel->opens;
-	err = check_event(kernel, &event);
-	if (!err && kernel->on_open)
-		err = kernel->on_open(kernel, attr, pid, cpu);
-	if (!err)
-		err = check_group(kernel, &event);
-	return err ? err : add_file(kernel, event);
+	assert_true(flags & PERF_FLAG_FD_CLOEXEC);
+	kernel->opens += flags <= 0xf;
+	fd = open_with_rights(kernel, attr, pid, cpu, group_fd, flags);
+	if (fd < 0)
+		return fd;
+	err = kernel->on_open ? kernel->on_open(kernel, attr, pid, cpu) : 0;
+	if (kernel->refuses_typed_generic_events && pcat_is_generic_attr(attr) &&
+	    attr->config >> 32)
+		err = -ENOENT;
+	pcat_find_simulated_event(kernel->simulation, fd)->default_rate =
+		(double)((attr->config & 0xff) + 1) * 1e9;
+	if (err)
+		pcat_simulate_close(kernel->simulation, fd);
+	return err ? err : fd;
 }
 
-/* It allocates nothing, so that a test may fail any allocation. One file is open at a
- * time. */
-static const char *PCAT_PRINTF(1, 2) proc_text(const char *format, ...)
+static int PCAT_PRINTF(2, 3) open_text(struct kernel *kernel, const char *format, ...)
 {
-	static char text[128];
+	struct pmucat_simulation *simulation = kernel->simulation;
 	va_list args;
 
 	va_start(args, format);
-	vsnprintf(text, sizeof(text), format, args);
+	vsnprintf(simulation->file_text, sizeof(simulation->file_text), format, args);
 	va_end(args);
-	return text;
-}
-
-static const char *proc_file(const struct kernel *kernel, const char *path)
-{
-	if (!strcmp(path, "/proc/sys/kernel/perf_event_paranoid"))
-		return proc_text("%d\n", kernel->paranoid);
-	if (!strcmp(path, "/proc/self/status"))
-		return proc_text("Name:\ttest\nCapEff:\t%016" PRIx64 "\nSeccomp:\t%d\n",
-				 kernel->capabilities,
-				 kernel->has_seccomp_filter ? 2 : 0);
-	if (!strcmp(path, "/proc/self/uid_map"))
-		return kernel->in_user_namespace ? "         0       1000          1\n"
-						 : "         0          0 4294967295\n";
-	if (!strcmp(path, "/proc/sys/fs/file-nr"))
-		return proc_text("900\t0\t%" PRIu64 "\n", kernel->file_max);
-	if (!strcmp(path, "/proc/cpuinfo"))
-		return kernel->is_virtual ? "flags\t: fpu hypervisor\n"
-					  : "flags\t: fpu\n";
-	return NULL;
+	simulation->file_offset = 0;
+	return PCAT_SIMULATED_FILE_FD;
 }
 
 static int open_file(void *context, const char *path, int flags)
 {
-	struct kernel_file file = { .text = proc_file(context, path), .leader = -1 };
+	struct kernel *kernel = context;
 
 	assert_true(flags & O_CLOEXEC);
-	return file.text ? add_file(context, file) : -ENOENT;
+	if (!strcmp(path, "/proc/self/status"))
+		return open_text(
+			kernel, "Name:\ttest\nCapEff:\t%016" PRIx64 "\nSeccomp:\t%d\n",
+			kernel->capabilities, kernel->has_seccomp_filter ? 2 : 0);
+	if (!strcmp(path, "/proc/self/uid_map"))
+		return open_text(kernel, "         0 %s\n",
+				 kernel->in_user_namespace ? "      1000          1"
+							   : "         0 4294967295");
+	if (!strcmp(path, "/proc/sys/fs/file-nr"))
+		return open_text(kernel, "900\t0\t%" PRIu64 "\n", kernel->file_max);
+	if (!strcmp(path, "/proc/cpuinfo"))
+		return open_text(kernel, "flags\t: fpu%s\n",
+				 kernel->is_virtual ? " hypervisor" : "");
+	return kernel->simulation->system.open(kernel->simulation, path, flags);
 }
 
 static int close_file(void *context, int fd)
 {
 	struct kernel *kernel = context;
 
-	file_of(kernel, fd)->is_open = false;
+	assert_int_equal(kernel->simulation->system.close(kernel->simulation, fd), 0);
 	return kernel->close_error;
-}
-
-static bool is_on_pmu(const struct kernel_file *leader, int thread_cpu)
-{
-	int cpu = leader->pid == -1 ? leader->cpu : thread_cpu;
-
-	if (leader->cpu >= 0 && leader->cpu != cpu)
-		return false;
-	return !leader->pmu->is_core ||
-	       (cpu >= leader->pmu->first_cpu && cpu <= leader->pmu->last_cpu);
-}
-
-/* A group runs all the time, never, or in turns with the others that want its PMU. */
-static uint64_t share_of(const struct kernel *kernel, const struct kernel_file *leader,
-			 int thread_cpu, uint64_t ns)
-{
-	int cpu = leader->pid == -1 ? leader->cpu : thread_cpu;
-	int free_counters = leader->pmu->counters;
-	uint64_t rivals = 0;
-	int wanted = 0;
-
-	if (!is_on_pmu(leader, thread_cpu))
-		return 0;
-	if (!leader->pmu->counters || leader->attr.pinned)
-		return ns;
-	if (kernel->pinned_cpu < 0 || kernel->pinned_cpu == cpu)
-		free_counters -= kernel->pinned_counters;
-	for_each_event(other, kernel)
-	{
-		if (!is_leader(kernel, other) || !other->is_enabled ||
-		    other->pmu != leader->pmu || other->pid != leader->pid ||
-		    other->cpu != leader->cpu)
-			continue;
-		if (other->attr.pinned) {
-			free_counters -= counters_of_group(kernel, other->leader, false);
-		} else {
-			wanted += counters_of_group(kernel, other->leader, false);
-			rivals++;
-		}
-	}
-	if (counters_of_group(kernel, leader->leader, false) > free_counters)
-		return 0;
-	return wanted > free_counters && rivals ? ns / rivals : ns;
-}
-
-static bool is_counting(const struct kernel_file *leader)
-{
-	return leader->is_enabled && !leader->is_dead && !leader->is_lost;
-}
-
-static ssize_t read_group(struct kernel *kernel, int fd, uint64_t *words, size_t size)
-{
-	struct kernel_file *leader = &kernel->files[fd];
-	unsigned int serial = 0;
-	size_t count = 0;
-
-	if (leader->is_lost)
-		return 0;
-	for_each_event(event, kernel) count += event->leader == fd;
-	if (size < (3 + count) * sizeof(*words))
-		return -ENOSPC;
-	/* The call itself takes time. */
-	if (is_counting(leader)) {
-		leader->enabled++;
-		leader->running +=
-			share_of(kernel, leader, kernel->current_cpu, 100) != 0;
-	}
-	words[0] = count;
-	words[1] = leader->enabled;
-	words[2] = leader->running;
-	for (size_t i = 0; i < count; i++) {
-		unsigned int next = UINT32_MAX;
-
-		for_each_event(event, kernel)
-		{
-			if (event->leader == fd && event->serial > serial &&
-			    event->serial < next) {
-				next = event->serial;
-				words[3 + i] = event->value;
-			}
-		}
-		serial = next;
-	}
-	return (ssize_t)((3 + count) * sizeof(*words));
 }
 
 static ssize_t read_from(void *context, int fd, void *bytes, size_t size)
 {
 	struct kernel *kernel = context;
-	struct kernel_file *file = file_of(kernel, fd);
 
 	if (interrupts(kernel))
 		return -EINTR;
-	if (file->text) {
-		size_t length = strnlen(file->text, size);
-
-		memcpy(bytes, file->text, length);
-		file->text += length;
-		return (ssize_t)length;
-	}
-	kernel->reads++;
-	if (kernel->failing_reads) {
+	kernel->reads += fd >= PCAT_FIRST_EVENT_FD;
+	if (fd >= PCAT_FIRST_EVENT_FD && kernel->failing_reads) {
 		kernel->failing_reads--;
 		return kernel->read_error;
 	}
-	return read_group(kernel, file->leader, bytes, size);
+	return kernel->simulation->system.read(kernel->simulation, fd, bytes, size);
 }
 
 static int control(void *context, int fd, unsigned long request, uintptr_t argument)
 {
 	struct kernel *kernel = context;
-	struct kernel_file *event = file_of(kernel, fd);
+	const struct pcat_simulated_event *event =
+		pcat_find_simulated_event(kernel->simulation, fd);
 
 	if (interrupts(kernel))
 		return -EINTR;
-	assert_true(request == PERF_EVENT_IOC_ENABLE ||
-		    request == PERF_EVENT_IOC_DISABLE);
-	assert_true(is_leader(kernel, event));
-	assert_int_equal(argument, 0);
+	assert_true(event && event->leader == event);
 	if (kernel->ioctl_error)
 		return kernel->ioctl_error;
-	event->is_enabled = request == PERF_EVENT_IOC_ENABLE;
-	event->is_lost &= !event->is_enabled;
-	return 0;
-}
-
-static int pause_for(void *context, struct pollfd *fds, size_t count, int timeout_ms)
-{
-	(void)fds;
-	assert_int_equal(count, 0);
-	((struct kernel *)context)->now += (uint64_t)timeout_ms * 1000000;
-	return 0;
+	return pcat_simulate_ioctl(kernel->simulation, fd, request, argument);
 }
 
 static uint64_t tell_time(void *context)
 {
-	return ((struct kernel *)context)->now += 1000000;
+	return ((struct kernel *)context)->simulation->now;
 }
 
 static int list_numbers(void *context, const char *path, struct pcat_arena *arena,
@@ -356,15 +136,9 @@ static int list_numbers(void *context, const char *path, struct pcat_arena *aren
 {
 	const struct kernel *kernel = context;
 
-	if (!strcmp(path, "/proc/self/fd")) {
-		/* The listing has a descriptor too. */
-		for (int fd = 0;
-		     fd <= kernel->other_descriptors + kernel_count_open(kernel); fd++) {
-			if (pcat_append(arena, numbers, fd))
-				return -ENOMEM;
-		}
-		return 0;
-	}
+	if (!strcmp(path, "/proc/self/fd"))
+		return kernel->simulation->system.list_numbers(kernel->simulation, path,
+							       arena, numbers);
 	for (const int *thread = kernel->threads; *thread; thread++) {
 		if (pcat_append(arena, numbers, *thread))
 			return -ENOMEM;
@@ -374,7 +148,7 @@ static int list_numbers(void *context, const char *path, struct pcat_arena *aren
 
 static int get_descriptor_limit(void *context, uint64_t *soft, uint64_t *hard)
 {
-	*soft = ((struct kernel *)context)->descriptor_limit;
+	*soft = ((struct kernel *)context)->simulation->scenario.descriptor_limit;
 	*hard = 4096;
 	return 0;
 }
@@ -385,88 +159,101 @@ struct kernel *kernel_new(void)
 
 	if (!kernel)
 		abort();
+	kernel->file_max = 1000000;
+	return kernel;
+}
+
+void kernel_boot(struct kernel *kernel, struct pmucat *cat)
+{
+	assert_int_equal(pcat_simulation_new(cat, &kernel->simulation), 0);
+	assert_int_equal(pcat_simulation_serve(kernel->simulation, cat), 0);
+	/* Groups then get equal shares of even a short run. */
+	kernel->simulation->rotation_ns = 1;
+	kernel->simulation->scenario.has_default_rate = true;
+	kernel->simulation->scenario.descriptor_limit = 1024;
 	kernel->system = (struct pcat_system){
 		.context = kernel,
+		.simulation = kernel->simulation,
 		.perf_event_open = open_event,
 		.open = open_file,
 		.close = close_file,
 		.read = read_from,
 		.ioctl = control,
-		.poll = pause_for,
+		.poll = kernel->simulation->system.poll,
 		.now = tell_time,
 		.list_numbers = list_numbers,
 		.get_descriptor_limit = get_descriptor_limit,
 	};
-	kernel->descriptor_limit = 1024;
-	kernel->file_max = 1000000;
-	kernel->other_descriptors = 3;
-	kernel->pinned_cpu = -1;
-	return kernel;
+}
+
+void kernel_free(struct kernel *kernel)
+{
+	pmucat_simulation_close(kernel->simulation);
+	free(kernel);
 }
 
 void kernel_run(struct kernel *kernel, int cpu, uint64_t ns)
 {
-	kernel->current_cpu = cpu;
-	for_each_event(event, kernel)
-	{
-		const struct kernel_file *leader = &kernel->files[event->leader];
-		uint64_t running;
-
-		if (!is_counting(leader) || !event->is_enabled)
-			continue;
-		running = share_of(kernel, leader, cpu, ns);
-		event->enabled += ns;
-		event->running += running;
-		event->value += running * ((event->attr.config & 0xff) + 1);
-	}
+	pcat_current_phase(kernel->simulation)->thread_cpu = cpu;
+	pcat_simulation_run(kernel->simulation, ns);
 }
 
 void kernel_add(struct kernel *kernel, uint64_t value, uint64_t enabled, uint64_t running)
 {
-	for_each_event(event, kernel)
-	{
-		event->value += value;
-		event->enabled += enabled;
-		event->running += running;
+	pcat_for_each(event, &kernel->simulation->events) {
+		(*event)->settled_value += value;
+		(*event)->enabled += enabled;
+		(*event)->running += running;
+		(*event)->settled_running += running;
 	}
 }
 
-void kernel_exec(struct kernel *kernel)
+void kernel_pin(struct kernel *kernel, const char *cpus, unsigned int counters)
 {
-	for_each_event(event, kernel) event->is_enabled |= event->attr.enable_on_exec;
+	struct pmucat_simulation *simulation = kernel->simulation;
+	struct pcat_pinning pinning = { .pmus = simulation->machine->cores,
+					.counters = counters };
+
+	assert_int_equal(pcat_set_parse(&simulation->arena, &pinning.cpus, cpus), 0);
+	assert_int_equal(pcat_append(&simulation->arena,
+				     &pcat_current_phase(simulation)->pinnings, pinning),
+			 0);
 }
 
-void kernel_take_offline(struct kernel *kernel, int cpu)
+void kernel_set_online(struct kernel *kernel, int cpu, bool is_online)
 {
-	for_each_event(event, kernel)
-	{
-		if (event->cpu == cpu) {
-			event->is_dead = true;
-			event->leader = (int)(event - kernel->files);
-		}
-	}
+	struct pcat_set *offline = &pcat_current_phase(kernel->simulation)->offline;
+
+	assert_int_equal(pcat_set_add(&kernel->simulation->arena, offline, cpu), 0);
+	if (is_online)
+		pcat_set_remove(offline, cpu);
+	pcat_apply_phase(kernel->simulation);
 }
 
 int kernel_count_open(const struct kernel *kernel)
 {
-	int count = 0;
-
-	for (int fd = 0; fd < KERNEL_MAX_FILES; fd++)
-		count += kernel->files[fd].is_open;
-	return count;
+	return kernel->simulation ? (int)kernel->simulation->open_count : 0;
 }
 
 int kernel_count_groups(const struct kernel *kernel)
 {
 	int count = 0;
 
-	for_each_event(event, kernel) count += is_leader(kernel, event);
+	pcat_for_each(event, &kernel->simulation->events)
+		count += (*event)->is_open && (*event)->leader == *event;
 	return count;
 }
 
-struct kernel_file *kernel_find(struct kernel *kernel, uint64_t config)
+struct pcat_simulated_event *kernel_find(struct kernel *kernel, uint64_t config)
 {
-	for_each_event(event, kernel) if (event->attr.config == config) return event;
+	struct pcat_simulated_event *first = NULL;
+
+	pcat_for_each(event, &kernel->simulation->events)
+		if ((*event)->is_open && (*event)->attr.config == config &&
+		    (!first || (*event)->serial < first->serial))
+			first = *event;
+	if (first)
+		return first;
 	fail_msg("no event with config %#" PRIx64 " is open", config);
 	abort();
 }

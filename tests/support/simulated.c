@@ -22,7 +22,7 @@ int leave_bench(void **state)
 		     kernel_count_open(bench->kernel);
 
 	pmucat_close(bench->cat);
-	free(bench->kernel);
+	kernel_free(bench->kernel);
 	free(bench);
 	return leave_scratch(state) || failed;
 }
@@ -45,8 +45,8 @@ struct bench *use_bare_machine(void **state, int sockets, int cpus_per_socket)
 struct bench *use_server(void **state, int sockets, int cpus_per_socket)
 {
 	struct bench *bench = use_bare_machine(state, sockets, cpus_per_socket);
-	struct kernel_pmu *pmus = bench->kernel->pmus;
 
+	bench->core_counters = 8;
 	write_file("tree/proc/cpuinfo",
 		   "processor\t: 0\nvendor_id\t: GenuineIntel\n"
 		   "cpu family\t: 6\nmodel\t\t: 254\nstepping\t: 1\n");
@@ -63,14 +63,6 @@ struct bench *use_server(void **state, int sockets, int cpus_per_socket)
 			   "PMU/msr/events/margin.snapshot: 1\n"
 			   "PMU/msr/events/package: event=0x02\n"
 			   "PMU/msr/events/package.per-pkg: 1\n");
-	pmus[0] = (struct kernel_pmu){
-		.type = 4,
-		.is_core = true,
-		.last_cpu = sockets * cpus_per_socket - 1,
-		.counters = 8,
-		.has_topdown = true,
-	};
-	pmus[1] = (struct kernel_pmu){ .type = 9, .refuses_exclusion = true };
 	for (int box = 0; box < 2; box++) {
 		write_tree(
 			text_of("tree/sys/bus/event_source/devices/uncore_imc_%d", box),
@@ -82,12 +74,6 @@ struct bench *use_server(void **state, int sockets, int cpus_per_socket)
 				"events/cas_count_read.unit: MiB\n",
 				20 + box,
 				sockets > 1 ? text_of(",%d", cpus_per_socket) : ""));
-		pmus[2 + box] = (struct kernel_pmu){
-			.type = 20 + box,
-			.is_uncore = true,
-			.counters = 4,
-			.refuses_exclusion = true,
-		};
 	}
 	return bench;
 }
@@ -96,6 +82,7 @@ struct bench *use_hybrid(void **state)
 {
 	struct bench *bench = use_bare_machine(state, 1, 4);
 
+	bench->core_counters = 6;
 	for (int half = 0; half < 2; half++) {
 		write_tree(text_of("tree/sys/bus/event_source/devices/%s",
 				   half ? "little" : "big"),
@@ -104,13 +91,6 @@ struct bench *use_hybrid(void **state)
 				   "format/event: config:0-15\n"
 				   "events/inst_retired: event=0x0008\n",
 				   10 + half, 2 * half, 2 * half + 1));
-		bench->kernel->pmus[half] = (struct kernel_pmu){
-			.type = 10 + half,
-			.is_core = true,
-			.first_cpu = 2 * half,
-			.last_cpu = 2 * half + 1,
-			.counters = 6,
-		};
 	}
 	return bench;
 }
@@ -123,9 +103,34 @@ struct pmucat *bench_handle(struct bench *bench)
 		.flags = PMUCAT_NO_CATALOG,
 	};
 
-	if (!bench->cat && pmucat_open(&options, &bench->cat))
+	if (bench->cat)
+		return bench->cat;
+	if (pmucat_open(&options, &bench->cat))
 		fail_msg("%s", pmucat_get_error(bench->cat));
+	kernel_boot(bench->kernel, bench->cat);
+	pcat_set_for_each(core, &bench->kernel->simulation->machine->cores)
+		bench->kernel->simulation->pmus[core].supply.general =
+			bench->core_counters;
 	return bench->cat;
+}
+
+struct pcat_scenario *bench_scenario(struct bench *bench)
+{
+	bench_handle(bench);
+	return &bench->kernel->simulation->scenario;
+}
+
+struct pcat_simulated_pmu *bench_core_pmu(struct bench *bench)
+{
+	const struct pcat_set *cores = &bench_handle(bench)->view->machine.cores;
+
+	return &bench->kernel->simulation->pmus[pcat_set_next(cores, -1)];
+}
+
+void bench_pin(struct bench *bench, const char *cpus, unsigned int counters)
+{
+	bench_handle(bench);
+	kernel_pin(bench->kernel, cpus, counters);
 }
 
 int bench_try(struct bench *bench, const char *spec)

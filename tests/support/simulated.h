@@ -1,4 +1,4 @@
-/* Small made-up machines, each a tree for the catalog and a simulated kernel to match. */
+/* Small made-up machines, each a tree with a simulated kernel. */
 #pragma once
 
 #include "counter/counters.h"
@@ -10,6 +10,7 @@ struct bench {
 	struct pmucat *cat;
 	struct pmucat_counters *counters;
 	struct pmucat_counter_options options;
+	int core_counters; /* the general ones */
 };
 
 /* The test's state is a struct bench. Afterwards, nothing may be left open. */
@@ -27,7 +28,11 @@ struct bench *use_server(void **state, int sockets, int cpus_per_socket);
 /* Two core PMUs: "big" on CPUs 0-1 and "little" on 2-3, with Arm's event names. */
 struct bench *use_hybrid(void **state);
 
+/* These open the handle and boot the kernel, if that has not been done. */
 struct pmucat *bench_handle(struct bench *bench);
+struct pcat_scenario *bench_scenario(struct bench *bench);
+struct pcat_simulated_pmu *bench_core_pmu(struct bench *bench);
+void bench_pin(struct bench *bench, const char *cpus, unsigned int counters);
 /* Closes any earlier counters first. spec may be NULL. */
 int bench_try(struct bench *bench, const char *spec);
 void bench_open(struct bench *bench, const char *spec);
