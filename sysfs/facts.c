@@ -5,7 +5,8 @@
 
 #include "base/text.h"
 
-const char *const pcat_folder_names[PCAT_FOLDER_COUNT] = { "format", "events", "caps" };
+const char *const pcat_folder_names[PCAT_FOLDER_COUNT] = { "format", "events", "caps",
+							   "sinks" };
 
 const char *const pcat_pmu_file_names[PCAT_FILE_COUNT] = {
 	"type",	      "cpumask",  "cpus",    "associated_cpus", "alias",

@@ -54,6 +54,7 @@ enum pcat_folder {
 	PCAT_FOLDER_FORMAT,
 	PCAT_FOLDER_EVENTS, /* NAME.scale and the like are files of their own */
 	PCAT_FOLDER_CAPS,
+	PCAT_FOLDER_SINKS, /* where CoreSight can send a trace, and the id of each */
 	PCAT_FOLDER_COUNT,
 };
 

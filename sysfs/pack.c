@@ -20,7 +20,7 @@
 #define LEVELS_IN_VERSION_1 8
 
 _Static_assert(
-	PCAT_FOLDER_COUNT == FOLDERS_IN_VERSION_1 &&
+	PCAT_FOLDER_COUNT == PCAT_FOLDER_SINKS + 1 &&
 		PCAT_LEVEL_COUNT == LEVELS_IN_VERSION_1,
 	"add a new folder or level at the end of its enum, and pack it in a new version");
 
@@ -80,15 +80,29 @@ static size_t count_named_files(const struct pcat_facts *facts)
 	return count;
 }
 
-/* The constants, then a list of a PMU's position, a file's name and its text. */
+static bool has_sinks(const struct pcat_facts *facts)
+{
+	pcat_for_each(folders, &facts->folders) {
+		if (folders->files[PCAT_FOLDER_SINKS].count)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * The constants; the sinks of each set of folders; then a list of a PMU's position, a
+ * file's name and its text.
+ */
 static void put_version_2(struct pcat_buffer *bytes, const struct pcat_facts *facts)
 {
 	size_t named_files = count_named_files(facts);
 
-	if (!facts->constants.count && !named_files)
+	if (!facts->constants.count && !named_files && !has_sinks(facts))
 		return;
 	pcat_put_number(bytes, 2);
 	put_files(bytes, &facts->constants);
+	pcat_for_each(folders, &facts->folders)
+		put_files(bytes, &folders->files[PCAT_FOLDER_SINKS]);
 	pcat_put_number(bytes, named_files);
 	pcat_for_each(pmu, &facts->pmus) {
 		for (int file = 0; file < PCAT_FILE_COUNT; file++) {
@@ -266,6 +280,8 @@ static void get_later_versions(struct pcat_unpacker *reader, struct pcat_facts *
 		return;
 	}
 	get_files(reader, &facts->constants);
+	pcat_for_each(folders, &facts->folders)
+		get_files(reader, &folders->files[PCAT_FOLDER_SINKS]);
 	for (size_t left = pcat_get_number(reader, INT32_MAX); left && !reader->err;
 	     left--)
 		get_named_file(reader, facts);

@@ -233,6 +233,45 @@ static int set_modified_field(struct pcat_arena *arena, struct pcat_draft *draft
 		       : 0;
 }
 
+static int refuse_unknown_sink(struct pcat_arena *arena, struct pcat_draft *draft,
+			       const struct pcat_files *sinks, const char *name)
+{
+	PCAT_SCOPED_BUFFER struct pcat_buffer known = { 0 };
+
+	if (!sinks->count)
+		return pcat_draft_refuse(
+			arena, draft, PCAT_UNKNOWN_TERM,
+			"'@%s' is not supported on %s, which shows no CoreSight sinks",
+			name, draft->pmu->name);
+	pcat_for_each(sink, sinks) {
+		pcat_buffer_separate(&known, ", ");
+		pcat_buffer_add(&known, sink->name);
+	}
+	if (known.failed)
+		return -ENOMEM;
+	return pcat_draft_refuse(arena, draft, PCAT_UNKNOWN_TERM,
+				 "%s has no sink '%s'; it has %s", draft->pmu->name, name,
+				 known.bytes);
+}
+
+int pcat_draft_set_sink(struct pcat_arena *arena, struct pcat_draft *draft,
+			const char *name)
+{
+	const struct pcat_layout *layout = draft->pmu->layout;
+	const struct pcat_files *sinks = &layout->folders->files[PCAT_FOLDER_SINKS];
+	const char *text = pcat_files_get(sinks, name);
+	uint64_t id;
+
+	if (!text)
+		return refuse_unknown_sink(arena, draft, sinks, name);
+	if (pcat_parse_number(text, &id))
+		return pcat_draft_refuse(
+			arena, draft, PCAT_UNAVAILABLE,
+			"%s/sinks/%s is damaged, so the sink's id is unknown",
+			draft->pmu->name, name);
+	return pcat_draft_set(arena, draft, "sinkid", &id);
+}
+
 int pcat_draft_modify(struct pcat_arena *arena, struct pcat_draft *draft,
 		      const struct pcat_parsed_modifiers *modifiers)
 {

@@ -62,6 +62,9 @@ int pcat_draft_refuse(struct pcat_arena *arena, struct pcat_draft *draft,
 /* A user's term, which replaces the bits of its field. value is NULL for a bare term. */
 int pcat_draft_set(struct pcat_arena *arena, struct pcat_draft *draft, const char *name,
 		   const uint64_t *value);
+/* The term @NAME, which picks one of CoreSight's sinks. */
+int pcat_draft_set_sink(struct pcat_arena *arena, struct pcat_draft *draft,
+			const char *name);
 int pcat_draft_modify(struct pcat_arena *arena, struct pcat_draft *draft,
 		      const struct pcat_parsed_modifiers *modifiers);
 /* Refuses it if a parameter is still missing. */

@@ -165,6 +165,21 @@ static int apply_setting(struct pcat_resolver *resolver,
 	return err;
 }
 
+static int apply_sink(struct pcat_resolver *resolver, const struct pcat_spec_term *term,
+		      struct pcat_drafts *drafts)
+{
+	if (term->value.text)
+		return pcat_syntax_error(
+			resolver->diag, term->value.column,
+			"a value after %s is not supported; '@' names a CoreSight sink",
+			term->name.text);
+	pcat_for_each(draft, drafts) {
+		if (pcat_draft_set_sink(resolver->arena, draft, term->name.text + 1))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
 static int apply_term(struct pcat_resolver *resolver, const struct pcat_spec_term *term,
 		      struct pcat_drafts *drafts)
 {
@@ -174,6 +189,8 @@ static int apply_term(struct pcat_resolver *resolver, const struct pcat_spec_ter
 
 	if (pcat_is_setting(name))
 		return apply_setting(resolver, term, drafts);
+	if (*name == '@')
+		return apply_sink(resolver, term, drafts);
 	if (pcat_equal(term->value.text, "?"))
 		return pcat_refuse(resolver->diag, PCAT_MISSING_PARAMETER,
 				   "the parameter '%s' needs a value in place of '?'",
@@ -268,7 +285,8 @@ static const struct pcat_word *event_in_term(const struct pcat_machine *machine,
 			       ? &term->value
 			       : NULL;
 	}
-	if (pcat_is_setting(term->name.text) || pcat_word_from_name(term->name.text) >= 0)
+	if (*term->name.text == '@' || pcat_is_setting(term->name.text) ||
+	    pcat_word_from_name(term->name.text) >= 0)
 		return NULL;
 	pcat_set_for_each(pmu, pmus) {
 		is_perf_term &= is_for_perf(&machine->pmus.items[pmu], term);

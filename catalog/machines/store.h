@@ -9,7 +9,7 @@
  * Raise this when a scan reads more, or when the same facts or tables give other PMU
  * rows or bindings. What an older release derived is then derived again, not trusted.
  */
-#define PCAT_RULES_VERSION 1
+#define PCAT_RULES_VERSION 2
 
 /* Stores the facts under their name. The stamp is the host's, or NULL. */
 int pcat_store_facts(struct pcat_db *db, const struct pcat_facts *facts,

@@ -1,5 +1,7 @@
 #include "sysfs/machine/layout.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/terms.h"
@@ -151,6 +153,13 @@ int pcat_check_file(enum pcat_folder folder, const struct pcat_file *file,
 	*expected = NULL;
 	if (folder == PCAT_FOLDER_CAPS || !strcmp(file->text, PCAT_DAMAGED))
 		return 0;
+	if (folder == PCAT_FOLDER_SINKS) {
+		uint64_t id;
+
+		if (pcat_parse_number(file->text, &id))
+			*expected = "a number";
+		return 0;
+	}
 	if (folder == PCAT_FOLDER_FORMAT) {
 		if (!pcat_field_parse(file->text, &field))
 			*expected = EXPECTED_OF_FORMAT;
@@ -167,6 +176,38 @@ int pcat_check_file(enum pcat_folder folder, const struct pcat_file *file,
 	if (err)
 		*expected = EXPECTED_OF_EVENT;
 	return err == -ENOMEM ? err : 0;
+}
+
+static bool has_event(const struct pcat_files *events, const char *name, size_t length)
+{
+	char event[NAME_MAX + 1];
+
+	snprintf(event, sizeof(event), "%.*s", (int)length, name);
+	return pcat_files_get(events, event) != NULL;
+}
+
+bool pcat_is_lost_property(const struct pcat_files *events, const struct pcat_file *file)
+{
+	const char *dot = strrchr(file->name, '.');
+	size_t length = strlen(file->name);
+	double number;
+
+	for (enum property property = 0; property < PROPERTY_COUNT; property++) {
+		if (pcat_equal(dot, suffixes[property]))
+			return !has_event(events, file->name, dot - file->name);
+	}
+	/* The rest are read as events, and nearly every real one gives a term a value. */
+	if (strchr(file->text, '=') || !strcmp(file->text, PCAT_DAMAGED))
+		return false;
+	for (enum property property = 0; property < PROPERTY_COUNT; property++) {
+		const char *word = suffixes[property] + 1;
+
+		if (length > strlen(word) &&
+		    pcat_equal_loosely(file->name + length - strlen(word), word))
+			return true;
+	}
+	return !pcat_parse_real(file->text, &number) ||
+	       (dot && has_event(events, file->name, dot - file->name));
 }
 
 /* An event's properties follow it in the sorted folder, among names that start alike. */

@@ -32,6 +32,12 @@ int pcat_layout_build(struct pcat_arena *arena, const struct pcat_folders *folde
 int pcat_check_file(enum pcat_folder folder, const struct pcat_file *file,
 		    const char **expected);
 
+/*
+ * Whether a file in events/ is a scale, a unit or the like that no event takes, since the
+ * event's name or the suffix is misspelt. events is the whole folder.
+ */
+bool pcat_is_lost_property(const struct pcat_files *events, const struct pcat_file *file);
+
 /* By exact name, else ignoring case. */
 const struct pcat_field *pcat_layout_find_field(const struct pcat_layout *layout,
 						const char *name);

@@ -8,6 +8,7 @@
 
 /* The first CPU's part is enough, and on a large host the whole takes long to make. */
 #define START_OF_FILE 8192
+#define BYTES_FOR_EACH_CPU 2048
 #define CPUINFO_PATH "proc/cpuinfo"
 #define ARCH_PATH "proc/sys/kernel/arch"
 
@@ -19,11 +20,11 @@ struct architecture {
 };
 
 /* Reads the "key: value" lines at the start of a file, in their order. */
-static int read_pairs(struct pcat_scanner *scanner, const char *path,
+static int read_pairs(struct pcat_scanner *scanner, const char *path, size_t limit,
 		      struct pcat_files *pairs)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer bytes = { 0 };
-	int err = pcat_dir_read_bytes(&scanner->root, path, START_OF_FILE, &bytes);
+	int err = pcat_dir_read_bytes(&scanner->root, path, limit, &bytes);
 	const char *after_mark;
 	char *rest;
 
@@ -143,11 +144,11 @@ static int read_s390_id(struct pcat_scanner *scanner, const struct pcat_files *c
 	PCAT_SCOPED_BUFFER struct pcat_buffer id = { 0 };
 	struct pcat_files sysinfo;
 	struct pcat_files levels;
-	int err = read_pairs(scanner, "proc/sysinfo", &sysinfo);
+	int err = read_pairs(scanner, "proc/sysinfo", START_OF_FILE, &sysinfo);
 
 	(void)cpuinfo;
 	if (!err)
-		err = read_pairs(scanner, "proc/service_levels", &levels);
+		err = read_pairs(scanner, "proc/service_levels", START_OF_FILE, &levels);
 	if (err)
 		return err;
 	for (size_t i = 0; i < PCAT_COUNT(keys); i++) {
@@ -167,6 +168,71 @@ static int read_s390_id(struct pcat_scanner *scanner, const struct pcat_files *c
 	return set_id(scanner, pcat_buffer_copy(&id, scanner->arena));
 }
 
+/* The MIDR in one CPU's lines of cpuinfo, or 0. */
+static uint32_t midr_in(const struct pcat_files *lines)
+{
+	static const struct {
+		const char *key;
+		unsigned int shift;
+		uint64_t maximum;
+	} fields[] = {
+		{ "CPU implementer", 24, 0xff },
+		{ "CPU variant", 20, 0xf },
+		{ "CPU part", 4, 0xfff },
+		{ "CPU revision", 0, 0xf },
+	};
+	/* The field "architecture" is 0xf on every core with a PMU that Linux drives. */
+	uint32_t midr = 0xf << 16;
+
+	for (size_t i = 0; i < PCAT_COUNT(fields); i++) {
+		uint64_t value;
+
+		if (!first_number(lines, fields[i].key, &value) ||
+		    value > fields[i].maximum)
+			return 0;
+		midr |= (uint32_t)value << fields[i].shift;
+	}
+	return midr;
+}
+
+/* A 32-bit kernel, or an old one, has no midr_el1 in sysfs. */
+static int read_arm_ids(struct pcat_scanner *scanner, const struct pcat_files *start)
+{
+	struct pcat_facts *facts = scanner->facts;
+	struct pcat_files all;
+	size_t ids = 0;
+	int err;
+
+	(void)start;
+	pcat_for_each(cpu, &facts->cpus) {
+		if (cpu->midr)
+			return 0;
+	}
+	err = read_pairs(scanner, CPUINFO_PATH,
+			 START_OF_FILE + facts->cpus.count * BYTES_FOR_EACH_CPU, &all);
+	for (size_t first = 0, end; !err && first < all.count; first = end) {
+		struct pcat_files lines = { .items = all.items + first };
+		struct pcat_cpu *cpu = NULL;
+		uint64_t number;
+
+		for (end = first + 1;
+		     end < all.count && strcmp(all.items[end].name, "processor");)
+			end++;
+		lines.count = end - first;
+		if (first_number(&lines, "processor", &number) && number <= PCAT_MAX_CPU)
+			cpu = pcat_facts_find_cpu(facts, (int)number);
+		if (cpu)
+			cpu->midr = midr_in(&lines);
+		ids += first_value(&lines, "CPU part") != NULL;
+		/* Before Linux 3.8, one id for all the CPUs follows the last. */
+		if (end == all.count && ids == 1 && first_value(&lines, "CPU part")) {
+			pcat_for_each(each, &facts->cpus)
+				each->midr = midr_in(&lines);
+		}
+	}
+	return err;
+}
+
 /* s390 has a vendor_id too, so it comes before x86. */
 static const struct architecture architectures[] = {
 	{ "s390x", "s390", "# processors", read_s390_id },
@@ -174,7 +240,8 @@ static const struct architecture architectures[] = {
 	{ "i686", "i686", NULL, read_x86_id },
 	{ "i586", "i586", NULL, read_x86_id },
 	{ "i386", "i386", NULL, read_x86_id },
-	{ "aarch64", "aarch64", "CPU implementer", NULL },
+	{ "aarch64", "aarch64", "CPU implementer", read_arm_ids },
+	{ "armv7l", "arm", NULL, read_arm_ids },
 	{ "ppc64le", "ppc", "revision", read_power_id },
 	{ "riscv64", "riscv", "hart", read_riscv_id },
 };
@@ -207,13 +274,15 @@ int pcat_scan_identity(struct pcat_scanner *scanner)
 		err = pcat_scanner_note_damage(scanner, &scanner->root, ARCH_PATH);
 	}
 	if (!err)
-		err = read_pairs(scanner, CPUINFO_PATH, &cpuinfo);
+		err = read_pairs(scanner, CPUINFO_PATH, START_OF_FILE, &cpuinfo);
 	if (err)
 		return err;
 	architecture = find_architecture(facts->arch, &cpuinfo);
 	if (!architecture)
 		return 0;
 	if (!facts->arch)
-		facts->arch = architecture->name;
-	return architecture->read_id ? architecture->read_id(scanner, &cpuinfo) : 0;
+		facts->arch = pcat_equal(first_value(&cpuinfo, "CPU architecture"), "7")
+				      ? "armv7l"
+				      : architecture->name;
+	return architecture->read_id(scanner, &cpuinfo);
 }

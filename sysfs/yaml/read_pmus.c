@@ -270,10 +270,28 @@ static int read_changes(struct pcat_reader *reader, const struct pcat_yaml *node
 	return err;
 }
 
+static int check_properties(struct pcat_reader *reader, const struct pcat_yaml *node,
+			    const struct pcat_files *events)
+{
+	pcat_for_each(child, &node->children) {
+		const struct pcat_file file = { child->key,
+						pcat_files_get(events, child->key) };
+
+		if (file.text && !pcat_marked_value(child, PCAT_WORD_VERBATIM) &&
+		    pcat_is_lost_property(events, &file))
+			return pcat_reader_fail(
+				reader, child,
+				"'%s' would have no effect: it is no event, nor an event's name followed by .scale, .unit, .per-pkg or .snapshot; to model a stray file, write {verbatim: \"%s\"}",
+				file.name, file.text);
+	}
+	return 0;
+}
+
 static int change_folders(struct pcat_reader *reader, const struct entry *entry,
 			  const struct pcat_pending_pmu *pending,
 			  const struct pcat_folders **changed)
 {
+	const struct pcat_yaml *events = entry->values[KEY_FOLDERS + PCAT_FOLDER_EVENTS];
 	struct pcat_folders *folders = pcat_new(reader->arena, struct pcat_folders);
 
 	if (!folders)
@@ -297,7 +315,9 @@ static int change_folders(struct pcat_reader *reader, const struct entry *entry,
 			return -ENOMEM;
 	}
 	*changed = folders;
-	return 0;
+	return events ? check_properties(reader, events,
+					 &folders->files[PCAT_FOLDER_EVENTS])
+		      : 0;
 }
 
 static size_t size_of_folders(const struct pcat_folders *folders)

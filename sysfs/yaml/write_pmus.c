@@ -181,7 +181,11 @@ static void write_folders(struct pcat_emitter *out, const struct pcat_folders *f
 
 			if (pcat_check_file(folder, file, &expected))
 				out->failed = true;
-			pcat_emit_contents(out, file->name, file->text, expected);
+			pcat_emit_contents(
+				out, file->name, file->text,
+				expected || (folder == PCAT_FOLDER_EVENTS &&
+					     pcat_is_lost_property(
+						     &folders->files[folder], file)));
 		}
 		pcat_emit_map_end(out);
 	}

@@ -235,6 +235,37 @@ static void what_perf_reads_from_files_is_not_supported(void **state)
 	assert_refused(cat, "hwmon_acpitz/temp1/", "unknown-pmu", "not supported");
 }
 
+static void a_coresight_sink_gives_its_id(void **state)
+{
+	struct pmucat *cat = open_server("PMU/cs_etm/type: 9\n"
+					 "PMU/cs_etm/format/sinkid: config2:0-31\n"
+					 "PMU/cs_etm/sinks/tmc_etr0: 0xa6509eae\n"
+					 "PMU/cs_etm/sinks/trbe0: far");
+
+	(void)state;
+	assert_opens(cat, "cs_etm/@tmc_etr0/u",
+		     "cs_etm 9 0x0 config2=0xa6509eae -kernel -hv @0-7");
+	assert_refused(cat, "cs_etm/@tmc_etf0/", "unknown-term",
+		       "it has tmc_etr0, trbe0");
+	assert_refused(cat, "cs_etm/@trbe0/", "unavailable", "damaged");
+	assert_refused(cat, "cs_etm/@tmc_etr0=1/", "syntax", "not supported");
+	assert_refused(cat, "cpu/@tmc_etr0/", "unknown-term", "not supported on cpu");
+}
+
+static void sinks_and_stray_files_are_stored_written_and_mocked(void **state)
+{
+	(void)state;
+	write_server();
+	write_tree(
+		"tree",
+		"PMU/cs_etm/type: 9\nPMU/cs_etm/format/sinkid: config2:0-31\n"
+		"PMU/cs_etm/sinks/tmc_etr0: 0xa6509eae\nPMU/cs_etm/events/gone.scale: 2");
+	run_ok("pmucat --sysroot tree scan --name board && pmucat -m board snapshot >m.yaml");
+	run_ok("pmucat --sysroot m.yaml mock again && test -e again/sys/devices/cs_etm/events/gone.scale");
+	assert_contains(run_ok("pmucat --sysroot again encode cs_etm/@tmc_etr0/"),
+			"config2=0xa6509eae");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -253,6 +284,8 @@ int main(void)
 		HANDLE_TEST(every_command_takes_a_tool_event),
 		HANDLE_TEST(a_pmu_s_event_goes_before_a_tool_event),
 		HANDLE_TEST(what_perf_reads_from_files_is_not_supported),
+		HANDLE_TEST(a_coresight_sink_gives_its_id),
+		HANDLE_TEST(sinks_and_stray_files_are_stored_written_and_mocked),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

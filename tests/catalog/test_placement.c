@@ -227,6 +227,39 @@ static void sub_numa_clusters_move_the_masks(void **state)
 	assert_string_equal(domain_of(cat, "cha//"), "node");
 }
 
+/* Granite Rapids with three nodes of two CPUs in each of two sockets. */
+static struct pmucat *open_clustered(const char *mask, const char *online)
+{
+	write_topology("tree",
+		       (struct topology){ .cpus = 12, .socket = 6, .node = 2, .l3 = 6 });
+	write_intel_cpuinfo("tree", 0xad);
+	for (int box = 0; box < 3; box++)
+		write_box("tree", text_of("uncore_cha_%d", box), 20 + box, mask);
+	return open_tree(text_of("sys/devices/system/cpu/online: %s", online));
+}
+
+static void a_box_stays_in_its_node_wherever_hotplug_left_the_mask(void **state)
+{
+	(void)state;
+	assert_opens(
+		open_clustered("3,11", "0-11"), "cha//",
+		"uncore_cha_0 20 0x0 @0,6; uncore_cha_1 21 0x0 @2,8; uncore_cha_2 22 0x0 @4,10");
+	assert_opens(
+		open_clustered("0,7", "0-1,3-5,7-9,11"), "cha//",
+		"uncore_cha_0 20 0x0 @0,7; uncore_cha_1 21 0x0 @3,8; uncore_cha_2 22 0x0 @4,11");
+}
+
+static void a_node_without_cpus_moves_only_its_own_boxes(void **state)
+{
+	struct pmucat *cat = open_clustered("0,8", "0-3,8-11");
+
+	(void)state;
+	assert_opens(
+		cat, "cha//",
+		"uncore_cha_0 20 0x0 @0,8; uncore_cha_1 21 0x0 @2,8; uncore_cha_2 22 0x0 @0,10");
+	assert_contains(handle_warnings(cat), "a sub-NUMA cluster has no online CPU");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -248,6 +281,8 @@ int main(void)
 		HANDLE_TEST(uncovered_cores_get_a_warning),
 		HANDLE_TEST(cores_that_have_no_pmu_get_a_warning_too),
 		HANDLE_TEST(sub_numa_clusters_move_the_masks),
+		HANDLE_TEST(a_box_stays_in_its_node_wherever_hotplug_left_the_mask),
+		HANDLE_TEST(a_node_without_cpus_moves_only_its_own_boxes),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -153,6 +153,8 @@ static void bytes_that_are_cut_short_are_refused(void **state)
 	facts.constants.count = 0;
 	pcat_for_each(pmu, &facts.pmus)
 		pmu->files[PCAT_FILE_COUNTERS] = NULL;
+	pcat_for_each(folders, &facts.folders)
+		folders->files[PCAT_FOLDER_SINKS].count = 0;
 	pcat_pack_hardware(&version_1, &facts);
 	assert_true(version_1.length < hardware.length);
 	for (size_t length = 0; length < hardware.length; length++)

@@ -75,6 +75,28 @@ static void an_arm_id_is_each_distinct_midr(void **state)
 		"aarch64 0x412fd050 0x414fd0b0");
 }
 
+static void without_midr_files_an_arm_id_comes_from_cpuinfo(void **state)
+{
+	static const char a15[] =
+		"CPU implementer\t: 0x41\nCPU architecture: 7\nCPU variant\t: 0x2\nCPU part\t: 0xc0f\nCPU revision\t: 3\n\n";
+	static const char a7[] =
+		"CPU implementer\t: 0x41\nCPU architecture: 7\nCPU variant\t: 0x0\nCPU part\t: 0xc07\nCPU revision\t: 3\n\n";
+
+	(void)state;
+	write_tree("tree/sys/devices/system/cpu", "online: 0,2");
+	assert_string_equal(
+		identity_of(text_of("processor : 0\n%sprocessor : 2\n%s", a7, a15)),
+		"armv7l 0x410fc073 0x412fc0f3");
+	/* Old kernels give one id, after the last CPU. */
+	assert_string_equal(
+		identity_of(text_of(
+			"Processor : ARMv7\nprocessor : 0\n\nprocessor : 1\n\n%s", a15)),
+		"armv7l 0x412fc0f3");
+	assert_string_equal(
+		identity_of("processor : 0\nCPU implementer : 0x41\nCPU part : 0xd03\n"),
+		"aarch64 ");
+}
+
 static void a_power_id_is_its_pvr(void **state)
 {
 	(void)state;
@@ -348,6 +370,7 @@ int main(void)
 		HANDLE_TEST(a_damaged_tracepoint_id_is_no_config),
 		HANDLE_TEST(an_unreadable_tracefs_is_a_hint),
 		HANDLE_TEST(a_root_that_is_none_is_named_with_the_cause),
+		HANDLE_TEST(without_midr_files_an_arm_id_comes_from_cpuinfo),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
