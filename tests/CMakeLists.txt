@@ -36,7 +36,7 @@ target_compile_definitions(test_as_guest PRIVATE STATIC_LIBRARIES="${static_libr
 # Takes Intel's tables, which are no part of the project, so it is no test of the suite.
 find_library(LIBPFM_LIBRARY pfm)
 if(LIBPFM_LIBRARY)
-	add_executable(compare_libpfm checks/compare_libpfm.c)
+	add_executable(compare_libpfm checks/compare_libpfm.c checks/intel_machine.c)
 	target_include_directories(compare_libpfm SYSTEM PRIVATE ${LIBPFM_INCLUDE_DIR})
 	target_link_libraries(compare_libpfm PRIVATE test_support ${LIBPFM_LIBRARY})
 endif()

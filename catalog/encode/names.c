@@ -5,12 +5,14 @@
 
 #include "base/text.h"
 #include "catalog/encode/libpfm_names.h"
+#include "catalog/encode/libpfm_shared.h"
 #include "catalog/encode/unknown.h"
 
 #define MOST_PARTS 64
+#define ALL_STEPS (~0U)
 
-static int start_lookup(struct pcat_resolver *resolver, struct pcat_word word,
-			const struct pcat_set *allowed, struct pcat_lookup *lookup)
+int pcat_start_lookup(struct pcat_resolver *resolver, struct pcat_word word,
+		      const struct pcat_set *allowed, struct pcat_lookup *lookup)
 {
 	int err;
 
@@ -48,6 +50,11 @@ static int compare_drafts(const void *left, const void *right)
 	       ((const struct pcat_draft *)right)->pmu->position;
 }
 
+void pcat_sort_drafts(struct pcat_drafts *drafts)
+{
+	pcat_sort(drafts, compare_drafts);
+}
+
 static const struct pcat_set *pmus_to_open(const struct pcat_resolver *resolver,
 					   const struct pcat_lookup *lookup,
 					   const struct pcat_entries *entries,
@@ -78,10 +85,9 @@ static bool has_exact_sibling(const struct pcat_entries *entries,
 	return false;
 }
 
-/* On each PMU, the first entry of just that name decides. */
-static int draft_entries(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
-			 const struct pcat_entries *entries, const char *name,
-			 struct pcat_drafts *drafts)
+int pcat_draft_entries(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
+		       const struct pcat_entries *entries, const char *name,
+		       struct pcat_drafts *drafts)
 {
 	const struct pcat_set *wanted = pmus_to_open(resolver, lookup, entries, name);
 	struct pcat_set taken = { 0 };
@@ -105,7 +111,7 @@ static int draft_entries(struct pcat_resolver *resolver, struct pcat_lookup *loo
 			drafts->items[0].warning =
 				"this machine has no core PMU, so the name is another PMU's event, not the CPU's";
 	}
-	pcat_sort(drafts, compare_drafts);
+	pcat_sort_drafts(drafts);
 	return 0;
 }
 
@@ -193,15 +199,14 @@ static int find_in_step(struct pcat_resolver *resolver, struct pcat_lookup *look
 						 drafts);
 	}
 	entries.count = kept;
-	return draft_entries(resolver, lookup, &entries, name, drafts);
+	return pcat_draft_entries(resolver, lookup, &entries, name, drafts);
 }
 
 static int apply_rest(struct pcat_resolver *resolver, const struct pcat_lookup *lookup,
 		      size_t used, struct pcat_drafts *drafts)
 {
 	return pcat_modify_drafts(resolver, lookup->parts.items + used,
-				  lookup->parts.count - used, PCAT_AFTER_OTHER_NAME,
-				  drafts);
+				  lookup->parts.count - used, lookup->dialect, drafts);
 }
 
 /* The longest name comes first, since a umask can look like a modifier. */
@@ -248,13 +253,23 @@ static int find_tracepoint(struct pcat_resolver *resolver, struct pcat_lookup *l
 	if (err || !entries.count)
 		return err;
 	name = join(resolver->arena, &lookup->parts, 0, 2, ":");
-	err = name ? draft_entries(resolver, lookup, &entries, name, drafts) : -ENOMEM;
+	err = name ? pcat_draft_entries(resolver, lookup, &entries, name, drafts)
+		   : -ENOMEM;
 	return err || !drafts->count ? err : apply_rest(resolver, lookup, 2, drafts);
 }
 
+/* As in libpfm4, the CPU's own models come first. */
+static int find_in_libpfm(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
+			  struct pcat_drafts *drafts)
+{
+	int err = pcat_libpfm_lookup(resolver, lookup, drafts);
+
+	return err ? err : pcat_libpfm_lookup_shared(resolver, lookup, drafts);
+}
+
 /* Tracepoints and libpfm4 each have their own way to tell a name from its modifiers. */
-static int find_exactly(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
-			struct pcat_drafts *drafts)
+int pcat_find_in_steps(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
+		       unsigned int steps, struct pcat_drafts *drafts)
 {
 	enum pcat_step done = 0;
 	int err = 0;
@@ -262,12 +277,12 @@ static int find_exactly(struct pcat_resolver *resolver, struct pcat_lookup *look
 	for (size_t i = 0; !err && !drafts->count && i < pcat_source_count; i++) {
 		enum pcat_step step = pcat_sources[i].step;
 
-		if (step == done)
+		if (step == done || !(step & steps))
 			continue;
 		if (step == PCAT_STEP_TRACEPOINTS)
 			err = find_tracepoint(resolver, lookup, drafts);
 		else if (step == PCAT_STEP_LIBPFM)
-			err = pcat_libpfm_lookup(resolver, lookup, drafts);
+			err = find_in_libpfm(resolver, lookup, drafts);
 		else
 			err = run_step(resolver, lookup, step, drafts);
 		done = step;
@@ -345,9 +360,9 @@ static int find_loosely(struct pcat_resolver *resolver, struct pcat_lookup *look
 		struct pcat_drafts found = { 0 };
 		struct pcat_lookup other;
 
-		err = start_lookup(resolver, word, lookup->allowed, &other);
+		err = pcat_start_lookup(resolver, word, lookup->allowed, &other);
 		if (!err)
-			err = find_exactly(resolver, &other, &found);
+			err = pcat_find_in_steps(resolver, &other, ALL_STEPS, &found);
 		if (!lookup->elsewhere.definition)
 			lookup->elsewhere = other.elsewhere;
 		if (err || !found.count)
@@ -365,8 +380,8 @@ static int find_loosely(struct pcat_resolver *resolver, struct pcat_lookup *look
 	return err;
 }
 
-static int find_raw(struct pcat_resolver *resolver, const struct pcat_lookup *lookup,
-		    struct pcat_drafts *drafts)
+int pcat_find_raw(struct pcat_resolver *resolver, const struct pcat_lookup *lookup,
+		  struct pcat_drafts *drafts)
 {
 	const struct pcat_set *cores = &resolver->machine->cores;
 	const char *text = lookup->parts.items[0].text;
@@ -374,7 +389,8 @@ static int find_raw(struct pcat_resolver *resolver, const struct pcat_lookup *lo
 	uint64_t config = 0;
 	int err;
 
-	if (digits && lookup->allowed && pcat_after_prefix_nocase(digits, "0x"))
+	if (digits && (lookup->allowed || lookup->dialect == PCAT_AFTER_LIBPFM_MODEL) &&
+	    pcat_after_prefix_nocase(digits, "0x"))
 		digits += strlen("0x");
 	err = digits ? pcat_parse_digits(digits, 16, &config) : -EINVAL;
 	if (err == -EINVAL)
@@ -411,14 +427,17 @@ int pcat_resolve_name(struct pcat_resolver *resolver, struct pcat_word word,
 	resolver->met_unknown_name = false;
 	if (strstr(word.text, "::"))
 		return pcat_libpfm_lookup_in_model(resolver, word, allowed, drafts);
-	err = start_lookup(resolver, word, allowed, &lookup);
+	err = pcat_start_lookup(resolver, word, allowed, &lookup);
 	if (!err)
-		err = find_exactly(resolver, &lookup, drafts);
-	if (!err && !drafts->count)
+		err = pcat_find_in_steps(resolver, &lookup, ALL_STEPS, drafts);
+	if (err && err != -ENOMEM && lookup.unknown_umask)
+		return pcat_refuse_unknown_umask(resolver, &lookup);
+	/* libpfm4's DTLB_LOAD_MISSES must never become perf's dTLB-load-misses. */
+	if (!err && !drafts->count && !lookup.is_libpfms)
 		err = find_loosely(resolver, &lookup, drafts);
 	/* A name that the machine knows is never raw, even on a PMU that lacks it. */
 	if (!err && !drafts->count && !lookup.elsewhere.definition)
-		err = find_raw(resolver, &lookup, drafts);
+		err = pcat_find_raw(resolver, &lookup, drafts);
 	if (err || drafts->count)
 		return err;
 	return pcat_refuse_unknown_name(resolver, &lookup);
@@ -428,7 +447,8 @@ int pcat_machine_has_name(struct pcat_resolver *resolver, const char *name)
 {
 	struct pcat_drafts drafts = { 0 };
 	struct pcat_lookup lookup;
-	int err = start_lookup(resolver, (struct pcat_word){ name, 1 }, NULL, &lookup);
+	int err =
+		pcat_start_lookup(resolver, (struct pcat_word){ name, 1 }, NULL, &lookup);
 
 	if (!err)
 		err = find_in_step(resolver, &lookup, PCAT_STEP_PMUS, name, &drafts);

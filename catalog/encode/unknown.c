@@ -4,13 +4,48 @@
 
 #include "base/nearest.h"
 #include "base/text.h"
+#include "catalog/encode/libpfm_shared.h"
 #include "catalog/sources/libpfm/installation.h"
 #include "catalog/sources/tracepoints.h"
+
+/* A name this near is more likely what was meant than one in a table to come. */
+#define MOST_SLIPS 1
+/* A table's name this near is a better lead than libpfm4's list of umasks. */
+#define MOST_EDITS_OF_A_UMASK 3
+
+/* Whether the word stands in the name between underscores or its ends. */
+static bool has_word(const char *name, const char *word)
+{
+	for (const char *at = name; at; at = strchr(at, '_')) {
+		const char *rest;
+
+		at += *at == '_';
+		rest = pcat_after_prefix_nocase(at, word);
+		if (rest && (!*rest || *rest == '_'))
+			return true;
+	}
+	return false;
+}
+
+/* l3 is too many edits away from amd_l3, yet it is what was meant. */
+static void offer_families_with_word(const struct pcat_machine *machine,
+				     struct pcat_nearest *nearest)
+{
+	pcat_for_each(pmu, &machine->pmus) {
+		if (nearest->count < PCAT_NEAREST_COUNT &&
+		    pmu->position == pcat_set_next(&pmu->family->pmus, -1) &&
+		    has_word(pmu->family->name, nearest->word))
+			nearest->names[nearest->count++] = pmu->family->name;
+	}
+}
 
 static void offer_pmus(const struct pcat_machine *machine, struct pcat_nearest *nearest)
 {
 	bool has_prefix = pcat_after_prefix(nearest->word, "uncore_") != NULL;
 
+	offer_families_with_word(machine, nearest);
+	if (nearest->count)
+		return;
 	pcat_for_each(pmu, &machine->pmus) {
 		const char *names[] = { pmu->family->name, pmu->name };
 
@@ -45,12 +80,21 @@ static int offer_events(struct pcat_resolver *resolver, const struct pcat_set *a
 	struct pcat_entries entries = { 0 };
 	unsigned int steps =
 		with_tracepoints ? ~0U : ~(unsigned int)PCAT_STEP_TRACEPOINTS;
-	int err = resolver->is_quiet ? 0
-				     : pcat_merge(resolver->view, resolver->arena, steps,
-						  NULL, &entries);
+	struct pcat_strings names = { 0 };
+	int err;
 
+	if (resolver->is_quiet)
+		return 0;
+	if (allowed) {
+		err = pcat_merge(resolver->view, resolver->arena, steps, NULL, &entries);
+	} else {
+		err = pcat_merge_names(resolver->view, resolver->arena, steps, &names);
+		pcat_libpfm_offer_shared_names(resolver->machine, nearest);
+	}
+	pcat_for_each(name, &names)
+		pcat_nearest_offer(nearest, *name);
 	pcat_for_each(entry, &entries) {
-		if (!allowed || !entry->pmus || pcat_set_intersects(entry->pmus, allowed))
+		if (!entry->pmus || pcat_set_intersects(entry->pmus, allowed))
 			pcat_nearest_offer(nearest, entry->definition->name);
 	}
 	return err;
@@ -105,8 +149,7 @@ static int refuse_elsewhere(struct pcat_resolver *resolver,
 			   hint);
 }
 
-/* If a start of the name is an event, the rest was meant as modifiers. Says which is bad.
- */
+/* If a start of the name is an event, the rest was meant as modifiers. */
 static int blame_modifier(struct pcat_resolver *resolver,
 			  const struct pcat_lookup *lookup)
 {
@@ -126,33 +169,69 @@ static int blame_modifier(struct pcat_resolver *resolver,
 			 : -ENOMEM;
 	if (err)
 		return err == -ENOMEM || !resolver->diag->refusal ? err : 0;
+	/* After an event of libpfm4, the part may as well be a umask. */
+	if (lookup->unknown_umask && drafts.items[0].entry.source == PCAT_SOURCE_LIBPFM)
+		return 0;
 	return pcat_parse_modifiers(resolver->diag, resolver->arena, bad, 1,
 				    PCAT_AFTER_OTHER_NAME, &modifiers);
+}
+
+/* Vendors' tables and libpfm4 name events of the hardware, and never with a '-'. */
+static bool could_be_vendors(const struct pcat_machine *machine, const char *name)
+{
+	bool has_hardware = false;
+
+	pcat_for_each(pmu, &machine->pmus)
+		has_hardware |=
+			pmu->kind == PCAT_PMU_CORE || pmu->kind == PCAT_PMU_UNCORE;
+	return has_hardware && !strchr(name, '-');
+}
+
+/* Tables are chosen by the CPU's id. */
+static const char *suggest_table(const struct pcat_resolver *resolver)
+{
+	const struct pcat_machine *machine = resolver->machine;
+
+	if (resolver->view->bindings.count || resolver->is_quiet ||
+	    (!machine->facts->cpu_id && !pcat_machine_midr(machine, NULL)))
+		return NULL;
+	return "no vendor table is imported for this CPU: see `pmucat import --help`";
+}
+
+static bool has_category(const struct pcat_tracepoints *tracepoints, const char *category)
+{
+	pcat_for_each(tracepoint, &tracepoints->ids) {
+		const char *rest = pcat_after_prefix(tracepoint->name, category);
+
+		if (rest && *rest == ':')
+			return true;
+	}
+	return false;
 }
 
 /* What else could make the name known. */
 static int find_remedy(struct pcat_resolver *resolver, const struct pcat_lookup *lookup,
 		       const char **remedy)
 {
-	const struct pcat_word *parts = lookup->parts.items;
+	const char *first = lookup->parts.items[0].text;
 	const struct pcat_libpfm_installation *libpfm =
 		resolver->view->libpfm_installation;
 	struct pcat_tracepoints tracepoints;
 	int err;
 
 	*remedy = NULL;
-	if (lookup->fewest_parts == 2 && pcat_lower(*parts[0].text) == *parts[0].text) {
-		err = pcat_view_tracepoints(resolver->view, resolver->arena,
-					    parts[0].text, &tracepoints);
+	if (lookup->fewest_parts == 2 && pcat_lower(*first) == *first) {
+		err = pcat_view_tracepoints(resolver->view, resolver->arena, first,
+					    &tracepoints);
 		if (err)
 			return err;
 		*remedy = pcat_tracepoints_hint(resolver->view, &tracepoints);
+		if (*remedy || has_category(&tracepoints, first))
+			return 0;
 	}
-	if (!*remedy && libpfm)
-		*remedy = libpfm->problem;
-	if (!*remedy && !resolver->view->bindings.count && !resolver->is_quiet)
-		*remedy =
-			"no vendor table is imported for this CPU: see `pmucat import --help`";
+	if (could_be_vendors(resolver->machine, first))
+		*remedy = libpfm && libpfm->problem ? libpfm->problem
+						    : suggest_table(resolver);
 	return 0;
 }
 
@@ -186,34 +265,78 @@ static int refuse_on_pmus(struct pcat_resolver *resolver,
 			   pcat_buffer_text(&fields), hint);
 }
 
-int pcat_refuse_unknown_name(struct pcat_resolver *resolver,
-			     const struct pcat_lookup *lookup)
+/* Sets the nearest's word to the name without its modifiers, and offers all names. */
+static int find_nearest(struct pcat_resolver *resolver, const struct pcat_lookup *lookup,
+			struct pcat_nearest *nearest)
 {
 	const struct pcat_word *last = &lookup->parts.items[lookup->fewest_parts - 1];
-	struct pcat_nearest nearest = { 0 };
-	const char *remedy = NULL;
-	const char *hint;
-	int err;
 
-	if (lookup->elsewhere.definition)
-		return refuse_elsewhere(resolver, lookup);
-	nearest.word =
+	nearest->word =
 		pcat_copy_bytes(resolver->arena, lookup->word.text,
 				last->column - lookup->word.column + strlen(last->text));
-	err = nearest.word ? blame_modifier(resolver, lookup) : -ENOMEM;
-	if (!err)
-		err = offer_events(resolver, lookup->allowed, lookup->fewest_parts > 1,
-				   &nearest);
-	if (!err && lookup->allowed)
-		return refuse_on_pmus(resolver, lookup, &nearest);
-	/* A slip of one key needs no other remedy. */
-	if (!err && !(nearest.count && nearest.distance <= 1))
+	if (!nearest->word)
+		return -ENOMEM;
+	return offer_events(resolver, lookup->allowed, lookup->fewest_parts > 1, nearest);
+}
+
+static int refuse_with_nearest(struct pcat_resolver *resolver,
+			       const struct pcat_lookup *lookup,
+			       struct pcat_nearest *nearest)
+{
+	const char *remedy = NULL;
+	const char *hint;
+	int err = 0;
+
+	if (lookup->allowed)
+		return refuse_on_pmus(resolver, lookup, nearest);
+	if (!nearest->count || nearest->distance > MOST_SLIPS)
 		err = find_remedy(resolver, lookup, &remedy);
-	hint = err ? NULL : pcat_nearest_hint(resolver->arena, &nearest);
+	hint = err ? NULL : pcat_nearest_hint(resolver->arena, nearest);
 	if (!hint)
 		return err ? err : -ENOMEM;
 	resolver->met_unknown_name = true;
 	return pcat_refuse(resolver->diag, PCAT_UNKNOWN_EVENT,
-			   "unknown event '%s'%s%s%s%s", nearest.word, hint,
+			   "unknown event '%s'%s%s%s%s", nearest->word, hint,
+			   remedy ? " (" : "", remedy ? remedy : "", remedy ? ")" : "");
+}
+
+int pcat_refuse_unknown_name(struct pcat_resolver *resolver,
+			     const struct pcat_lookup *lookup)
+{
+	struct pcat_nearest nearest = { 0 };
+	int err;
+
+	if (lookup->elsewhere.definition)
+		return refuse_elsewhere(resolver, lookup);
+	err = blame_modifier(resolver, lookup);
+	if (!err)
+		err = find_nearest(resolver, lookup, &nearest);
+	return err ? err : refuse_with_nearest(resolver, lookup, &nearest);
+}
+
+int pcat_refuse_unknown_umask(struct pcat_resolver *resolver,
+			      const struct pcat_lookup *lookup)
+{
+	enum pcat_refusal refusal = resolver->diag->refusal;
+	const char *message =
+		pcat_copy(resolver->arena, pcat_diag_message(resolver->diag));
+	bool is_name = !strchr(lookup->unknown_umask, '=') &&
+		       !pcat_is_digit(*lookup->unknown_umask);
+	struct pcat_nearest nearest = { 0 };
+	const char *remedy = NULL;
+	int err = message ? blame_modifier(resolver, lookup) : -ENOMEM;
+
+	if (!err && is_name)
+		err = find_nearest(resolver, lookup, &nearest);
+	if (err)
+		return err;
+	if (resolver->view->bindings.count && nearest.count &&
+	    nearest.distance <= MOST_EDITS_OF_A_UMASK)
+		return refuse_with_nearest(resolver, lookup, &nearest);
+	/* What follows a whole EVENT.UMASK is in no table either. */
+	if (is_name && lookup->fewest_parts <= (strchr(lookup->word.text, '.') ? 1 : 2) &&
+	    (!nearest.count || nearest.distance > MOST_SLIPS))
+		remedy = suggest_table(resolver);
+	return pcat_refuse(resolver->diag, refusal, "%s%s%s%s", message,
 			   remedy ? " (" : "", remedy ? remedy : "", remedy ? ")" : "");
 }

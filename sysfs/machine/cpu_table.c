@@ -6,6 +6,7 @@
 #define INTEL_FAMILY(family, models) PCAT_VENDOR_INTEL, (family), (models)
 #define AMD(family, models) PCAT_VENDOR_AMD, (family), (models)
 #define ARM(implementer, parts) PCAT_VENDOR_ARM, (implementer), (parts)
+#define POWER(versions) PCAT_VENDOR_POWER, 0, (versions)
 #define ANY_MODEL "00-FF"
 
 /* A core is its microarchitecture, then libpfm4's model or NULL. */
@@ -97,7 +98,7 @@ const struct pcat_cpu_model pcat_cpu_models[] = {
 	{ "Goldmont Plus", INTEL("7A"), CORE(PCAT_GOLDMONT_PLUS, NULL) },
 	{ "Tremont", INTEL("86 96"), CORE(PCAT_TREMONT, "tmt") },
 	{ "Jasper Lake", INTEL("9C"), CORE(PCAT_TREMONT, NULL) },
-	{ "Alder Lake-N", INTEL("BE"), CORE(PCAT_GRACEMONT, NULL) },
+	{ "Alder Lake-N", INTEL("BE"), CORE(PCAT_GRACEMONT, "adl_grt") },
 	{ "Sierra Forest", INTEL("AF"), CORE(PCAT_CRESTMONT, NULL),
 	  .uncore = PCAT_UNCORE_GRANITE_RAPIDS },
 	{ "Grand Ridge", INTEL("B6"), CORE(PCAT_CRESTMONT, NULL),
@@ -133,6 +134,7 @@ const struct pcat_cpu_model pcat_cpu_models[] = {
 	{ "Cortex-A57", ARM(0x41, "D07"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_ac57") },
 	{ "Cortex-A72", ARM(0x41, "D08"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_ac72") },
 	{ "Cortex-A76", ARM(0x41, "D0B"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_ac76") },
+	{ "Cortex-X4", ARM(0x41, "D82"), CORE(PCAT_MICROARCH_UNKNOWN, "arm_x4") },
 	{ "Neoverse N1", ARM(0x41, "D0C"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_n1") },
 	{ "Neoverse N2", ARM(0x41, "D49"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_n2") },
 	{ "Neoverse N3", ARM(0x41, "D8E"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_n3") },
@@ -142,11 +144,25 @@ const struct pcat_cpu_model pcat_cpu_models[] = {
 	{ "Vulcan", ARM(0x42, "516"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_thunderx2") },
 	{ "ThunderX2", ARM(0x43, "0AF"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_thunderx2") },
 	{ "A64FX", ARM(0x46, "001"), CORE(PCAT_ARM_EIGHT_COUNTERS, "arm_a64fx") },
+	{ "MONAKA", ARM(0x46, "003"), CORE(PCAT_ARM_EIGHT_COUNTERS, "arm_monaka") },
 	{ "Kunpeng 920", ARM(0x48, "D01"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_kunpeng") },
 	{ "Olympus", ARM(0x4e, "010"), CORE(PCAT_OLYMPUS, NULL) },
 	{ "X-Gene", ARM(0x50, "000"), CORE(PCAT_MICROARCH_UNKNOWN, "arm_xgene") },
 	{ "Apple M1", ARM(0x61, "022-025 028 029"), CORE(PCAT_APPLE_M1, NULL) },
 	{ "Apple M2", ARM(0x61, "032-035 038 039"), CORE(PCAT_APPLE_M1, NULL) },
+
+	/* POWER. Only a POWER build of libpfm4 has these models. */
+	{ "PowerPC 970", POWER("39 3C 45"), CORE(PCAT_MICROARCH_UNKNOWN, "ppc970") },
+	{ "PowerPC 970MP", POWER("44"), CORE(PCAT_MICROARCH_UNKNOWN, "ppc970mp") },
+	{ "POWER4", POWER("35 38"), CORE(PCAT_MICROARCH_UNKNOWN, "power4") },
+	{ "POWER5", POWER("3A"), CORE(PCAT_MICROARCH_UNKNOWN, "power5") },
+	{ "POWER5+", POWER("3B"), CORE(PCAT_MICROARCH_UNKNOWN, "power5p") },
+	{ "POWER6", POWER("3E"), CORE(PCAT_MICROARCH_UNKNOWN, "power6") },
+	{ "POWER7", POWER("3F 4A"), CORE(PCAT_MICROARCH_UNKNOWN, "power7") },
+	{ "POWER8", POWER("4B-4D"), CORE(PCAT_MICROARCH_UNKNOWN, "power8") },
+	{ "POWER9", POWER("4E"), CORE(PCAT_MICROARCH_UNKNOWN, "power9") },
+	/* Linux gives Power11 the events of Power10. */
+	{ "Power10", POWER("80 82"), CORE(PCAT_MICROARCH_UNKNOWN, "power10") },
 };
 /* clang-format on */
 

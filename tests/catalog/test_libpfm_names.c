@@ -3,6 +3,7 @@
 #include <perfmon/pfmlib.h>
 #include <stdlib.h>
 
+#include "sysfs/machine/cpu_models.h"
 #include "tests/support/answers.h"
 
 #define SKYLAKE_SERVER 0x55
@@ -85,6 +86,109 @@ static void a_wrong_umask_or_model_says_what_would_work(void **state)
 		       "which has skx");
 }
 
+static void after_a_model_every_letter_is_libpfms_in_any_case(void **state)
+{
+	struct pmucat *cat = open_skylake();
+
+	(void)state;
+	assert_opens(cat, "skx::UOPS_ISSUED:ANY:C=1:I", "cpu 4 0x180010e @0-7");
+	assert_opens(cat, "skx::UOPS_ISSUED:ANY:I", "cpu 4 0x80010e @0-7");
+	assert_opens(cat, "SKX::UOPS_ISSUED.ANY.T.K", "cpu 4 0x20010e -user -hv @0-7");
+	assert_opens(cat, "skx::UOPS_ISSUED:ANY:c=010:i=n", "cpu 4 0x800010e @0-7");
+	/* Intel's models have no h, so H stays perf's. */
+	assert_opens(cat, "skx::UOPS_ISSUED:ANY:H", "cpu 4 0x10e -guest @0-7");
+}
+
+static void on_amd_a_capital_h_is_libpfms_hypervisor(void **state)
+{
+	(void)state;
+	need_x86_libpfm4();
+	write_file("tree/proc/cpuinfo",
+		   "vendor_id: AuthenticAMD\ncpu family: 25\nmodel: 17\n");
+	assert_opens(open_server(""), "amd64_fam19h_zen4::RETIRED_OPS:H",
+		     "cpu 4 0xc1 -user -kernel @0-7");
+}
+
+static void without_a_model_what_perf_reads_otherwise_is_pointed_out(void **state)
+{
+	struct pmucat *cat = open_skylake();
+
+	(void)state;
+	assert_opens(cat, "UOPS_ISSUED:ANY:C=1:I", "cpu 4 0x180010e @0-7");
+	assert_opens(cat, "UOPS_ISSUED:ANY:I", "cpu 4 0x10e -idle @0-7");
+	assert_contains(spec_warnings(cat, "UOPS_ISSUED:ANY:I", NULL, NULL),
+			"write ':i'");
+	assert_refused(cat, "UOPS_ISSUED:ANY:c=010", "syntax", "octal");
+}
+
+static void a_capital_after_a_dot_is_a_umask_and_never_perfs_letter(void **state)
+{
+	struct pmucat *cat = open_skylake();
+
+	(void)state;
+	assert_refused(cat, "INST_RETIRED.S", "unknown-event",
+		       "no umask or modifier 'S'");
+	assert_refused(cat, "INST_RETIRED.I", "unknown-event",
+		       "no umask or modifier 'I'");
+	assert_opens(cat, "INST_RETIRED.ANY_P.u", "cpu 4 0xc0 -kernel -hv @0-7");
+}
+
+static void attributes_and_intels_suffixes_work_on_its_names(void **state)
+{
+	struct pmucat *cat = open_skylake();
+
+	(void)state;
+	assert_opens(cat, "skx_unc_imc0::UNC_M_CAS_COUNT:RD:cpu=0",
+		     "uncore_imc_0 20 0x304 @0");
+	assert_opens(cat, "skx::UOPS_ISSUED:ANY:pinned=1:mg=1",
+		     "cpu 4 0x10e -host pinned @0-7");
+	assert_opens(cat, "CPU_CLK_UNHALTED.THREAD_P:SUP", "cpu 4 0x3c -user -hv @0-7");
+	assert_opens(cat, "BR_INST_RETIRED.FAR_BRANCH:USER",
+		     "cpu 4 0x40c4 -kernel -hv @0-7");
+	assert_opens(cat, "skx::FP_ARITH:SCALAR_DOUBLE:u0xfc:c1", "cpu 4 0x100fcc7 @0-7");
+}
+
+static void a_name_that_it_knows_never_becomes_a_generic_one(void **state)
+{
+	struct pmucat *cat = open_skylake();
+
+	(void)state;
+	assert_refused(cat, "DTLB_LOAD_MISSES", "unknown-event", "needs a umask");
+	assert_refused(cat, "imc/DTLB_LOAD_MISSES/", "unknown-event", "it is on cpu");
+	assert_opens(cat, "LLC_MISSES", "cpu 4 0x412e @0-7");
+	assert_contains(run_ok("pmucat --sysroot tree list LLC_MISSES"), "libpfm4");
+}
+
+static void an_error_speaks_of_the_source_that_has_the_name(void **state)
+{
+	struct pmucat *cat;
+
+	(void)state;
+	write_tree("tree", "PMU/cpu/events/INST_RETIRED.OWN: event=0xc0,umask=0x7\n");
+	cat = open_skylake();
+	assert_refused(cat, "INST_RETIRED.OWN:FOO", "syntax", "unknown modifier 'FOO'");
+	assert_refused(cat, "INST_RETIRED.SOMETHING_NEW", "unknown-event",
+		       "libpfm4's INST_RETIRED has no umask");
+	assert_refused(cat, "INST_RETIRED.SOMETHING_NEW", "unknown-event",
+		       "no vendor table");
+	assert_lacks(placed_opens(cat, "INST_RETIRED.ANY_P:FOO", NULL, NULL),
+		     "no vendor table");
+}
+
+/* Only the library's builds for those CPUs have the models, under these names. */
+static void cpus_of_other_architectures_have_their_models(void **state)
+{
+	(void)state;
+	assert_string_equal(pcat_cpu_model_of_id("0x004b0201")->cores[0].libpfm,
+			    "power8");
+	assert_string_equal(pcat_cpu_model_of_id("0x004e1202")->cores[0].libpfm,
+			    "power9");
+	assert_string_equal(pcat_cpu_model_of_id("0x00800200")->cores[0].libpfm,
+			    "power10");
+	assert_string_equal(pcat_cpu_model_of_midr(0x460f0030)->cores[0].libpfm,
+			    "arm_monaka");
+}
+
 static void a_cpu_that_it_does_not_know_has_the_other_names(void **state)
 {
 	struct pmucat *cat;
@@ -130,6 +234,14 @@ int main(void)
 		HANDLE_TEST(a_lone_e_h_or_g_is_ambiguous),
 		HANDLE_TEST(the_spellings_that_are_not_ambiguous_work),
 		HANDLE_TEST(a_wrong_umask_or_model_says_what_would_work),
+		HANDLE_TEST(after_a_model_every_letter_is_libpfms_in_any_case),
+		HANDLE_TEST(on_amd_a_capital_h_is_libpfms_hypervisor),
+		HANDLE_TEST(without_a_model_what_perf_reads_otherwise_is_pointed_out),
+		HANDLE_TEST(a_capital_after_a_dot_is_a_umask_and_never_perfs_letter),
+		HANDLE_TEST(attributes_and_intels_suffixes_work_on_its_names),
+		HANDLE_TEST(a_name_that_it_knows_never_becomes_a_generic_one),
+		HANDLE_TEST(an_error_speaks_of_the_source_that_has_the_name),
+		HANDLE_TEST(cpus_of_other_architectures_have_their_models),
 		HANDLE_TEST(a_cpu_that_it_does_not_know_has_the_other_names),
 		HANDLE_TEST(a_program_keeps_its_own_libpfm_as_it_was),
 	};

@@ -3,9 +3,9 @@
  *
  * For every CPU in Intel's repository that libpfm4 knows, compares what pmucat gives for
  * libpfm4's names without any table to what Intel's table gives. Each difference is
- * printed as the row that catalog/sources/libpfm/corrections.c lacks.
+ * printed as the row that catalog/sources/libpfm/ lacks. It also checks that a model
+ * draws the warning "not been compared" just if none of its names could be compared.
  */
-#include <inttypes.h>
 #include <limits.h>
 #include <perfmon/pfmlib.h>
 #include <stdio.h>
@@ -14,9 +14,11 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "tests/checks/intel_machine.h"
 #include "tests/support/tables.h"
 
 #define MODEL_IDS 2048
+#define FIXED_UNCORE_COUNTER 0xff
 
 /* Where libpfm4 is to be trusted more, or gives the same count. */
 static const struct {
@@ -26,10 +28,9 @@ static const struct {
 	/* Intel's table lacks the counter mask, so these would count all micro-ops. */
 	{ "atom", "UOPS_RETIRED.STALLED_CYCLES" },
 	{ "atom", "UOPS_RETIRED.STALLS" },
-	/* libpfm4 takes the fixed counter for the same clock. */
-	{ NULL, "UNC_M_CLOCKTICKS" },
 	/* Intel's is a template that selects no request. */
 	{ NULL, "OFFCORE_RESPONSE_0" },
+	{ NULL, "OFFCORE_RESPONSE_1" },
 };
 
 /* libpfm4's starts of names, and Intel's for the same. */
@@ -42,14 +43,11 @@ static const struct {
 	{ "UNC_M2_", "UNC_M2M_" },
 	{ "UNC_M3_", "UNC_M3UPI_" },
 	{ "OFFCORE_RESPONSE_0", "OFFCORE_RESPONSE" },
+	{ "OFFCORE_RESPONSE_1", "OFFCORE_RESPONSE" },
+	{ "OCR0", "OCR" },
+	{ "OCR1", "OCR" },
 	/* Last, since Intel keeps some old names with older encodings. */
 	{ "", "" },
-};
-
-static const char *const boxes[] = {
-	"cbox_0",     "cha_0",	 "edc_eclk_0", "edc_uclk_0", "ha_0",	"iio_0", "imc_0",
-	"imc_uclk_0", "irp",	 "m2m_0",      "m2pcie",     "m3upi_0", "pcu",	 "qpi_0",
-	"r2pcie",     "r3qpi_0", "sbox_0",     "ubox",	     "upi_0",
 };
 
 static char perfmon[PATH_MAX];
@@ -60,13 +58,22 @@ struct name {
 	const char *intel_spec; /* NULL if Intel has no such event */
 };
 
+/* One of libpfm4's models, on all the CPUs that have it. */
+struct tally {
+	const char *model;
+	bool warns;
+	size_t compared;
+};
+
 struct comparison {
 	struct pcat_arena arena;
 	const char *cpu;
+	const char *pmu; /* of the model that is being compared */
 	struct pmucat *plain;
 	struct pmucat *imported;
-	struct pcat_map intel_specs; /* by key_of() the name */
+	struct pcat_map intel_specs; /* by key_of() the name, for that PMU */
 	PCAT_VECTOR(struct name) names;
+	PCAT_VECTOR(struct tally) tallies;
 	size_t compared;
 	size_t corrected;
 	size_t different;
@@ -105,19 +112,42 @@ static void add_name(struct comparison *run, const char *text, const char *same_
 	assert_int_equal(pcat_append(&run->arena, &run->names, name), 0);
 }
 
-static void add_names_of_event(struct comparison *run, int id)
+static bool has_umasks(int id)
+{
+	pfm_event_attr_info_t first = { .size = sizeof(first) };
+
+	return !pfm_get_event_attr_info(id, 0, PFM_OS_NONE, &first) &&
+	       first.type == PFM_ATTR_UMASK;
+}
+
+/* An event that lists no umasks takes those of its equivalent. */
+static pfm_event_info_t find_umask_owner(const char *model, pfm_event_info_t event)
+{
+	if (event.equiv && !strchr(event.equiv, ':') && !has_umasks(event.idx))
+		assert_int_equal(
+			pfm_get_event_info(
+				pfm_find_event(text_of("%s::%s", model, event.equiv)),
+				PFM_OS_NONE, &event),
+			PFM_SUCCESS);
+	return event;
+}
+
+static void add_names_of_event(struct comparison *run, const char *model, int id)
 {
 	pfm_event_info_t event = { .size = sizeof(event) };
 	const char *default_name = NULL;
+	pfm_event_info_t owner;
 	int defaults = 0;
 
 	assert_int_equal(pfm_get_event_info(id, PFM_OS_NONE, &event), PFM_SUCCESS);
-	for (int i = 0; i < event.nattrs; i++) {
+	owner = find_umask_owner(model, event);
+	for (int i = 0; i < owner.nattrs; i++) {
 		pfm_event_attr_info_t umask = { .size = sizeof(umask) };
 		const char *same_as = NULL;
 		const char *name;
 
-		assert_int_equal(pfm_get_event_attr_info(id, i, PFM_OS_NONE, &umask), 0);
+		assert_int_equal(
+			pfm_get_event_attr_info(owner.idx, i, PFM_OS_NONE, &umask), 0);
 		if (umask.type != PFM_ATTR_UMASK)
 			continue;
 		name = text_of("%s.%s", event.name, umask.name);
@@ -169,39 +199,60 @@ struct encoding {
 	bool is_valid;
 	bool is_core;
 	bool is_generic;
+	bool warns; /* that its model was never compared */
 	uint64_t config;
 	uint64_t config1;
+	const char *pmu;
 	const char *terms;
 };
 
-static struct encoding encode(struct pmucat *cat, const char *spec)
+/* Takes the open on that PMU, or the first for NULL. */
+static struct encoding encode(struct pmucat *cat, const char *spec, const char *pmu)
 {
 	struct pmucat_configs *configs;
 	const struct pmucat_config *config;
+	const struct pmucat_event *event;
 	struct encoding encoding = { 0 };
+	const char *warning;
 
 	if (pmucat_encode(cat, spec, NULL, &configs))
 		return encoding;
-	config = pmucat_configs_get(configs, 0);
-	encoding = (struct encoding){
-		.is_valid = true,
-		.is_core = !strcmp(pmucat_config_get_pmu(config), "cpu"),
-		.is_generic =
-			!strcmp(pmucat_event_get_source(pmucat_config_get_event(config)),
-				"generic"),
-		.config = pmucat_config_get_word(config, 0),
-		.config1 = pmucat_config_get_word(config, 1),
-		.terms = text_of("%s",
-				 pmucat_event_get_terms(pmucat_config_get_event(config))),
-	};
+	for (size_t i = 0; (config = pmucat_configs_get(configs, i)); i++) {
+		if (encoding.is_valid ||
+		    (pmu && strcmp(pmu, pmucat_config_get_pmu(config))))
+			continue;
+		event = pmucat_config_get_event(config);
+		encoding = (struct encoding){
+			.is_valid = true,
+			.is_core =
+				pcat_after_prefix(pmucat_config_get_pmu(config), "cpu"),
+			.is_generic = !strcmp(pmucat_event_get_source(event), "generic"),
+			.config = pmucat_config_get_word(config, 0),
+			.config1 = pmucat_config_get_word(config, 1),
+			.pmu = text_of("%s", pmucat_config_get_pmu(config)),
+			.terms = text_of("%s", pmucat_event_get_terms(event)),
+		};
+	}
+	for (size_t i = 0; (warning = pmucat_configs_get_warning(configs, i)); i++)
+		encoding.warns |= strstr(warning, "not been compared") != NULL;
 	pmucat_configs_free(configs);
 	return encoding;
+}
+
+/* Codes that count the same through the first and the second offcore register. */
+static bool is_offcore_twin(uint64_t second, uint64_t first)
+{
+	return (first == 0x1b7 && (second == 0x1bb || second == 0x2b7)) ||
+	       (first == 0x12a && second == 0x12b);
 }
 
 /* libpfm4 fills in a box's filter where Intel leaves that to the user. */
 static bool agrees(struct encoding found, struct encoding intel)
 {
-	return found.is_valid && found.config == intel.config &&
+	return found.is_valid &&
+	       (found.config == intel.config ||
+		(intel.is_core && intel.config1 &&
+		 is_offcore_twin(found.config, intel.config))) &&
 	       (found.config1 == intel.config1 || (!intel.is_core && !intel.config1));
 }
 
@@ -218,12 +269,16 @@ static bool is_exception(const char *model, const char *name)
 static void compare_name(struct comparison *run, const char *model,
 			 const struct name *name)
 {
-	struct encoding own = encode(run->plain, text_of("%s::%s", model, name->text));
-	struct encoding intel = encode(run->imported, name->intel_spec);
-	struct encoding found = encode(run->plain, name->text);
+	struct encoding own =
+		encode(run->plain, text_of("%s::%s", model, name->text), run->pmu);
+	struct encoding intel = encode(run->imported, name->intel_spec, run->pmu);
+	struct encoding found = encode(run->plain, name->text, run->pmu);
 
-	/* Some names encode only with a companion, and most models are another CPU's. */
+	/* Some names encode only with a companion, or need a field that Linux lacks. */
 	if (!own.is_valid || !intel.is_valid || is_exception(model, name->text))
+		return;
+	/* libpfm4 takes the fixed counter for the same clock. */
+	if (!strcmp(name->text, "UNC_M_CLOCKTICKS") && own.config == FIXED_UNCORE_COUNTER)
 		return;
 	/* L1D and ITLB are generic caches first. */
 	if (found.is_generic)
@@ -234,74 +289,53 @@ static void compare_name(struct comparison *run, const char *model,
 		return;
 	}
 	run->different++;
-	printf("%s on %s: { \"%s\", \"%s\" }; libpfm4 has 0x%" PRIx64 "\n", model,
-	       run->cpu, name->text, intel.terms, own.config);
+	printf("%s on %s: { \"%s\", \"%s\" }; libpfm4 has %s\n", model, run->cpu,
+	       name->text, intel.terms, own.terms);
 }
 
-static bool has_model(struct comparison *run, const pfm_pmu_info_t *model)
+/* Any of the model's events. It is not valid if the model is another CPU's. */
+static struct encoding find_sample(struct comparison *run, const pfm_pmu_info_t *model)
 {
 	const char *end = strchr(model->name, '\0');
 	pfm_event_info_t event = { .size = sizeof(event) };
+	struct encoding sample = { 0 };
 
 	/* A unit's boxes repeat the first one's table. */
 	if (strstr(model->name, "_unc_") && pcat_is_digit(end[-1]) &&
 	    (end[-1] != '0' || pcat_is_digit(end[-2])))
-		return false;
-	for (int id = model->first_event; id >= 0; id = pfm_get_event_next(id)) {
+		return sample;
+	/* The library fills these from the host, so pmucat has tables of its own. */
+	if (!strcmp(model->name, "ix86arch") || !strcmp(model->name, "rapl") ||
+	    pcat_after_prefix(model->name, "perf"))
+		return sample;
+	for (int id = model->first_event; id >= 0 && !sample.is_valid;
+	     id = pfm_get_event_next(id)) {
+		pfm_event_attr_info_t umask = { .size = sizeof(umask) };
+		const char *spec;
+
 		assert_int_equal(pfm_get_event_info(id, PFM_OS_NONE, &event),
 				 PFM_SUCCESS);
-		if (encode(run->plain, text_of("%s::%s", model->name, event.name))
-			    .is_valid)
-			return true;
+		spec = text_of("%s::%s", model->name, event.name);
+		if (!pfm_get_event_attr_info(id, 0, PFM_OS_NONE, &umask) &&
+		    umask.type == PFM_ATTR_UMASK)
+			spec = text_of("%s:%s", spec, umask.name);
+		sample = encode(run->plain, spec, NULL);
+		if (!sample.is_valid &&
+		    strcmp(pmucat_get_error_code(run->plain), "unknown-pmu") == 0)
+			break;
 	}
-	return false;
+	return sample;
 }
 
-static void compare_model(struct comparison *run, const pfm_pmu_info_t *model)
+static void list_intel_specs(struct comparison *run)
 {
-	run->names.count = 0;
-	for (int id = model->first_event; id >= 0; id = pfm_get_event_next(id))
-		add_names_of_event(run, id);
-	share_between_equivalents(run);
-	pcat_for_each(name, &run->names) {
-		if (name->intel_spec)
-			compare_name(run, model->name, name);
-	}
-}
-
-/* The id is a row's pattern, such as "GenuineIntel-6-55-[01234]". */
-static const char *write_machine(const char *id)
-{
-	char *next;
-	int family = (int)strtol(strchr(id, '-') + 1, &next, 10);
-	int model = (int)strtol(next + 1, &next, 16);
-	int stepping = *next ? next[2] - '0' : 0;
-	const char *root = text_of("cpu-%d-%d-%d", family, model, stepping);
-
-	write_x86_machine(root, "GenuineIntel", family, model, stepping);
-	for (size_t i = 0; i < PCAT_COUNT(boxes); i++) {
-		const char *pmu = text_of("uncore_%s", boxes[i]);
-
-		add_uncore_pmu(root, pmu, 20 + (int)i);
-		write_tree(root, text_of("PMU/%s/format/filter: config1:0-63\n", pmu));
-	}
-	return root;
-}
-
-static void compare_cpu(struct comparison *run)
-{
-	struct pmucat_options options = { .size = sizeof(options),
-					  .root = write_machine(run->cpu),
-					  .catalog = TEST_CATALOG };
 	struct pmucat_filter filter = { .size = sizeof(filter),
 					.source = "intel",
+					.pmu = run->pmu,
 					.flags = PMUCAT_LIST_ALL };
 	const struct pmucat_event *event;
 	struct pmucat_events *events;
 
-	assert_int_equal(pmucat_open(&options, &run->imported), 0);
-	options.flags = PMUCAT_NO_CATALOG;
-	assert_int_equal(pmucat_open(&options, &run->plain), 0);
 	assert_int_equal(pmucat_list_events(run->imported, &filter, &events), 0);
 	run->intel_specs = (struct pcat_map){ 0 };
 	for (size_t i = 0; (event = pmucat_events_get(events, i)); i++)
@@ -311,20 +345,84 @@ static void compare_cpu(struct comparison *run)
 				key_of(&run->arena, pmucat_event_get_name(event)),
 				pcat_copy(&run->arena, pmucat_event_get_spec(event))),
 			0);
+	pmucat_events_free(events);
+}
+
+static struct tally *tally_of(struct comparison *run, const char *model)
+{
+	struct tally fresh = { .model = model };
+
+	pcat_for_each(tally, &run->tallies) {
+		if (tally->model == model)
+			return tally;
+	}
+	assert_int_equal(pcat_append(&run->arena, &run->tallies, fresh), 0);
+	return &run->tallies.items[run->tallies.count - 1];
+}
+
+static void compare_model(struct comparison *run, const pfm_pmu_info_t *model)
+{
+	struct encoding sample = find_sample(run, model);
+	size_t before = run->compared;
+	struct tally *tally;
+
+	if (!sample.is_valid)
+		return;
+	run->pmu = sample.pmu;
+	list_intel_specs(run);
+	run->names.count = 0;
+	for (int id = model->first_event; id >= 0; id = pfm_get_event_next(id))
+		add_names_of_event(run, model->name, id);
+	share_between_equivalents(run);
+	pcat_for_each(name, &run->names) {
+		if (name->intel_spec)
+			compare_name(run, model->name, name);
+	}
+	tally = tally_of(run, model->name);
+	tally->warns = sample.warns;
+	tally->compared += run->compared - before;
+}
+
+static void compare_cpu(struct comparison *run)
+{
+	struct pmucat_options options = { .size = sizeof(options),
+					  .root = write_intel_machine(run->cpu),
+					  .catalog = TEST_CATALOG };
+
+	if (!options.root)
+		return;
+	assert_int_equal(pmucat_open(&options, &run->imported), 0);
+	options.flags = PMUCAT_NO_CATALOG;
+	assert_int_equal(pmucat_open(&options, &run->plain), 0);
 	for (int id = 0; id < MODEL_IDS; id++) {
 		pfm_pmu_info_t model = { .size = sizeof(model) };
 
-		if (!pfm_get_pmu_info(id, &model) && has_model(run, &model))
+		if (!pfm_get_pmu_info(id, &model))
 			compare_model(run, &model);
 	}
-	pmucat_events_free(events);
 	pmucat_close(run->plain);
 	pmucat_close(run->imported);
+}
+
+static size_t count_wrong_warnings(const struct comparison *run)
+{
+	size_t wrong = 0;
+
+	pcat_for_each(tally, &run->tallies) {
+		if (tally->warns == !tally->compared)
+			continue;
+		printf("%s: %zu names have a counterpart, so %s corrections.c\n",
+		       tally->model, tally->compared,
+		       tally->warns ? "add it to" : "remove it from");
+		wrong++;
+	}
+	return wrong;
 }
 
 static void libpfm_names_count_what_intel_says(void **state)
 {
 	struct comparison run = { 0 };
+	size_t wrong_warnings;
 	char *cpus;
 
 	(void)state;
@@ -339,12 +437,14 @@ static void libpfm_names_count_what_intel_says(void **state)
 		run.cpu = strsep(&cpus, ",");
 		compare_cpu(&run);
 	}
-	printf("%zu names compared: %zu corrected, %zu still different\n", run.compared,
-	       run.corrected, run.different);
+	wrong_warnings = count_wrong_warnings(&run);
+	printf("%zu names of %zu models compared: %zu corrected, %zu still different\n",
+	       run.compared, run.tallies.count, run.corrected, run.different);
+	fflush(stdout);
 	pcat_arena_release(&run.arena);
 	pfm_terminate();
 	assert_true(run.compared > 0);
-	assert_int_equal(run.different, 0);
+	assert_int_equal(run.different + wrong_warnings, 0);
 }
 
 int main(int argc, char **argv)

@@ -1,16 +1,49 @@
 /*
  * tests/checks/compare_libpfm.c finds these rows, by comparing libpfm4 with Intel's
  * tables. Names that libpfm4 declares equivalent, or uses by default, have rows too.
+ * The rows cover libpfm4 4.13.0 and 4.13.0+git99, so either one has some of them right.
  */
 #include "catalog/sources/libpfm/corrections.h"
 
 #include <string.h>
 
 #include "base/text.h"
+#include "sysfs/machine/cpu_models.h"
 
 struct correction {
 	const char *name;
 	const char *terms;
+};
+
+static const struct correction adl_glc[] = {
+	{ "CPU_CLK_UNHALTED.C01", "event=0xec,umask=0x10" },
+	{ "CPU_CLK_UNHALTED.C02", "event=0xec,umask=0x20" },
+	{ "CPU_CLK_UNHALTED.C0_WAIT", "event=0xec,umask=0x70" },
+	{ "CPU_CLK_UNHALTED.DISTRIBUTED", "event=0xec,umask=0x2" },
+	{ "CPU_CLK_UNHALTED.PAUSE", "event=0xec,umask=0x40" },
+	{ "CPU_CLK_UNHALTED.PAUSE_INST", "event=0xec,umask=0x40,cmask=0x1,edge=0x1" },
+	{ "CPU_CLK_UNHALTED.REF_TSC", "event=0x0,umask=0x3" },
+	{ "CPU_CLK_UNHALTED.THREAD", "event=0x3c" },
+	{ "INST_RETIRED.ANY", "event=0xc0" },
+	{ "INST_RETIRED.PREC_DIST", "event=0x0,umask=0x1" },
+	{ "INT_MISC.UNKNOWN_BRANCH_CYCLES", "event=0xad,umask=0x40,frontend=0x7" },
+	{ "MEM_TRANS_RETIRED.LOAD_LATENCY_GT_512", "event=0xcd,umask=0x1,ldlat=0x200" },
+	{ "MEM_TRANS_RETIRED.STORE_SAMPLE", "event=0xcd,umask=0x2" },
+	{ "TOPDOWN.BACKEND_BOUND_SLOTS", "event=0xa4,umask=0x2" },
+	{ "TOPDOWN.BAD_SPEC_SLOTS", "event=0xa4,umask=0x4" },
+	{ "TOPDOWN.BR_MISPREDICT_SLOTS", "event=0xa4,umask=0x8" },
+	{ "TOPDOWN.MEMORY_BOUND_SLOTS", "event=0xa4,umask=0x10" },
+	{ "UOPS_RETIRED.MS", "event=0xc2,umask=0x4,frontend=0x8" },
+};
+
+static const struct correction adl_grt[] = {
+	{ "CPU_CLK_UNHALTED.CORE", "event=0x3c" },
+	{ "CPU_CLK_UNHALTED.THREAD", "event=0x3c" },
+	{ "INST_RETIRED.ANY", "event=0xc0" },
+	{ "OCR0.DEMAND_DATA_RD_L3_HIT", "event=0xb7,umask=0x1,offcore_rsp=0x1f803c0001" },
+	{ "OCR0.DEMAND_RFO_L3_HIT", "event=0xb7,umask=0x1,offcore_rsp=0x1f803c0002" },
+	{ "OCR1.DEMAND_DATA_RD_L3_HIT", "event=0xb7,umask=0x1,offcore_rsp=0x1f803c0001" },
+	{ "OCR1.DEMAND_RFO_L3_HIT", "event=0xb7,umask=0x1,offcore_rsp=0x1f803c0002" },
 };
 
 static const struct correction atom[] = {
@@ -45,6 +78,22 @@ static const struct correction glm[] = {
 	{ "CPU_CLK_UNHALTED.CORE", "event=0x3c" },
 	{ "CPU_CLK_UNHALTED.CORE_P", "event=0x3c" },
 	{ "CPU_CLK_UNHALTED.REF", "event=0x3c,umask=0x1" },
+};
+
+static const struct correction gnr[] = {
+	{ "CPU_CLK_UNHALTED.THREAD", "event=0x3c" },
+	{ "EXE", "event=0xb7,umask=0x2" },
+	{ "EXE.AMX_BUSY", "event=0xb7,umask=0x2" },
+	{ "FRONTEND_RETIRED.MISP_ANT", "event=0xc6,umask=0x2,frontend=0x9" },
+	{ "INST_RETIRED", "event=0xc0" },
+	{ "INST_RETIRED.ANY", "event=0xc0" },
+	{ "INT_MISC.UNKNOWN_BRANCH_CYCLES", "event=0xad,umask=0x40,frontend=0x7" },
+	{ "MEM_TRANS_RETIRED.STORE_SAMPLE", "event=0xcd,umask=0x2" },
+	{ "TOPDOWN.BACKEND_BOUND_SLOTS", "event=0xa4,umask=0x2" },
+	{ "TOPDOWN.BAD_SPEC_SLOTS", "event=0xa4,umask=0x4" },
+	{ "TOPDOWN.BR_MISPREDICT_SLOTS", "event=0xa4,umask=0x8" },
+	{ "TOPDOWN.MEMORY_BOUND_SLOTS", "event=0xa4,umask=0x10" },
+	{ "UOPS_RETIRED.MS", "event=0xc2,umask=0x4,frontend=0x8" },
 };
 
 static const struct correction hsw[] = {
@@ -150,6 +199,10 @@ static const struct correction bdx_unc_sbo[] = {
 	{ "UNC_S_RING_AD_USED.DOWN", "event=0x1b,umask=0xc" },
 	{ "UNC_S_RING_AK_USED.DOWN", "event=0x1c,umask=0xc" },
 	{ "UNC_S_RING_BL_USED.DOWN", "event=0x1d,umask=0xc" },
+};
+
+static const struct correction gnr_unc_imc[] = {
+	{ "UNC_M_CLOCKTICKS", "event=0x1,umask=0x1" },
 };
 
 static const struct correction hswep_unc_cbo[] = {
@@ -289,6 +342,14 @@ static const struct correction hswep_unc_sbo[] = {
 	{ "UNC_S_RING_BL_USED.UP", "event=0x1d,umask=0x3" },
 };
 
+static const struct correction icx_unc_imc[] = {
+	{ "UNC_M_HCLOCKTICKS", "event=0xff" },
+};
+
+static const struct correction icx_unc_ubox[] = {
+	{ "UNC_U_CLOCKTICKS", "event=0xff" },
+};
+
 static const struct correction ivbep_unc_ha[] = {
 	{ "UNC_H_BYPASS_IMC.NOT_TAKEN", "event=0x14,umask=0x2" },
 	{ "UNC_H_BYPASS_IMC.TAKEN", "event=0x14,umask=0x1" },
@@ -363,6 +424,10 @@ static const struct correction snbep_unc_qpi[] = {
 	{ "UNC_Q_CTO_COUNT", "event=0x138" },
 };
 
+static const struct correction spr_unc_imc[] = {
+	{ "UNC_M_DRAM_PRE_ALL", "event=0x44,umask=0x3" },
+};
+
 static const struct correction westmere_ex[] = {
 	{ "MEM_UNCORE_RETIRED.REMOTE_DRAM", "event=0xf,umask=0x20" },
 	{ "UOPS_EXECUTED.CORE_STALL_COUNT",
@@ -375,12 +440,15 @@ static const struct correction westmere_ex[] = {
 
 static const struct {
 	const char *model;
-	const char *cpu; /* the start of its id, where a model's CPUs differ; else NULL */
+	const char *cpu; /* its name in the table of CPUs, where a model's CPUs differ */
 	const struct correction *rows;
 	size_t count;
 } models[] = {
+	{ "adl_glc", NULL, ROWS(adl_glc) },
+	{ "adl_grt", NULL, ROWS(adl_grt) },
 	{ "atom", NULL, ROWS(atom) },
 	{ "glm", NULL, ROWS(glm) },
+	{ "gnr", NULL, ROWS(gnr) },
 	{ "hsw", NULL, ROWS(hsw) },
 	{ "hsw_ep", NULL, ROWS(hsw) },
 	{ "bdw", NULL, ROWS(hsw) },
@@ -399,17 +467,21 @@ static const struct {
 	{ "snb", NULL, ROWS(snb) },
 	{ "snb_ep", NULL, ROWS(snb) },
 	{ "spr", NULL, ROWS(spr) },
+	{ "emr", NULL, ROWS(spr) },
 	{ "tmt", NULL, ROWS(tmt) },
 	{ "wsm", NULL, ROWS(wsm) },
 	{ "wsm_dp", NULL, ROWS(wsm) },
 	{ "bdx_unc_qpi", NULL, ROWS(bdx_unc_qpi) },
 	{ "bdx_unc_sbo", NULL, ROWS(bdx_unc_sbo) },
+	{ "gnr_unc_imc", NULL, ROWS(gnr_unc_imc) },
 	{ "hswep_unc_cbo", NULL, ROWS(hswep_unc_cbo) },
 	{ "hswep_unc_ha", NULL, ROWS(hswep_unc_ha) },
 	{ "hswep_unc_imc", NULL, ROWS(hswep_unc_imc) },
 	{ "hswep_unc_r2pcie", NULL, ROWS(hswep_unc_r2pcie) },
 	{ "hswep_unc_r3qpi", NULL, ROWS(hswep_unc_r3qpi) },
 	{ "hswep_unc_sbo", NULL, ROWS(hswep_unc_sbo) },
+	{ "icx_unc_imc", NULL, ROWS(icx_unc_imc) },
+	{ "icx_unc_ubox", NULL, ROWS(icx_unc_ubox) },
 	{ "ivbep_unc_ha", NULL, ROWS(ivbep_unc_ha) },
 	{ "ivbep_unc_imc", NULL, ROWS(ivbep_unc_imc) },
 	{ "ivbep_unc_pcu", NULL, ROWS(ivbep_unc_pcu) },
@@ -421,16 +493,38 @@ static const struct {
 	{ "skx_unc_cha", NULL, ROWS(skx_unc_cha) },
 	{ "skx_unc_upi", NULL, ROWS(skx_unc_upi) },
 	{ "snbep_unc_qpi", NULL, ROWS(snbep_unc_qpi) },
-	{ "wsm_dp", "GenuineIntel-6-2F", ROWS(westmere_ex) },
+	{ "spr_unc_imc", NULL, ROWS(spr_unc_imc) },
+	{ "wsm_dp", "Westmere-EX", ROWS(westmere_ex) },
 };
 
-const char *pcat_libpfm_correction(const char *cpu_id, const char *model,
+/* These were compared too, and need no correction. */
+/* clang-format off */
+static const char *const faultless_models[] = {
+	"bdx_unc_cbo", "bdx_unc_ha", "bdx_unc_imc", "bdx_unc_irp", "bdx_unc_pcu",
+	"bdx_unc_r2pcie", "bdx_unc_r3qpi", "bdx_unc_ubo",
+	"hswep_unc_irp", "hswep_unc_pcu", "hswep_unc_qpi", "hswep_unc_ubo",
+	"icx_unc_cha", "icx_unc_iio", "icx_unc_irp", "icx_unc_m2m", "icx_unc_m2pcie",
+	"icx_unc_m3upi", "icx_unc_pcu", "icx_unc_upi",
+	"ivbep_unc_cbo", "ivbep_unc_irp", "ivbep_unc_qpi", "ivbep_unc_r3qpi",
+	"ivbep_unc_ubo",
+	"knl_unc_edc_eclk", "knl_unc_edc_uclk", "knl_unc_imc", "knl_unc_imc_uclk",
+	"knm_unc_edc_eclk", "knm_unc_edc_uclk", "knm_unc_imc", "knm_unc_imc_uclk",
+	"skx_unc_iio", "skx_unc_imc", "skx_unc_irp", "skx_unc_m2m", "skx_unc_m3upi",
+	"skx_unc_pcu", "skx_unc_ubo",
+	"slm",
+	"snbep_unc_cbo", "snbep_unc_ha", "snbep_unc_imc", "snbep_unc_pcu",
+	"snbep_unc_r2pcie", "snbep_unc_r3qpi", "snbep_unc_ubo",
+	"spr_unc_cha", "spr_unc_upi",
+};
+/* clang-format on */
+
+const char *pcat_libpfm_correction(const struct pcat_machine *machine, const char *model,
 				   const char *name)
 {
 	for (size_t i = 0; i < PCAT_COUNT(models); i++) {
 		if (strcmp(models[i].model, model) ||
 		    (models[i].cpu &&
-		     !(cpu_id && pcat_after_prefix(cpu_id, models[i].cpu))))
+		     !pcat_equal(models[i].cpu, pcat_cpu_model_of(machine, NULL)->name)))
 			continue;
 		for (size_t row = 0; row < models[i].count; row++) {
 			if (pcat_equal_nocase(models[i].rows[row].name, name))
@@ -438,4 +532,17 @@ const char *pcat_libpfm_correction(const char *cpu_id, const char *model,
 		}
 	}
 	return NULL;
+}
+
+bool pcat_libpfm_lacks_comparison(const struct pcat_machine *machine, const char *model)
+{
+	for (size_t i = 0; i < PCAT_COUNT(models); i++) {
+		if (!strcmp(models[i].model, model))
+			return false;
+	}
+	for (size_t i = 0; i < PCAT_COUNT(faultless_models); i++) {
+		if (!strcmp(faultless_models[i], model))
+			return false;
+	}
+	return pcat_cpu_model_of(machine, NULL)->vendor == PCAT_VENDOR_INTEL;
 }

@@ -54,8 +54,34 @@ int pcat_libpfm_list_events(const struct pcat_libpfm *library, struct pcat_arena
 		if (library->get_event(id, PFM_OS_NONE, &info) != PFM_SUCCESS)
 			continue;
 		event = (struct pcat_libpfm_item){ info.name, info.desc, id,
-						   info.is_precise };
+						   info.is_precise, info.equiv };
 		err = pcat_append(arena, events, event);
+	}
+	return leave(err);
+}
+
+static int list_attributes(const struct pcat_libpfm *library, struct pcat_arena *arena,
+			   const struct pcat_libpfm_item *event, bool wants_umasks,
+			   struct pcat_libpfm_items *items)
+{
+	pfm_event_info_t parent = { .size = sizeof(parent) };
+	int err = 0;
+
+	*items = (struct pcat_libpfm_items){ 0 };
+	enter(library);
+	if (library->get_event(event->id, PFM_OS_NONE, &parent) == PFM_ERR_NOMEM)
+		err = -ENOMEM;
+	for (int id = 0; !err && id < parent.nattrs; id++) {
+		pfm_event_attr_info_t info = { .size = sizeof(info) };
+		struct pcat_libpfm_item item;
+
+		if (library->get_attribute(event->id, id, PFM_OS_NONE, &info) !=
+			    PFM_SUCCESS ||
+		    (info.type == PFM_ATTR_UMASK) != wants_umasks)
+			continue;
+		item = (struct pcat_libpfm_item){ info.name, info.desc, id,
+						  info.is_precise, info.equiv };
+		err = pcat_append(arena, items, item);
 	}
 	return leave(err);
 }
@@ -64,26 +90,15 @@ int pcat_libpfm_list_umasks(const struct pcat_libpfm *library, struct pcat_arena
 			    const struct pcat_libpfm_item *event,
 			    struct pcat_libpfm_items *umasks)
 {
-	pfm_event_info_t parent = { .size = sizeof(parent) };
-	int err = 0;
+	return list_attributes(library, arena, event, true, umasks);
+}
 
-	*umasks = (struct pcat_libpfm_items){ 0 };
-	enter(library);
-	if (library->get_event(event->id, PFM_OS_NONE, &parent) == PFM_ERR_NOMEM)
-		err = -ENOMEM;
-	for (int id = 0; !err && id < parent.nattrs; id++) {
-		pfm_event_attr_info_t info = { .size = sizeof(info) };
-		struct pcat_libpfm_item umask;
-
-		if (library->get_attribute(event->id, id, PFM_OS_NONE, &info) !=
-			    PFM_SUCCESS ||
-		    info.type != PFM_ATTR_UMASK)
-			continue;
-		umask = (struct pcat_libpfm_item){ info.name, info.desc, id,
-						   info.is_precise };
-		err = pcat_append(arena, umasks, umask);
-	}
-	return leave(err);
+int pcat_libpfm_list_modifiers(const struct pcat_libpfm *library,
+			       struct pcat_arena *arena,
+			       const struct pcat_libpfm_item *event,
+			       struct pcat_libpfm_items *modifiers)
+{
+	return list_attributes(library, arena, event, false, modifiers);
 }
 
 static enum pcat_libpfm_verdict verdict_of(int code)

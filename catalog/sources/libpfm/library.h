@@ -25,12 +25,13 @@ struct pcat_libpfm_models {
 	size_t capacity;
 };
 
-/* An event, or one of its umasks. */
+/* An event, or one of its umasks or modifiers. */
 struct pcat_libpfm_item {
 	const char *name;
 	const char *description;
 	int id;
 	bool is_precise;
+	const char *equivalent; /* what it is another name for, or NULL */
 };
 
 struct pcat_libpfm_items {
@@ -77,6 +78,11 @@ int pcat_libpfm_list_events(const struct pcat_libpfm *library, struct pcat_arena
 int pcat_libpfm_list_umasks(const struct pcat_libpfm *library, struct pcat_arena *arena,
 			    const struct pcat_libpfm_item *event,
 			    struct pcat_libpfm_items *umasks);
+/* Only those that set the PMU's bits, such as c, and none of perf's, such as period. */
+int pcat_libpfm_list_modifiers(const struct pcat_libpfm *library,
+			       struct pcat_arena *arena,
+			       const struct pcat_libpfm_item *event,
+			       struct pcat_libpfm_items *modifiers);
 /* The name must start with "model::". */
 int pcat_libpfm_encode(const struct pcat_libpfm *library, const char *name,
 		       struct pcat_libpfm_encoding *encoding);

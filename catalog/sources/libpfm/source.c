@@ -6,8 +6,10 @@
 
 #include "base/text.h"
 #include "catalog/hardware/libpfm_models.h"
+#include "catalog/sources/libpfm/architectural.h"
 #include "catalog/sources/libpfm/corrections.h"
 #include "catalog/sources/libpfm/installation.h"
+#include "sysfs/machine/cpu_models.h"
 #include "sysfs/machine/words.h"
 
 /* These boxes keep both of their filter registers in config1. */
@@ -287,8 +289,7 @@ static int list_one(struct pcat_libpfm_source *source, struct pcat_arena *arena,
 	if (name.failed || pcat_libpfm_define(arena, unit, event, umask, &definition) ||
 	    pcat_libpfm_encode(source->library, name.bytes, &encoding))
 		return -ENOMEM;
-	corrected = pcat_libpfm_correction(source->machine->facts->cpu_id, unit->stem,
-					   definition->name);
+	corrected = pcat_libpfm_correction(source->machine, unit->stem, definition->name);
 	pcat_libpfm_words(unit, &encoding, words);
 	if (encoding.verdict != PCAT_LIBPFM_ENCODED)
 		definition->problem =
@@ -323,11 +324,44 @@ static int list_unit(struct pcat_libpfm_source *source, struct pcat_arena *arena
 	return err;
 }
 
+/* The event is listed for the cores whose own model lacks its name. */
+static int list_architectural(struct pcat_libpfm_source *source, struct pcat_arena *arena,
+			      const struct pcat_definition *definition,
+			      struct pcat_entries *entries)
+{
+	struct pcat_set *pmus = pcat_new(arena, struct pcat_set);
+	bool is_in_a_model = false;
+
+	if (!pmus || pcat_set_copy(arena, pmus, &source->machine->cores))
+		return -ENOMEM;
+	pcat_for_each(unit, &source->units) {
+		const struct pcat_libpfm_item *own = NULL;
+
+		if (!*unit->family &&
+		    pcat_libpfm_find_event(source, unit, definition->name, &own))
+			return -ENOMEM;
+		if (own)
+			pcat_set_remove_all(pmus, &unit->pmus);
+		is_in_a_model |= own != NULL;
+	}
+	if (is_in_a_model && pcat_set_is_empty(pmus))
+		return 0;
+	return pcat_append(arena, entries, pcat_architectural_entry(definition, pmus));
+}
+
 int pcat_libpfm_list(struct pcat_libpfm_source *source, struct pcat_arena *arena,
 		     struct pcat_entries *entries)
 {
 	pcat_for_each(unit, &source->units) {
 		if (unit->is_first && list_unit(source, arena, unit, entries))
+			return -ENOMEM;
+	}
+	if (!source->library ||
+	    pcat_cpu_model_of(source->machine, NULL)->vendor != PCAT_VENDOR_INTEL)
+		return 0;
+	for (size_t i = 0; i < pcat_architectural_event_count; i++) {
+		if (list_architectural(source, arena, &pcat_architectural_events[i].plain,
+				       entries))
 			return -ENOMEM;
 	}
 	return 0;

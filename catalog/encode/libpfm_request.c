@@ -1,0 +1,434 @@
+#include "catalog/encode/libpfm_request.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/nearest.h"
+#include "base/text.h"
+#include "catalog/sources/libpfm/corrections.h"
+
+#define MOST_UMASKS_SHOWN 8
+
+/* What has been made of a request's parts. */
+struct reading {
+	struct pcat_resolver *resolver;
+	struct pcat_libpfm_request *request;
+	struct pcat_libpfm_items all_umasks;
+
+	PCAT_VECTOR(const struct pcat_libpfm_item *) umasks;
+	struct pcat_words extras; /* raw umasks, and modifiers that only libpfm4 knows */
+	struct pcat_parsed_modifiers modifiers;
+	const char *corrected; /* the right terms, if libpfm4's are wrong */
+};
+
+static const struct pcat_libpfm_item *find_item(const struct pcat_libpfm_items *items,
+						const char *name)
+{
+	pcat_for_each(item, items) {
+		if (pcat_equal_nocase(item->name, name))
+			return item;
+	}
+	return NULL;
+}
+
+/* Returns 1 if libpfm4 has such a modifier for the event, else 0 or -ENOMEM. */
+static int has_own_modifier(const struct reading *reading, const char *part)
+{
+	struct pcat_resolver *resolver = reading->resolver;
+	const char *name = pcat_copy_bytes(resolver->arena, part, strcspn(part, "="));
+	struct pcat_libpfm_items modifiers;
+
+	if (!name ||
+	    pcat_libpfm_list_modifiers(resolver->view->libpfm->library, resolver->arena,
+				       reading->request->event, &modifiers))
+		return -ENOMEM;
+	return find_item(&modifiers, name) != NULL;
+}
+
+/* In EVENT.S or EVENT.RD, the capitals are meant as a umask, not as perf's letters. */
+static bool is_modifier(const struct reading *reading, struct pcat_word part)
+{
+	const struct pcat_libpfm_request *request = reading->request;
+	char before = request->word.text[part.column - request->word.column - 1];
+
+	if (before == '.' && !request->has_model &&
+	    pcat_lower(*part.text) != *part.text && !strchr(part.text, '='))
+		return false;
+	return pcat_looks_like_modifier(part.text);
+}
+
+/* Intel's OCR.A.B is libpfm4's OCR:A_B. */
+static int join_dotted(struct reading *reading, size_t *next)
+{
+	PCAT_SCOPED_BUFFER struct pcat_buffer joined = { 0 };
+	const struct pcat_words *parts = reading->request->parts;
+	const struct pcat_libpfm_items *all = &reading->all_umasks;
+	const struct pcat_libpfm_item *longest = NULL;
+
+	for (size_t i = 1; i < parts->count; i++) {
+		pcat_buffer_separate(&joined, "_");
+		pcat_buffer_add(&joined, parts->items[i].text);
+		if (joined.failed)
+			return -ENOMEM;
+		if (i == 1 || is_modifier(reading, parts->items[i]))
+			continue;
+		/* Two umasks stay two, even if a third is named after both. */
+		if (find_item(all, joined.bytes) &&
+		    !(find_item(all, parts->items[1].text) &&
+		      find_item(all, parts->items[i].text))) {
+			longest = find_item(all, joined.bytes);
+			*next = i + 1;
+		}
+	}
+	return longest ? pcat_append(reading->resolver->arena, &reading->umasks, longest)
+		       : 0;
+}
+
+/* After "model::", H is libpfm4's h on a model that has one, and else perf's H. */
+static int add_modifier(const struct reading *reading, struct pcat_word part,
+			struct pcat_words *modifiers)
+{
+	int is_libpfms = reading->request->has_model && !strcmp(part.text, "H")
+				 ? has_own_modifier(reading, part.text)
+				 : 0;
+
+	if (is_libpfms < 0)
+		return is_libpfms;
+	if (is_libpfms)
+		part.text = "h";
+	return pcat_append(reading->resolver->arena, modifiers, part);
+}
+
+/* On Skylake, CPU_CLK_UNHALTED lists no umasks, yet takes those of its equivalent. */
+static int find_all_umasks(struct reading *reading)
+{
+	const struct pcat_libpfm_request *request = reading->request;
+	struct pcat_libpfm_source *source = reading->resolver->view->libpfm;
+	const struct pcat_libpfm_item *other = NULL;
+	int err = pcat_libpfm_find_umasks(source, request->event, &reading->all_umasks);
+
+	if (!err && !reading->all_umasks.count && request->event->equivalent)
+		other = find_item(&request->unit->events, request->event->equivalent);
+	return other ? pcat_libpfm_find_umasks(source, other, &reading->all_umasks) : err;
+}
+
+static int sort_parts(struct reading *reading)
+{
+	const struct pcat_libpfm_request *request = reading->request;
+	struct pcat_resolver *resolver = reading->resolver;
+	struct pcat_words modifiers = { 0 };
+	size_t next = 1;
+	int err = find_all_umasks(reading);
+
+	if (!err)
+		err = join_dotted(reading, &next);
+	for (; !err && next < request->parts->count; next++) {
+		struct pcat_word part = request->parts->items[next];
+		const struct pcat_libpfm_item *umask =
+			find_item(&reading->all_umasks, part.text);
+
+		if (umask)
+			err = pcat_append(resolver->arena, &reading->umasks, umask);
+		else if (is_modifier(reading, part))
+			err = add_modifier(reading, part, &modifiers);
+		else
+			err = pcat_append(resolver->arena, &reading->extras, part);
+	}
+	if (err)
+		return err;
+	return pcat_parse_modifiers(
+		resolver->diag, resolver->arena, modifiers.items, modifiers.count,
+		request->has_model ? PCAT_AFTER_LIBPFM_MODEL : PCAT_AFTER_LIBPFM_NAME,
+		&reading->modifiers);
+}
+
+/* Uncore boxes have rules of their own for these, such as inverting an occupancy. */
+static bool libpfm_places_fields(const struct reading *reading)
+{
+	const struct pcat_libpfm_request *request = reading->request;
+
+	return request->has_model || (*request->unit->family && !reading->corrected);
+}
+
+/* part is NULL if a umask is missing. */
+static int refuse_umask(struct reading *reading, const char *part)
+{
+	PCAT_SCOPED_BUFFER struct pcat_buffer names = { 0 };
+	struct pcat_resolver *resolver = reading->resolver;
+	struct pcat_nearest nearest = { .word = part ? part : "" };
+	const char *event = reading->request->event->name;
+	const char *hint;
+
+	for (size_t i = 0; i < reading->all_umasks.count; i++) {
+		pcat_nearest_offer(&nearest, reading->all_umasks.items[i].name);
+		if (i < MOST_UMASKS_SHOWN)
+			pcat_buffer_printf(&names, "%s%s", i ? ", " : "; its umasks are ",
+					   reading->all_umasks.items[i].name);
+	}
+	if (reading->all_umasks.count > MOST_UMASKS_SHOWN)
+		pcat_buffer_printf(&names, " and more (pmucat list %s)", event);
+	hint = nearest.count ? pcat_nearest_hint(resolver->arena, &nearest)
+			     : pcat_buffer_text(&names);
+	if (!hint || names.failed)
+		return -ENOMEM;
+	if (!part)
+		return pcat_refuse(resolver->diag, PCAT_UNKNOWN_EVENT,
+				   "%s needs %s umask%s", event,
+				   reading->umasks.count ? "another" : "a", hint);
+	reading->request->unknown_part = part;
+	return pcat_refuse(resolver->diag,
+			   strchr(part, '=') ? PCAT_UNKNOWN_TERM : PCAT_UNKNOWN_EVENT,
+			   "libpfm4's %s has no umask or modifier '%s'%s", event, part,
+			   hint);
+}
+
+static int check_extras(struct reading *reading)
+{
+	pcat_for_each(extra, &reading->extras) {
+		int is_known = 0;
+
+		if (pcat_is_digit(*extra->text))
+			continue;
+		/* A lone letter gets here only after a dot, where it is meant as a umask.
+		 */
+		if (extra->text[1])
+			is_known = has_own_modifier(reading, extra->text);
+		if (is_known <= 0)
+			return is_known ? is_known : refuse_umask(reading, extra->text);
+	}
+	return 0;
+}
+
+static int refuse(struct reading *reading, const char *name,
+		  const struct pcat_libpfm_encoding *encoding)
+{
+	if (encoding->verdict == PCAT_LIBPFM_NEEDS_UMASK)
+		return refuse_umask(reading, NULL);
+	if (encoding->verdict == PCAT_LIBPFM_UNKNOWN_PART && reading->extras.count == 1 &&
+	    pcat_is_digit(*reading->extras.items[0].text))
+		return refuse_umask(reading, reading->extras.items[0].text);
+	return pcat_refuse(reading->resolver->diag,
+			   encoding->verdict == PCAT_LIBPFM_BAD_VALUE ? PCAT_VALUE_RANGE
+								      : PCAT_UNKNOWN_TERM,
+			   "libpfm4 refuses %s: %s", name, encoding->reason);
+}
+
+static int encode(struct reading *reading, bool with_extras, uint64_t *words)
+{
+	PCAT_SCOPED_BUFFER struct pcat_buffer name = { 0 };
+	const struct pcat_libpfm_request *request = reading->request;
+	struct pcat_libpfm_encoding encoding;
+
+	pcat_buffer_printf(&name, "%s::%s", request->unit->model.name,
+			   request->event->name);
+	pcat_for_each(umask, &reading->umasks)
+		pcat_buffer_printf(&name, ":%s", (*umask)->name);
+	for (size_t i = 0; with_extras && i < reading->extras.count; i++)
+		pcat_buffer_printf(&name, ":%s", reading->extras.items[i].text);
+	pcat_for_each(field, &reading->modifiers.fields) {
+		if (!field->is_libpfms || !libpfm_places_fields(reading))
+			continue;
+		pcat_buffer_printf(&name, ":%s", field->name);
+		if (field->has_value)
+			pcat_buffer_printf(&name, "=%" PRIu64, field->value);
+	}
+	if (name.failed || pcat_libpfm_encode(reading->resolver->view->libpfm->library,
+					      name.bytes, &encoding))
+		return -ENOMEM;
+	pcat_libpfm_words(request->unit, &encoding, words);
+	return encoding.verdict == PCAT_LIBPFM_ENCODED
+		       ? 0
+		       : refuse(reading, name.bytes, &encoding);
+}
+
+/* Returns 1 if the installed libpfm4 gives just those terms, else 0 or -ENOMEM. */
+static int agrees_with(const struct reading *reading, const char *name, const char *terms)
+{
+	const struct pcat_libpfm_request *request = reading->request;
+	struct pcat_resolver *resolver = reading->resolver;
+	const struct pcat_definition definition = { .name = name, .terms = terms };
+	const struct pcat_entry entry = { .definition = &definition,
+					  .generic_type = PCAT_OWN_TYPE };
+	const char *full =
+		pcat_format(resolver->arena, "%s::%s", request->unit->model.name, name);
+	struct pcat_libpfm_encoding encoding;
+	struct pcat_drafts right = { 0 };
+	uint64_t words[PCAT_WORD_COUNT];
+	int pmu = pcat_set_next(request->pmus, -1);
+
+	if (pmu < 0)
+		return 0;
+	if (!full || pcat_add_draft(resolver, &entry, pmu, &right) ||
+	    pcat_libpfm_encode(resolver->view->libpfm->library, full, &encoding))
+		return -ENOMEM;
+	pcat_libpfm_words(request->unit, &encoding, words);
+	return !right.items[0].refusal &&
+	       !memcmp(words, right.items[0].settings.words, sizeof(words));
+}
+
+/*
+ * One list of corrections serves every release of libpfm4. A name that the installed one
+ * has right draws no warning and can be combined. Alone it still takes the listed terms,
+ * as the index does.
+ */
+static int find_correction(struct reading *reading, const char *name)
+{
+	const char *terms = pcat_libpfm_correction(reading->resolver->machine,
+						   reading->request->unit->stem, name);
+	int agrees = terms && (reading->request->has_model || reading->umasks.count > 1)
+			     ? agrees_with(reading, name, terms)
+			     : 0;
+
+	if (terms && !agrees && !reading->corrected)
+		reading->corrected = terms;
+	return agrees < 0 ? agrees : 0;
+}
+
+static bool has_raw_umask(const struct reading *reading)
+{
+	pcat_for_each(extra, &reading->extras) {
+		if (pcat_is_digit(*extra->text))
+			return true;
+	}
+	return false;
+}
+
+static int define(struct reading *reading, struct pcat_definition **definition)
+{
+	const struct pcat_libpfm_request *request = reading->request;
+	struct pcat_arena *arena = reading->resolver->arena;
+	size_t count = reading->umasks.count;
+
+	if (pcat_libpfm_define(arena, request->unit, request->event,
+			       count == 1 ? reading->umasks.items[0] : NULL, definition))
+		return -ENOMEM;
+	/* A bare event's correction is that of its default umask. */
+	if (count == 1 || (!count && !has_raw_umask(reading)))
+		return find_correction(reading, (*definition)->name);
+	pcat_for_each(umask, &reading->umasks) {
+		const char *single =
+			pcat_format(arena, "%s.%s", request->event->name, (*umask)->name);
+
+		(*definition)->name =
+			pcat_format(arena, "%s:%s", (*definition)->name, (*umask)->name);
+		if (!single || !(*definition)->name || find_correction(reading, single))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+/* The right terms, and whatever bits libpfm4's own modifiers add to its wrong ones. */
+static int correct(struct reading *reading, const uint64_t *words,
+		   struct pcat_definition *definition)
+{
+	PCAT_SCOPED_BUFFER struct pcat_buffer terms = { 0 };
+	uint64_t plain[PCAT_WORD_COUNT];
+	int err = encode(reading, false, plain);
+
+	if (err)
+		return err;
+	if (reading->umasks.count > 1)
+		definition->problem =
+			"libpfm4 has one of these umasks wrong, so they cannot be combined; count them singly";
+	pcat_buffer_add(&terms, reading->corrected);
+	for (int word = 0; word < PCAT_WORD_COUNT; word++) {
+		if (plain[word] & ~words[word])
+			definition->problem =
+				"libpfm4 has this event wrong, so its modifiers cannot be applied; give them as terms";
+		if (words[word] & ~plain[word])
+			pcat_buffer_printf(&terms, ",%s=0x%" PRIx64,
+					   pcat_word_names[word],
+					   words[word] & ~plain[word]);
+	}
+	definition->terms = pcat_buffer_copy(&terms, reading->resolver->arena);
+	return definition->terms ? 0 : -ENOMEM;
+}
+
+/* With "model::" the user gets libpfm4's value, and a warning if that is wrong. */
+static int warn_instead(struct reading *reading, struct pcat_definition *definition,
+			const char **warning)
+{
+	*warning = definition->problem;
+	definition->problem = NULL;
+	if (!reading->corrected)
+		return 0;
+	*warning = pcat_format(
+		reading->resolver->arena,
+		"libpfm4's encoding of %s differs from the CPU maker's, %s; leave out '%s::' to get that",
+		definition->name, reading->corrected, reading->request->unit->model.name);
+	return *warning ? 0 : -ENOMEM;
+}
+
+static void drop_libpfms_fields(struct pcat_parsed_modifiers *modifiers)
+{
+	size_t kept = 0;
+
+	pcat_for_each(field, &modifiers->fields) {
+		if (!field->is_libpfms)
+			modifiers->fields.items[kept++] = *field;
+	}
+	modifiers->fields.count = kept;
+}
+
+int pcat_libpfm_add_draft(struct pcat_resolver *resolver, const struct pcat_entry *entry,
+			  int pmu, struct pcat_drafts *drafts)
+{
+	struct pcat_draft *draft;
+
+	if (pcat_add_draft(resolver, entry, pmu, drafts))
+		return -ENOMEM;
+	if (!pcat_libpfm_lacks_comparison(resolver->machine, entry->origin))
+		return 0;
+	draft = &drafts->items[drafts->count - 1];
+	draft->warning = pcat_format(
+		resolver->arena,
+		"%s comes from libpfm4's %s, which has not been compared with Intel's tables",
+		entry->definition->name, entry->origin);
+	return draft->warning ? 0 : -ENOMEM;
+}
+
+int pcat_libpfm_draft_request(struct pcat_resolver *resolver,
+			      struct pcat_libpfm_request *request,
+			      struct pcat_drafts *drafts)
+{
+	struct reading reading = { .resolver = resolver, .request = request };
+	struct pcat_entry entry = { .source = PCAT_SOURCE_LIBPFM,
+				    .origin = request->unit->stem,
+				    .pmus = request->pmus,
+				    .generic_type = PCAT_OWN_TYPE };
+	struct pcat_definition *definition = NULL;
+	uint64_t words[PCAT_WORD_COUNT];
+	const char *warning = NULL;
+	int err = sort_parts(&reading);
+
+	if (!err)
+		err = check_extras(&reading);
+	if (!err)
+		err = define(&reading, &definition);
+	if (!err)
+		err = encode(&reading, true, words);
+	if (!err && reading.corrected && !request->has_model)
+		err = correct(&reading, words, definition);
+	else if (!err)
+		err = pcat_libpfm_set_terms(resolver->arena, resolver->machine,
+					    request->pmus, words, definition);
+	if (!err && request->has_model)
+		err = warn_instead(&reading, definition, &warning);
+	if (err)
+		return err;
+	if (libpfm_places_fields(&reading))
+		drop_libpfms_fields(&reading.modifiers);
+	entry.definition = definition;
+	pcat_set_for_each(pmu, request->pmus) {
+		struct pcat_draft *draft;
+
+		if (pcat_libpfm_add_draft(resolver, &entry, pmu, drafts))
+			return -ENOMEM;
+		draft = &drafts->items[drafts->count - 1];
+		if (warning)
+			draft->warning = warning;
+		if (pcat_draft_modify(resolver->arena, draft, &reading.modifiers))
+			return -ENOMEM;
+	}
+	return 0;
+}
