@@ -43,6 +43,7 @@ endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
 	base/*.c sysfs/*.c db/*.c catalog/*.c counter/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/db/late_sqlite\\.c$")
 # The stock machines are built in, so that they are found wherever the library is.
 set(stock_folder ${PROJECT_SOURCE_DIR}/sysfs/stock)
 file(GLOB stock_machines CONFIGURE_DEPENDS ${stock_folder}/*.yaml)
@@ -70,7 +71,8 @@ target_link_libraries(pmucat_objects PRIVATE PkgConfig::LIBRARIES)
 set_source_files_properties(catalog/handle/handle.c PROPERTIES
 	COMPILE_DEFINITIONS PMUCAT_VERSION="${PROJECT_VERSION}")
 
-add_library(pmucat_shared SHARED $<TARGET_OBJECTS:pmucat_objects>)
+add_library(pmucat_shared SHARED $<TARGET_OBJECTS:pmucat_objects> db/late_sqlite.c)
+target_include_directories(pmucat_shared PRIVATE .)
 add_library(pmucat_static STATIC $<TARGET_OBJECTS:pmucat_objects>)
 foreach(library pmucat_shared pmucat_static)
 	set_target_properties(${library} PROPERTIES OUTPUT_NAME pmucat)
@@ -86,7 +88,8 @@ set(version_script ${PROJECT_SOURCE_DIR}/include/libpmucat.sym)
 set_target_properties(pmucat_shared PROPERTIES
 	VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
 	LINK_DEPENDS ${version_script})
-target_link_options(pmucat_shared PRIVATE LINKER:--version-script=${version_script})
+target_link_options(pmucat_shared PRIVATE
+	LINKER:--version-script=${version_script} LINKER:--as-needed)
 
 install(TARGETS pmucat_shared pmucat_static EXPORT pmucat_targets)
 
@@ -109,7 +112,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # It is loaded at run time, so dpkg-shlibdeps cannot see it.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libpfm4)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libpfm4, libsqlite3-0")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, sqlite3")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Turns any event name into the exact perf_event_attr \
 and the CPUs to\nopen it on, for this machine or one that you have never touched.")

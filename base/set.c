@@ -206,6 +206,14 @@ int pcat_set_parse(struct pcat_arena *arena, struct pcat_set *set, const char *t
 	return 0;
 }
 
+/* printf() would be a tenth of the cost of encoding a name. */
+static void print_member(struct pcat_buffer *buffer, int member)
+{
+	if (member >= 10)
+		print_member(buffer, member / 10);
+	pcat_buffer_add_bytes(buffer, &PCAT_DIGITS[member % 10], 1);
+}
+
 void pcat_set_print(struct pcat_buffer *buffer, const struct pcat_set *set)
 {
 	const char *separator = "";
@@ -213,10 +221,12 @@ void pcat_set_print(struct pcat_buffer *buffer, const struct pcat_set *set)
 	for (int first = pcat_set_next(set, -1); first >= 0; separator = ",") {
 		int last = find_bit(set, first, UINT64_MAX) - 1;
 
-		if (last == first)
-			pcat_buffer_printf(buffer, "%s%d", separator, first);
-		else
-			pcat_buffer_printf(buffer, "%s%d-%d", separator, first, last);
+		pcat_buffer_add(buffer, separator);
+		print_member(buffer, first);
+		if (last > first) {
+			pcat_buffer_add(buffer, "-");
+			print_member(buffer, last);
+		}
 		first = pcat_set_next(set, last);
 	}
 }

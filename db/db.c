@@ -184,12 +184,23 @@ static int look_at(struct pcat_diag *diag, const char *path, bool *exists)
 	return 0;
 }
 
+__attribute__((weak)) int pcat_load_sqlite(struct pcat_diag *diag)
+{
+	(void)diag;
+	return 0;
+}
+
 int pcat_db_new(struct pcat_diag *diag, const char *path, struct pcat_db **db)
 {
-	*db = calloc(1, sizeof(**db));
-	if (!*db)
-		return -ENOMEM;
+	int err;
+
 	pcat_hold_forks();
+	err = pcat_load_sqlite(diag);
+	*db = err ? NULL : calloc(1, sizeof(**db));
+	if (!*db) {
+		pcat_allow_forks();
+		return err ? err : -ENOMEM;
+	}
 	(*db)->diag = diag;
 	(*db)->path = pcat_copy(&(*db)->arena, path);
 	return (*db)->path ? 0 : -ENOMEM;

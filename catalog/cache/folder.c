@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
@@ -22,6 +23,7 @@
 #define TEMPORARY_SUFFIX SUFFIX "-XXXXXX"
 /* Reading is cheaper than mapping up to this size. */
 #define LARGEST_READ_FILE (32 << 10)
+#define PIECE_SIZE ((size_t)64 << 10)
 #define HOUR ((time_t)3600)
 #define DAY (24 * HOUR)
 
@@ -194,6 +196,22 @@ static bool fits_size_limits(size_t size)
 	       size <= limit.rlim_cur;
 }
 
+/*
+ * Linux caches a file in pieces as large as the writes, up to 2 MiB, and a reader's page
+ * fault maps a whole piece. Small ones halve the resident memory of a run on a large
+ * index.
+ */
+static int write_in_pieces(int fd, struct pcat_bytes bytes)
+{
+	int err = 0;
+
+	for (size_t at = 0; !err && at < bytes.length; at += PIECE_SIZE)
+		err = pcat_write_fd(
+			fd, (struct pcat_bytes){ bytes.start + at,
+						 MIN(PIECE_SIZE, bytes.length - at) });
+	return err;
+}
+
 void pcat_cache_save(const struct pcat_cache *cache, const char *name,
 		     struct pcat_bytes bytes)
 {
@@ -211,6 +229,6 @@ void pcat_cache_save(const struct pcat_cache *cache, const char *name,
 	prune(cache->folder, bytes.length);
 	fd = mkostemp(temporary, O_CLOEXEC);
 	/* There is no fsync(): checksums catch what a crash leaves half written. */
-	if (fd >= 0 && (pcat_write_fd(fd, bytes) || rename(temporary, path)))
+	if (fd >= 0 && (write_in_pieces(fd, bytes) || rename(temporary, path)))
 		unlink(temporary);
 }

@@ -256,7 +256,12 @@ int pcat_read_generic(const struct pcat_request *request, struct pcat_entries *e
 {
 	const struct lister lister = { request->arena, request->machine, entries };
 	size_t before = entries->count;
-	int err = add_all_named(&lister, request->name);
+	int err;
+
+	/* Most vendors' names have a dot, and no generic one does. */
+	if (request->name && strchr(request->name, '.'))
+		return 0;
+	err = add_all_named(&lister, request->name);
 
 	/* "branch-misses" would read as a cache event too. */
 	if (request->name)

@@ -212,6 +212,10 @@ static int drop_offline_cpus(struct pcat_arena *arena, struct pcat_machine *mach
 		return 0;
 	}
 	pcat_for_each(pmu, &machine->pmus) {
+		if (pmu->position && pmu->mask.words == pmu[-1].mask.words) {
+			pmu->cpus = pmu[-1].cpus;
+			continue;
+		}
 		pmu->cpus = pmu->mask;
 		if (pcat_set_is_within(&pmu->mask, &machine->online))
 			continue;

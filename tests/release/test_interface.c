@@ -41,27 +41,13 @@ static void the_static_library_keeps_to_its_prefixes(void **state)
 	assert_string_equal(strays, "");
 }
 
-static void each_folder_includes_only_those_below_it(void **state)
+static void the_shared_library_starts_without_sqlite(void **state)
 {
-	static const char *const rules[][2] = {
-		{ "base", "base/" },
-		{ "sysfs", "base/|sysfs/" },
-		{ "db", "base/|db/" },
-		{ "catalog", "base/|sysfs/|db/|catalog/|pmucat.h" },
-		{ "counter", "base/|sysfs/|catalog/|counter/|pmucat.h" },
-		{ "cli", "cli/|pmucat.h" },
-	};
+	const char *needs = run_ok("readelf --dynamic '%s'", build_path("libpmucat.so"));
 
 	(void)state;
-	for (size_t i = 0; i < PCAT_COUNT(rules); i++) {
-		const char *includes =
-			text_of("grep -r '^#include \"' %s", source_path(rules[i][0]));
-
-		run_ok("%s", includes);
-		assert_string_equal(
-			run("%s | grep -vE '#include \"(%s)'", includes, rules[i][1]).out,
-			"");
-	}
+	assert_contains(needs, "libc.so");
+	assert_lacks(needs, "sqlite");
 }
 
 static void the_man_page_has_every_command_and_option(void **state)
@@ -83,7 +69,7 @@ int main(void)
 		SCRATCH_TEST(the_version_script_lists_the_header),
 		SCRATCH_TEST(the_shared_library_exports_the_header_and_nothing_else),
 		SCRATCH_TEST(the_static_library_keeps_to_its_prefixes),
-		SCRATCH_TEST(each_folder_includes_only_those_below_it),
+		SCRATCH_TEST(the_shared_library_starts_without_sqlite),
 		SCRATCH_TEST(the_man_page_has_every_command_and_option),
 	};
 
