@@ -8,6 +8,7 @@
 
 #include "base/diag.h"
 #include "base/fork_guard.h"
+#include "base/set.h"
 #include "base/system.h"
 #include "pmucat.h"
 
@@ -90,6 +91,7 @@ struct pmucat_counters {
 	PCAT_VECTOR(struct pcat_read_buffer *) buffers;
 	PCAT_VECTOR(struct pmucat_count *) totals;
 	struct pcat_strings warnings;
+	struct pcat_set cpus; /* the online ones that the target covers */
 	const struct pcat_read_buffer *wall_time; /* NULL unless they are timed */
 	bool is_started;
 	bool counts_opener; /* the target is the thread or process that opened them */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/options.h"
+#include "catalog/encode/placement.h"
 #include "catalog/handle/view.h"
 #include "catalog/plan/plan.h"
 #include "counter/doctor/access.h"
@@ -74,14 +75,31 @@ static void release_opener(struct pcat_opener *opener)
 	pcat_arena_release(&opener->scratch);
 }
 
+static int find_topology(struct pcat_opener *opener)
+{
+	const struct pmucat_placement placement = pcat_placement_of(opener);
+	struct pcat_view *view = opener->cat->view;
+	struct pcat_resolver resolver = pcat_resolver_for(view, &opener->scratch);
+	struct pcat_placement place;
+	struct pcat_set cpus;
+	int err = pcat_placement_parse(&resolver, &placement, &place);
+
+	opener->machine = &view->machine;
+	opener->sockets = view->sockets;
+	if (!err)
+		err = pcat_placement_wanted(&resolver, &place, &cpus);
+	if (!err)
+		err = pcat_set_copy(&opener->counters->arena, &opener->counters->cpus,
+				    &cpus);
+	return err ? err
+		   : pcat_list_parts(&opener->scratch, opener->machine, PCAT_LEVEL_NODE,
+				     &opener->nodes);
+}
+
 /* All that comes before the first open. */
 static int prepare(struct pcat_opener *opener, const char *const *specs)
 {
-	struct pmucat_placement placement = {
-		.size = sizeof(placement),
-		.cpus = opener->options.cpus,
-		.scope = opener->options.scope,
-	};
+	const struct pmucat_placement placement = pcat_placement_of(opener);
 	struct pmucat_counters *counters = calloc(1, sizeof(*counters));
 	int err;
 
@@ -94,10 +112,14 @@ static int prepare(struct pcat_opener *opener, const char *const *specs)
 	counters->counts_opener = !pcat_counts_on_cpus(opener) && !opener->options.pid;
 	opener->counters = counters;
 	opener->diag = &opener->cat->diag;
-	err = pcat_encode_available(opener->cat, specs, &placement, &opener->configs);
+	err = pcat_need_view(opener->cat);
+	if (!err)
+		err = find_topology(opener);
+	if (!err)
+		err = pcat_encode_available(opener->cat, specs, &placement,
+					    &opener->configs);
 	if (err)
 		return err;
-	opener->machine = &opener->cat->view->machine;
 	pcat_for_each(warning, &opener->configs->warnings)
 		if (pcat_strings_add(&counters->arena, &counters->warnings, "%s",
 				     *warning))
@@ -171,6 +193,29 @@ static int finish_totals(const struct pcat_opener *opener)
 	return is_any_open ? 0 : fail_for_all(opener);
 }
 
+/* duration_time, user_time and system_time, which no PMU counts. */
+static int open_tool_events(struct pcat_opener *opener)
+{
+	struct pmucat_counters *counters = opener->counters;
+	int err = opener->options.flags & PMUCAT_TIMED ? pcat_time_counters(counters) : 0;
+
+	for (size_t i = 0; !err && i < opener->configs->list.count; i++) {
+		enum pcat_tool_event event =
+			opener->configs->list.items[i].settings.tool_event;
+		struct pmucat_count *total = opener->totals[i];
+
+		if (event == PCAT_DURATION_TIME) {
+			err = pcat_time_counters(counters);
+			if (!err)
+				err = pcat_append(&counters->arena, &total->slots,
+						  pcat_slot_of(counters->wall_time, 0));
+		} else if (event) {
+			err = pcat_count_cpu_time(opener, total, event == PCAT_USER_TIME);
+		}
+	}
+	return err;
+}
+
 static int open_perf_events(struct pcat_opener *opener)
 {
 	int err = refuse_uncore_for_tasks(opener);
@@ -207,7 +252,6 @@ int pcat_counters_open(const struct pcat_system *system, struct pmucat *cat,
 		       const struct pmucat_counter_options *options,
 		       struct pmucat_counters **counters)
 {
-	PCAT_CLEANUP(release_opener)
 	struct pcat_opener opener = { .cat = cat, .system = system, .cgroup_fd = -1 };
 	const char *default_specs[PCAT_COUNT(default_set)];
 	int err = pcat_copy_options(&cat->diag, &opener.options, sizeof(opener.options),
@@ -219,11 +263,11 @@ int pcat_counters_open(const struct pcat_system *system, struct pmucat *cat,
 		err = choose_default_set(system, cat, default_specs);
 	if (!err)
 		err = prepare(&opener, specs ? specs : default_specs);
-	/* GPUs start first and stop last, so that the CPU events leave that work out. */
+	/* CPU events start last and stop first, so that they leave the other work out. */
 	if (!err)
 		err = pcat_open_gpus(&opener);
-	if (!err && (opener.options.flags & PMUCAT_TIMED))
-		err = pcat_time_counters(opener.counters);
+	if (!err)
+		err = open_tool_events(&opener);
 	if (!err)
 		err = open_perf_events(&opener);
 	if (!err)
@@ -232,6 +276,7 @@ int pcat_counters_open(const struct pcat_system *system, struct pmucat *cat,
 		*counters = opener.counters;
 		opener.counters = NULL;
 	}
+	release_opener(&opener);
 	return pcat_done(&cat->diag, err);
 }
 
@@ -277,10 +322,23 @@ int pmucat_counters_close(struct pmucat *cat, struct pmucat_counters *counters)
 	return cat ? pcat_done(&cat->diag, err) : err;
 }
 
+static int try_each_event(struct pcat_opener *opener)
+{
+	int err = pcat_open_gpus(opener);
+
+	if (!err)
+		err = pcat_admit_counters(opener);
+	if (err)
+		return err;
+	pcat_for_each(total, &opener->counters->totals)
+		if ((*total)->info->problem)
+			return fail_unavailable(opener, (*total)->info);
+	return 0;
+}
+
 static int probe_for(const struct pcat_system *system, struct pmucat *cat,
 		     const char *spec, enum pmucat_target target)
 {
-	PCAT_CLEANUP(release_opener)
 	struct pcat_opener opener = {
 		.cat = cat,
 		.system = system,
@@ -292,15 +350,9 @@ static int probe_for(const struct pcat_system *system, struct pmucat *cat,
 	int err = prepare(&opener, specs);
 
 	if (!err)
-		err = pcat_open_gpus(&opener);
-	if (!err)
-		err = pcat_admit_counters(&opener);
-	if (err)
-		return err;
-	pcat_for_each(total, &opener.counters->totals)
-		if ((*total)->info->problem)
-			return fail_unavailable(&opener, (*total)->info);
-	return 0;
+		err = try_each_event(&opener);
+	release_opener(&opener);
+	return err;
 }
 
 int pcat_probe(const struct pcat_system *system, struct pmucat *cat, const char *spec)

@@ -9,7 +9,7 @@
 
 #include "catalog/encode/configs.h"
 #include "counter/counters.h"
-#include "sysfs/machine/machine.h"
+#include "sysfs/machine/topology.h"
 
 /* What makes a read a struct pcat_reading. */
 #define PCAT_READ_FORMAT                                      \
@@ -58,6 +58,9 @@ struct pcat_opener {
 	PCAT_VECTOR(struct pcat_group) groups;
 	uint64_t descriptors_needed;
 	int cgroup_fd; /* or -1 */
+	struct pcat_parts sockets;
+	struct pcat_parts nodes;
+	struct pcat_cpu_times *cpu_times; /* NULL until an event needs them */
 };
 
 /* Whether the events are opened on each CPU, and not on threads. */
@@ -65,6 +68,12 @@ static inline bool pcat_counts_on_cpus(const struct pcat_opener *opener)
 {
 	return opener->options.target == PMUCAT_TARGET_CPUS ||
 	       opener->options.target == PMUCAT_TARGET_CGROUP;
+}
+
+static inline struct pmucat_placement pcat_placement_of(const struct pcat_opener *opener)
+{
+	return (struct pmucat_placement){ sizeof(struct pmucat_placement),
+					  opener->options.cpus, opener->options.scope };
 }
 
 static inline bool pcat_reads_in_user_space(const struct pcat_opener *opener)
@@ -82,6 +91,15 @@ int pcat_probe(const struct pcat_system *system, struct pmucat *cat, const char 
 
 /* Gives the counters a total for each event, with no slots yet. */
 int pcat_add_totals(struct pcat_opener *opener);
+/* Puts a slot in the parts that a PMU counts for on that CPU; for NULL, the CPU's own. */
+int pcat_place_slot(const struct pcat_opener *opener, const struct pcat_pmu *pmu, int cpu,
+		    struct pcat_slot *slot);
+
+/* cpu_time.c */
+
+/* Gives the total of user_time or system_time its slots. */
+int pcat_count_cpu_time(struct pcat_opener *opener, struct pmucat_count *total,
+			bool is_user_time);
 
 /* wall_time.c */
 

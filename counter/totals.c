@@ -150,3 +150,24 @@ int pcat_add_totals(struct pcat_opener *opener)
 	}
 	return err;
 }
+
+static int number_of_part(const struct pcat_parts *parts, const struct pcat_set *cpus)
+{
+	const struct pcat_part *part = pcat_part_holding(parts, cpus);
+
+	return part ? part->number : -1;
+}
+
+int pcat_place_slot(const struct pcat_opener *opener, const struct pcat_pmu *pmu, int cpu,
+		    struct pcat_slot *slot)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
+	struct pcat_set cpus = { 0 };
+	int err = pmu ? pcat_domain_cpus(&arena, opener->machine, pmu, cpu, &cpus)
+		      : pcat_set_add(&arena, &cpus, cpu);
+
+	slot->place[PMUCAT_PER_CPU] = cpu;
+	slot->place[PMUCAT_PER_SOCKET] = number_of_part(&opener->sockets, &cpus);
+	slot->place[PMUCAT_PER_NODE] = number_of_part(&opener->nodes, &cpus);
+	return err;
+}

@@ -1,96 +1,21 @@
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 
-#include "cli/commands/stat_report.h"
+#include "cli/commands/stat_output.h"
+#include "cli/commands/stat_request.h"
 #include "cli/commands/workload.h"
-#include "cli/records/json.h"
 #include "cli/session.h"
 #include "cli/text/output.h"
 
 struct job {
 	const struct invocation *call;
-	struct pmucat_counter_options options;
-	int interval_ms; /* or 0 */
-	struct report report;
+	struct stat_request request;
+	struct output output;
 	struct workload workload;
 	struct pmucat_counters *counters;
 };
-
-static int read_positive(const struct invocation *call, const char *name, char letter,
-			 int *number)
-{
-	const char *text = option_value(call, name);
-	unsigned long long value;
-
-	if (!text)
-		return STATUS_YES;
-	value = strtoull(text, NULL, 10);
-	if (text[strspn(text, "0123456789")] || !value || value > INT_MAX)
-		return usage_error(call,
-				   "-%c needs a whole number from 1 to %d, not '%s'",
-				   letter, INT_MAX, text);
-	*number = (int)value;
-	return STATUS_YES;
-}
-
-static int read_target(const struct invocation *call,
-		       struct pmucat_counter_options *options)
-{
-	int cpu_options = has_option(call, "all-cpus") + has_option(call, "cpus") +
-			  has_option(call, "scope");
-
-	*options = (struct pmucat_counter_options){
-		.size = sizeof(*options),
-		.target = PMUCAT_TARGET_COMMAND,
-		.cpus = option_value(call, "cpus"),
-		.scope = option_value(call, "scope"),
-	};
-	if (cpu_options + has_option(call, "pid") > 1)
-		return usage_error(call, "give only one of -a, -C, --scope and -p");
-	if (cpu_options)
-		options->target = PMUCAT_TARGET_CPUS;
-	else if (has_option(call, "pid"))
-		options->target = PMUCAT_TARGET_PROCESS;
-	else if (!call->argument_count)
-		return usage_error(
-			call,
-			"give a command to count, or one of -a, -C, --scope and -p");
-	return read_positive(call, "pid", 'p', &options->pid);
-}
-
-static int read_options(struct job *job)
-{
-	const struct invocation *call = job->call;
-	bool per_cpu = has_option(call, "per-cpu");
-	bool per_socket = has_option(call, "per-socket");
-	bool per_core = has_option(call, "per-core");
-	int status = read_target(call, &job->options);
-
-	if (!status)
-		status = read_positive(call, "interval", 'I', &job->interval_ms);
-	if (status)
-		return status;
-	if (per_cpu + per_socket + per_core > 1)
-		return usage_error(
-			call, "give only one of --per-cpu, --per-socket and --per-core");
-	if ((per_cpu || per_socket) && job->options.target != PMUCAT_TARGET_CPUS)
-		return usage_error(call, "--per-%s needs -a, -C or --scope",
-				   per_cpu ? "cpu" : "socket");
-	job->report = (struct report){
-		.file = stderr,
-		.is_json = call->json,
-		.is_human = has_option(call, "human"),
-		.has_intervals = job->interval_ms,
-		.has_breakdown = per_cpu || per_socket || per_core,
-		.breakdown = per_socket ? PMUCAT_PER_SOCKET : PMUCAT_PER_CPU,
-	};
-	if (per_core)
-		job->report.breakdown = PMUCAT_PER_GPU_CORE;
-	return STATUS_YES;
-}
 
 /* The command is forked already, so it keeps the limit that it was given. */
 static void raise_descriptor_limit(void)
@@ -103,46 +28,25 @@ static void raise_descriptor_limit(void)
 	setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-/* Without an event in a shader block, --per-core would be taken for CPU cores. */
-static int check_per_core(const struct job *job, struct pmucat *cat, const char **specs)
-{
-	bool has_cores = false;
-
-	for (; *specs; specs++) {
-		struct pmucat_configs *configs = NULL;
-
-		/* Opening the counters reports why a spec does not resolve. */
-		has_cores |= pmucat_encode(cat, *specs, NULL, &configs) != 0;
-		for (size_t i = 0; configs && i < pmucat_configs_get_count(configs);
-		     i++) {
-			const char *block = pmucat_config_get_gpu_block(
-				pmucat_configs_get(configs, i));
-
-			has_cores |= block && !strcmp(block, "shader");
-		}
-		pmucat_configs_free(configs);
-	}
-	if (has_cores)
-		return STATUS_YES;
-	return usage_error(
-		job->call,
-		"--per-core needs an event of a GPU's shader cores; for CPUs there is --per-cpu");
-}
-
 /* The handle is closed again, so that the command finds the catalog unlocked. */
 static int open_counters(struct job *job)
 {
 	SCOPED_HANDLE struct pmucat *cat = NULL;
+	struct pmucat_counter_options *options = &job->request.options;
+	const char *simulation = option_value(job->call, "simulate");
 	const char **specs = option_values(job->call, "event");
 	int status = open_handle(job->call, 0, &cat);
 
-	if (job->options.target == PMUCAT_TARGET_COMMAND)
-		job->options.pid = job->workload.child;
+	if (options->target == PMUCAT_TARGET_COMMAND)
+		options->pid = job->workload.child;
 	raise_descriptor_limit();
+	if (!status && simulation &&
+	    pmucat_simulation_open(cat, simulation, &options->simulation))
+		status = report_failure(cat);
 	if (!status && has_option(job->call, "per-core"))
-		status = check_per_core(job, cat, specs);
-	if (!status && pmucat_counters_open(cat, *specs ? specs : NULL, &job->options,
-					    &job->counters))
+		status = check_per_core(job->call, cat, specs);
+	if (!status &&
+	    pmucat_counters_open(cat, *specs ? specs : NULL, options, &job->counters))
 		status = report_failure(cat);
 	free(specs);
 	return status;
@@ -154,53 +58,33 @@ static int fail_with(const char *subject, int err)
 	return STATUS_TROUBLE;
 }
 
-static int open_output(struct job *job)
-{
-	const char *path = option_value(job->call, "output");
-	FILE *file = !path ? stderr : strcmp(path, "-") ? fopen(path, "we") : stdout;
-
-	if (!file)
-		return fail_with(path, errno);
-	job->report.file = file;
-	return STATUS_YES;
-}
-
-static int close_output(struct job *job)
-{
-	FILE *file = job->report.file;
-	bool has_failed = ferror(file);
-	const char *path = option_value(job->call, "output");
-
-	if (file == stdout)
-		return STATUS_YES;
-	if (file != stderr && fclose(file))
-		has_failed = true;
-	if (has_failed)
-		complain("cannot write the results to %s", path ? path : "stderr");
-	return has_failed ? STATUS_TROUBLE : STATUS_YES;
-}
-
 /* Counts that could not be read are marked, so the rest are printed all the same. */
-static int read_and_print(struct job *job, uint64_t start, bool is_last)
+static int read_and_print(struct job *job, uint64_t since_start, bool is_last)
 {
-	uint64_t microseconds = (monotonic_ns() - start) / 1000;
-	int err = job->interval_ms ? pmucat_counters_read_interval(job->counters) : 0;
+	uint64_t microseconds = since_start / 1000;
+	int err = job->request.interval_ns ? pmucat_counters_read_interval(job->counters)
+					   : 0;
+	FILE *file;
 
 	if (is_last && pmucat_counters_stop(job->counters))
 		err = -EIO;
-	print_report(&job->report, job->counters, (double)microseconds / 1e6);
+	file = output_start_report(&job->output);
+	if (file)
+		print_report(&job->request.report, job->counters,
+			     (double)microseconds / 1e6, file);
 	if (err)
 		complain("%s", pmucat_counters_get_error(job->counters));
-	return err || ferror(job->report.file) ? STATUS_TROUBLE : STATUS_YES;
+	return output_end_report(&job->output) && !err ? STATUS_YES : STATUS_TROUBLE;
 }
 
-/* Intervals keep to their grid, even after one that was late. */
-static uint64_t next_deadline(const struct job *job, uint64_t start)
+/* Times are since the start. Intervals keep to their grid, even after a late one. */
+static uint64_t next_report_time(const struct stat_request *request, uint64_t now)
 {
-	uint64_t interval = (uint64_t)job->interval_ms * NS_PER_MS;
+	uint64_t interval = request->interval_ns;
+	uint64_t next = interval ? (now / interval + 1) * interval : NO_DEADLINE;
 
-	return interval ? start + ((monotonic_ns() - start) / interval + 1) * interval
-			: NO_DEADLINE;
+	return request->duration_ns && request->duration_ns < next ? request->duration_ns
+								   : next;
 }
 
 /* As workload_wait(), but wakes as often as the counters ask. */
@@ -218,35 +102,72 @@ static bool wait_and_tend(struct job *job, uint64_t deadline)
 	}
 }
 
-static int count(struct job *job)
+static int count_in_real_time(struct job *job)
 {
+	const struct stat_request *request = &job->request;
+	uint64_t start = monotonic_ns();
+	int err = workload_release(&job->workload);
 	int status = STATUS_YES;
-	bool is_last = false;
-	uint64_t start;
-	int err;
+	bool has_ended = false;
+	bool is_due = false;
 
-	if (pmucat_counters_start(job->counters)) {
-		complain("%s", pmucat_counters_get_error(job->counters));
-		return STATUS_TROUBLE;
-	}
-	start = monotonic_ns();
-	err = workload_release(&job->workload);
 	if (err) {
 		/* The child's own status tells which failure it was. */
 		complain("cannot run %s: %s", job->call->arguments[0], strerror(-err));
 		return STATUS_YES;
 	}
-	while (!status && !is_last) {
-		is_last = wait_and_tend(job, next_deadline(job, start));
-		status = read_and_print(job, start, is_last);
+	output_claim(&job->output);
+	while (!status && !has_ended && !is_due) {
+		uint64_t next = next_report_time(request, monotonic_ns() - start);
+		uint64_t now;
+
+		has_ended = wait_and_tend(job, next == NO_DEADLINE ? next : start + next);
+		now = monotonic_ns() - start;
+		is_due = request->duration_ns && now >= request->duration_ns;
+		status = read_and_print(job, now, has_ended || is_due);
+	}
+	/* The duration holds even if the results could not be written. */
+	if (request->duration_ns && job->workload.child && !has_ended &&
+	    !workload_wait(&job->workload, start + request->duration_ns))
+		workload_terminate(&job->workload);
+	return status;
+}
+
+static int count_in_virtual_time(struct job *job)
+{
+	const struct stat_request *request = &job->request;
+	int status = STATUS_YES;
+
+	for (uint64_t now = 0; !status && now < request->duration_ns;) {
+		uint64_t next = next_report_time(request, now);
+
+		if (pmucat_simulation_advance(request->options.simulation, next - now)) {
+			complain(
+				"a count could pass 63 bits; lower --duration or the rates");
+			return STATUS_TROUBLE;
+		}
+		if (!now)
+			output_claim(&job->output);
+		now = next;
+		status = read_and_print(job, now, now == request->duration_ns);
 	}
 	return status;
+}
+
+static int count(struct job *job)
+{
+	if (pmucat_counters_start(job->counters)) {
+		complain("%s", pmucat_counters_get_error(job->counters));
+		return STATUS_TROUBLE;
+	}
+	return job->request.options.simulation ? count_in_virtual_time(job)
+					       : count_in_real_time(job);
 }
 
 static int run(const struct invocation *call)
 {
 	struct job job = { .call = call };
-	int status = read_options(&job);
+	int status = read_stat_request(call, &job.request);
 	int command_status;
 	int err;
 
@@ -254,16 +175,18 @@ static int run(const struct invocation *call)
 		return status;
 	err = workload_prepare(&job.workload,
 			       call->argument_count ? call->arguments : NULL,
-			       job.options.pid);
+			       job.request.options.pid);
 	status =
 		err ? fail_with("cannot prepare the command", -err) : open_counters(&job);
 	if (!status)
-		status = open_output(&job);
+		status = output_open(&job.output, option_value(call, "output"),
+				     job.request.report.format == REPORT_PROMETHEUS);
 	if (!status)
 		status = count(&job);
-	if (close_output(&job))
+	if (output_close(&job.output))
 		status = STATUS_TROUBLE;
-	free(job.report.problems);
+	release_report(&job.request.report);
+	pmucat_simulation_close(job.request.options.simulation);
 	err = pmucat_counters_close(NULL, job.counters);
 	if (err)
 		status = fail_with("cannot close the counters", -err);
@@ -277,11 +200,18 @@ static const struct command_option options[] = {
 	{ "cpus", 'C', "LIST", "count everything on these CPUs, such as 0-3,8" },
 	{ "scope", 0, "SCOPE", "count everything in socket:N, die:N or node:N" },
 	{ "pid", 'p', "PID", "count this running process" },
+	{ "cgroup", 'G', "CGROUP",
+	  "count what runs in this cgroup, such as /system.slice" },
+	{ "duration", 0, "SECONDS", "end the count, and any command, after this time" },
+	{ "simulate", 0, "FILE", "count on any machine, at the rates in this file" },
 	{ "per-cpu", 0, NULL, "give a row for each CPU" },
 	{ "per-socket", 0, NULL, "give a row for each socket" },
+	{ "per-node", 0, NULL, "give a row for each NUMA node" },
+	{ "per-pmu", 0, NULL, "give a row for each box, root complex or kind of core" },
 	{ "per-core", 0, NULL, "give a row for each shader core of a GPU" },
 	{ "interval", 'I', "MS", "print the counts of each interval" },
 	{ "output", 'o', "FILE", "write the results here, not to stderr; - is stdout" },
+	{ "format", 0, "FORMAT", "text, json, csv or prometheus" },
 	{ "human", 0, NULL, "shorten numbers with K, M and G" },
 	{ 0 },
 };
@@ -289,10 +219,11 @@ static const struct command_option options[] = {
 const struct command stat_command = {
 	.name = "stat",
 	.arguments = "[-- COMMAND...]",
-	.summary = "Count events for a command, a process or CPUs",
+	.summary = "Count events for a command, a process, a cgroup or CPUs",
 	.details =
 		"Counting ends with the command; without one, with the process or at Ctrl-C.\n"
-		"The status is the command's.\n",
+		"The status is the command's. A simulation runs on a virtual clock:\n"
+		"  pmucat -m spr-2s stat --simulate rates.yaml --duration 2 -a -e cycles\n",
 	.options = options,
 	.most_arguments = ANY_NUMBER,
 	.arguments_end_options = true,

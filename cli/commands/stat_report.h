@@ -1,25 +1,70 @@
-/* The results of stat, as text or JSON. */
+/*
+ * The results of stat. stat_report.c lists the rows and makes their records, and
+ * stat_text.c, stat_csv.c and stat_prometheus.c each write one format.
+ */
 #pragma once
 
 #include <stdio.h>
 
+#include "cli/records/json.h"
 #include "pmucat.h"
 
+enum report_format {
+	REPORT_TEXT,
+	REPORT_JSON,
+	REPORT_CSV,
+	REPORT_PROMETHEUS,
+};
+
+struct breakdown {
+	const char *option;
+	const char *key; /* in records */
+	const char *heading;
+	enum pmucat_breakdown kind;
+	bool needs_cpus;
+};
+
+/* Ends in one with no option. */
+extern const struct breakdown breakdowns[];
+
 struct report {
-	FILE *file;
-	bool is_json;
+	enum report_format format;
 	bool is_human;
 	bool has_intervals;
-	bool has_breakdown;
-	enum pmucat_breakdown breakdown;
+	const struct breakdown *breakdown; /* or NULL */
 
 	/* What has been printed. */
 	size_t rounds;
 	size_t warnings;
-	const char **problems; /* borrowed from the counters; free() the array */
-	size_t problem_count;
+	json_t *problems; /* an object, whose keys they are */
+	double *sums;	  /* of each row over all the intervals, for Prometheus */
+};
+
+/* A total, or one of its parts if there is a breakdown that applies to it. */
+struct row {
+	const struct pmucat_count *count;
+	bool is_part;
+};
+
+/* What was last read. Each round has the same rows. */
+struct round {
+	const struct pmucat_counters *counters;
+	struct row *rows;
+	size_t row_count;
+	double seconds; /* since the start */
+	FILE *file;
 };
 
 /* Prints what was last read, at that many seconds since the start. */
 void print_report(struct report *report, const struct pmucat_counters *counters,
-		  double seconds);
+		  double seconds, FILE *file);
+void release_report(struct report *report);
+
+void print_text_round(struct report *report, const struct round *round);
+/* Each reason and warning once, when it first arises. */
+void print_new_remarks(struct report *report, const struct round *round, FILE *file);
+/* The records are those of the JSON format: one for each row, in order. */
+void print_csv_round(const struct report *report, const struct round *round,
+		     const json_t *records);
+void print_prometheus_round(struct report *report, const struct round *round,
+			    const json_t *records);

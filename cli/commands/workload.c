@@ -1,6 +1,7 @@
 #include "cli/commands/workload.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
 #include <sys/signalfd.h>
@@ -62,28 +63,58 @@ static sigset_t set_of(int number)
 	return signals;
 }
 
+static bool is_ignored(int number)
+{
+	struct sigaction action;
+
+	return !sigaction(number, NULL, &action) && action.sa_handler == SIG_IGN;
+}
+
 static sigset_t awaited_signals(void)
 {
 	sigset_t signals = set_of(SIGCHLD);
 
 	sigaddset(&signals, SIGINT);
 	sigaddset(&signals, SIGTERM);
+	/* A blocked signal arrives even if it is ignored, as under nohup. */
+	if (!is_ignored(SIGHUP))
+		sigaddset(&signals, SIGHUP);
+	if (!is_ignored(SIGQUIT))
+		sigaddset(&signals, SIGQUIT);
 	return signals;
+}
+
+/*
+ * A new descriptor would take the number of a closed standard one, and get its messages.
+ * These stand-ins can be neither read nor written, and the command does not get them.
+ */
+static int fill_standard_descriptors(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && open("/", O_PATH | O_CLOEXEC) < 0)
+			return -errno;
+	return 0;
 }
 
 /* Ctrl-C still ends the program here, since a locked catalog or a FIFO can hold it up. */
 int workload_prepare(struct workload *workload, char *const *command, pid_t watched)
 {
 	sigset_t signals = awaited_signals();
-	sigset_t on_child = set_of(SIGCHLD);
+	sigset_t blocked = set_of(SIGCHLD);
+	int err = fill_standard_descriptors();
 	sigset_t mask;
 
 	*workload = (struct workload){
 		.gate_fd = -1,
+		.signal_fd = -1,
 		.watched_fd = -1,
 		.give_up_at = NO_DEADLINE,
 	};
-	sigprocmask(SIG_BLOCK, &on_child, &mask);
+	if (err)
+		return err;
+	/* A broken pipe then fails the write, and the command is still waited for. */
+	sigaddset(&blocked, SIGPIPE);
+	sigprocmask(SIG_BLOCK, &blocked, &mask);
 	workload->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC);
 	if (workload->signal_fd < 0)
 		return -errno;
@@ -117,30 +148,44 @@ int workload_release(struct workload *workload)
 	return -err;
 }
 
-static bool reap(struct workload *workload, int flags)
+/* The child is left a zombie, whose CPU times can still be read. */
+static bool has_exited(const struct workload *workload)
+{
+	siginfo_t info = { 0 };
+
+	return workload->child &&
+	       !waitid(P_PID, (id_t)workload->child, &info,
+		       WEXITED | WNOHANG | WNOWAIT) &&
+	       info.si_pid;
+}
+
+static void reap(struct workload *workload)
 {
 	int status;
 
-	if (!workload->child || waitpid(workload->child, &status, flags) <= 0)
-		return false;
+	if (!workload->child || waitpid(workload->child, &status, 0) <= 0)
+		return;
 	workload->child = 0;
 	workload->status =
 		WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+	if (workload->was_terminated && workload->status == 128 + SIGTERM)
+		workload->status = 0;
 	workload->was_interrupted = WIFSIGNALED(status) && WTERMSIG(status) == SIGINT;
-	return true;
 }
 
 static void pass_on(const struct workload *workload, const struct signalfd_siginfo *info)
 {
-	struct sigaction action;
 	int number = (int)info->ssi_signo;
 
-	/* A terminal has sent its Ctrl-C to the child as well, unless that left the
-	 * group. */
-	if (info->ssi_code == SI_KERNEL && getpgid(workload->child) == getpgrp())
+	/*
+	 * A terminal sends its Ctrl-C to the child as well, unless that left the group.
+	 * It sends a hangup to the session's leader alone.
+	 */
+	if (info->ssi_code == SI_KERNEL && number != SIGHUP &&
+	    getpgid(workload->child) == getpgrp())
 		return;
 	/* A shell's background jobs ignore SIGINT, and the child has inherited that. */
-	if (!sigaction(number, NULL, &action) && action.sa_handler == SIG_IGN)
+	if (is_ignored(number))
 		number = SIGTERM;
 	kill(workload->child, number);
 }
@@ -153,7 +198,7 @@ static bool take_signal(struct workload *workload)
 	if (read(workload->signal_fd, &info, sizeof(info)) != sizeof(info))
 		return true;
 	if (info.ssi_signo == SIGCHLD)
-		return reap(workload, WNOHANG);
+		return has_exited(workload);
 	if (!workload->child)
 		return true;
 	pass_on(workload, &info);
@@ -192,6 +237,12 @@ bool workload_wait(struct workload *workload, uint64_t deadline)
 	return now >= workload->give_up_at;
 }
 
+void workload_terminate(struct workload *workload)
+{
+	workload->was_terminated = true;
+	kill(workload->child, SIGTERM);
+}
+
 /* A shell leaves a loop or a script only if its command died of the Ctrl-C. */
 static void end_by_interrupt(void)
 {
@@ -204,9 +255,9 @@ static void end_by_interrupt(void)
 int workload_finish(struct workload *workload)
 {
 	close_if_open(&workload->gate_fd);
-	while (workload->child && !take_signal(workload))
+	while (workload->child && !has_exited(workload) && !take_signal(workload))
 		continue;
-	reap(workload, 0);
+	reap(workload);
 	close_if_open(&workload->signal_fd);
 	close_if_open(&workload->watched_fd);
 	if (workload->was_interrupted)

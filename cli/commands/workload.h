@@ -16,6 +16,7 @@ struct workload {
 	int watched_fd;
 	int status;	      /* the child's, as a shell gives it */
 	bool was_interrupted; /* SIGINT ended the child */
+	bool was_terminated;  /* by workload_terminate() */
 	uint64_t give_up_at;  /* when to stop counting a child that was told to end */
 };
 
@@ -25,12 +26,14 @@ struct workload {
  */
 int workload_prepare(struct workload *workload, char *const *command, pid_t watched);
 /*
- * Takes over SIGINT and SIGTERM, and lets the child go. Returns 0, or the negative errno
- * of its exec.
+ * Takes over the signals that would end the program, and lets the child go. Returns 0,
+ * or the negative errno of its exec.
  */
 int workload_release(struct workload *workload);
 /* Returns true once counting should end, and false at the deadline. */
 bool workload_wait(struct workload *workload, uint64_t deadline);
+/* Asks the child to end. If it does, that is no failure of its own. */
+void workload_terminate(struct workload *workload);
 /*
  * Waits for the child, which runs nothing if it was not released, and returns its status.
  * If SIGINT ended it, that ends this process too, so call this last.

@@ -4,11 +4,6 @@
 #include "counter/simulation/kernel.h"
 #include "sysfs/machine/topology.h"
 
-struct topology {
-	struct pcat_parts sockets;
-	struct pcat_parts nodes;
-};
-
 static int64_t shared_part_of(const struct pcat_machine *machine,
 			      const struct pcat_counter *counter, int cpu)
 {
@@ -38,28 +33,7 @@ static bool is_duplicate(const struct pcat_machine *machine,
 	return false;
 }
 
-static int number_of_part(const struct pcat_parts *parts, const struct pcat_set *cpus)
-{
-	const struct pcat_part *part = pcat_part_holding(parts, cpus);
-
-	return part ? part->number : -1;
-}
-
-static int place_on_cpu(const struct pcat_opener *opener, const struct topology *topology,
-			const struct pcat_counter *counter, int cpu,
-			struct pcat_slot *slot)
-{
-	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
-	struct pcat_set cpus = { 0 };
-	int err = pcat_domain_cpus(&arena, opener->machine, counter->pmu, cpu, &cpus);
-
-	slot->place[PMUCAT_PER_CPU] = cpu;
-	slot->place[PMUCAT_PER_SOCKET] = number_of_part(&topology->sockets, &cpus);
-	slot->place[PMUCAT_PER_NODE] = number_of_part(&topology->nodes, &cpus);
-	return err;
-}
-
-static int add_slots_of_group(struct pcat_opener *opener, const struct topology *topology,
+static int add_slots_of_group(struct pcat_opener *opener,
 			      const struct pcat_attached *attached,
 			      const struct pcat_open_group *opened)
 {
@@ -83,7 +57,7 @@ static int add_slots_of_group(struct pcat_opener *opener, const struct topology 
 		if (pcat_counts_on_cpus(opener)) {
 			if (is_duplicate(opener->machine, counter, opened->cpu))
 				continue;
-			err = place_on_cpu(opener, topology, counter, opened->cpu, &slot);
+			err = pcat_place_slot(opener, counter->pmu, opened->cpu, &slot);
 		} else if (!pcat_set_is_within(&opener->machine->online, &group->cpus)) {
 			slot.thread = attached->thread + 1;
 		}
@@ -122,15 +96,10 @@ static int note_confinement(struct pcat_opener *opener, struct pmucat_count *tot
 int pcat_add_slots(struct pcat_opener *opener, const struct pcat_attached *attached,
 		   const struct pcat_open_group *opened, size_t count)
 {
-	struct topology topology;
-	int err = pcat_list_parts(&opener->scratch, opener->machine, PCAT_LEVEL_SOCKET,
-				  &topology.sockets);
+	int err = 0;
 
-	if (!err)
-		err = pcat_list_parts(&opener->scratch, opener->machine, PCAT_LEVEL_NODE,
-				      &topology.nodes);
 	for (size_t i = 0; !err && i < count; i++)
-		err = add_slots_of_group(opener, &topology, &attached[i], &opened[i]);
+		err = add_slots_of_group(opener, &attached[i], &opened[i]);
 	pcat_for_each(total, &opener->counters->totals)
 		if (!err && !pcat_counts_on_cpus(opener))
 			err = note_confinement(opener, *total);

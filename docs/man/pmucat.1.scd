@@ -77,9 +77,17 @@ These go before or after the command.
 
 *stat* [*--event* _SPECS_] [*--all-cpus* | *--cpus* _LIST_ | *--scope* _SCOPE_ | *--pid* _PID_] [*--* _COMMAND_...]
 	Count for a command, a process or CPUs, and return the command's status.
-	*--per-cpu*, *--per-socket* and *--per-core* (a GPU's) give a row for each.
-	*--interval* _MS_ prints as it goes. *--output* _FILE_ takes the results in
-	place of standard error. *--human* shortens numbers with K, M and G.
+	*--cgroup* _CGROUP_ counts only what runs in a cgroup. *--duration* _SECONDS_
+	ends the count, and sends any command SIGTERM. *--simulate* _FILE_ counts on
+	any machine, on a virtual clock, at the rates in that file.
+
+	*--metric* _NAMES_ adds the values of metrics, and *--set* _NAME_=_VALUE_ gives
+	them a constant. *--topdown*[=_LEVEL_] draws the top-down tree.
+
+	*--per-cpu*, *--per-socket*, *--per-node*, *--per-pmu* and *--per-core* (a
+	GPU's) give a row for each. *--interval* _MS_ prints as it goes. *--output*
+	_FILE_ takes the results in place of standard error. *--format* is text, json,
+	csv or prometheus. *--human* shortens numbers with K, M and G.
 
 *doctor*
 	Explain why counting works or fails here, with the remedy.

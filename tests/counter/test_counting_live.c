@@ -356,6 +356,36 @@ static void stat_breaks_down_by_cpu_and_socket(void **state)
 	assert_true(first_number(read_file("result"), "socket") == 0);
 }
 
+static void a_software_event_falls_back_to_read(void **state)
+{
+	struct pmucat_counters *counters = open_for_user_reads("page-faults");
+
+	(void)state;
+	assert_contains(warnings_of(counters), "is read with read()");
+	assert_int_equal(pmucat_counters_start(counters), 0);
+	touch_pages(PAGES);
+	assert_int_equal(count_read_calls(counters, 3), 3);
+	assert_true(estimate_of(counters, 0) >= PAGES);
+	assert_int_equal(pmucat_counters_close(NULL, counters), 0);
+}
+
+static void tool_events_measure_time(void **state)
+{
+	(void)state;
+	/* The shell spins until it has used 20 ticks of 10 ms in user mode. */
+	write_file("spin",
+		   "while read -r _ _ _ _ _ _ _ _ _ _ _ _ _ ticks _ </proc/$$/stat &&\n"
+		   "[ $ticks -lt 20 ]; do :; done\n");
+	run_ok("pmucat stat -j -o result -e user_time,system_time sh -c 'sh spin; true'");
+	assert_in_range(first_number(read_file("result"), "raw"), 190000000, 1000000000);
+	run_ok("pmucat stat -j -o result -e duration_time,task-clock sleep 0.05");
+	assert_true(first_number(read_file("result"), "raw") >= 50000000);
+	assert_true(first_number(read_file("result"), "raw") ==
+		    first_number(read_file("result"), "elapsed"));
+	run_ok("pmucat stat -j -o result -a -e user_time sh spin");
+	assert_true(first_number(read_file("result"), "raw") > 0);
+}
+
 static void human_numbers_have_a_prefix(void **state)
 {
 	(void)state;
@@ -500,6 +530,8 @@ int main(int argc, char **argv)
 		SCRATCH_TEST(stat_follows_a_process_until_it_ends),
 		SCRATCH_TEST(intervals_are_one_object_on_each_line),
 		SCRATCH_TEST(stat_breaks_down_by_cpu_and_socket),
+		SCRATCH_TEST(a_software_event_falls_back_to_read),
+		SCRATCH_TEST(tool_events_measure_time),
 		SCRATCH_TEST(human_numbers_have_a_prefix),
 		SCRATCH_TEST(bad_usage_runs_nothing),
 		SCRATCH_TEST(a_failed_open_keeps_the_old_results),

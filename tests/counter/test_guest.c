@@ -59,6 +59,44 @@ static void a_loop_gives_its_instruction_count(void **state)
 	assert_int_equal(pmucat_counters_close(NULL, counters), 0);
 }
 
+/* The kernel's own tracepoint is the witness that no read() is made. */
+static void reads_in_user_space_count_a_loop(void **state)
+{
+	struct pmucat_counters *witness =
+		open_live("syscalls:sys_enter_read", PMUCAT_TARGET_THREAD, 0);
+	struct pmucat_counters *counters;
+
+	(void)state;
+	run_ok("echo 1 >/proc/sys/kernel/perf_user_access");
+	counters = open_for_user_reads("{instructions,cycles}:u");
+	assert_string_equal(warnings_of(counters), "");
+	assert_int_equal(pmucat_counters_start(counters), 0);
+	assert_int_equal(pmucat_counters_start(witness), 0);
+	assert_int_equal(pmucat_counters_reset(counters), 0);
+	/* The last takes a 32-bit register past its sign bit. */
+	for (uint64_t size = 30000000; size <= 3000000000; size *= 10) {
+		assert_int_equal(pmucat_counters_read_interval(counters), 0);
+		retire(size);
+		assert_int_equal(pmucat_counters_read_interval(counters), 0);
+		assert_near(estimate_of(counters, 0), size, 10000);
+		assert_near(estimate_of(counters, 1), size, 10000);
+	}
+	assert_int_equal(pmucat_counters_stop(witness), 0);
+	assert_int_equal(estimate_of(witness, 0), 0);
+	assert_int_equal(pmucat_counters_close(NULL, counters), 0);
+
+	run_ok("echo 0 >/proc/sys/kernel/perf_user_access");
+	counters = open_for_user_reads("instructions:u");
+	assert_contains(warnings_of(counters), "kernel.perf_user_access");
+	assert_int_equal(pmucat_counters_start(witness), 0);
+	count_loop(counters, 10000000);
+	assert_int_equal(pmucat_counters_stop(witness), 0);
+	assert_int_equal(estimate_of(witness, 0), 1);
+	assert_near(estimate_of(counters, 0), 10000000, 10000);
+	assert_int_equal(pmucat_counters_close(NULL, counters), 0);
+	assert_int_equal(pmucat_counters_close(NULL, witness), 0);
+}
+
 static void check_twelve_events(const char *spec)
 {
 	struct pmucat_counters *counters = open_live(spec, PMUCAT_TARGET_THREAD, 0);
@@ -290,6 +328,7 @@ int main(void)
 	const char *guest = getenv("PMUCAT_GUEST");
 	const struct CMUnitTest exact[] = {
 		SCRATCH_TEST(a_loop_gives_its_instruction_count),
+		SCRATCH_TEST(reads_in_user_space_count_a_loop),
 		SCRATCH_TEST(twelve_events_share_six_counters),
 		SCRATCH_TEST(a_region_shorter_than_a_turn_is_not_a_zero),
 		SCRATCH_TEST(a_group_that_never_runs_is_split),

@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "base/buffer.h"
 #include "base/text.h"
@@ -208,6 +209,52 @@ static void stat_counts_its_default_set_and_a_group(void **state)
 			"\"event\": \"instructions\", \"status\": \"counted\"");
 }
 
+static long count_context_switches(void)
+{
+	struct rusage usage;
+
+	assert_int_equal(getrusage(RUSAGE_THREAD, &usage), 0);
+	return usage.ru_nvcsw + usage.ru_nivcsw;
+}
+
+/* This guest does not share its clock, so each context switch costs one read(). */
+static void reads_in_user_space_make_no_read_call(void **state)
+{
+	const char *spec = text_of("{%s,%s}", on_first_core("event=0xc4", ""),
+				   on_first_core("event=0xc5", ""));
+	/* The guest's patch puts a prefix on the file's name. */
+	const char *setting = text_of("/sys/bus/event_source/devices/%s/*rdpmc",
+				      is_hybrid() ? "cpu_core" : "cpu");
+	struct pmucat_counters *counters;
+	unsigned int calls;
+	long switches;
+
+	(void)state;
+	move_to_cpu(0);
+	counters = open_for_user_reads(spec);
+	assert_lacks(warnings_of(counters), "read()");
+	assert_int_equal(pmucat_counters_start(counters), 0);
+	switches = count_context_switches();
+	assert_int_equal(pmucat_counters_reset(counters), 0);
+	calls = count_read_calls(counters, 1000);
+	switches = count_context_switches() - switches;
+	print_message("%u calls of read() in 1000 reads, with %ld context switches\n",
+		      calls, switches);
+	assert_true(calls <= switches);
+	for (size_t i = 0; i < 2; i++)
+		assert_in_range(estimate_of(counters, i), 1000L * STEP,
+				(1002 + 4 * switches) * STEP);
+	assert_all_counted(counters);
+
+	run_ok("echo 0 | tee %s", setting);
+	counters = open_for_user_reads(spec);
+	assert_contains(warnings_of(counters), "is read with read()");
+	assert_int_equal(pmucat_counters_start(counters), 0);
+	assert_int_equal(count_read_calls(counters, 10), 10);
+	assert_all_counted(counters);
+	run_ok("echo 1 | tee %s", setting);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -219,6 +266,7 @@ int main(void)
 		SCRATCH_TEST(top_down_events_get_their_leader),
 		SCRATCH_TEST(a_thread_counts_on_the_kind_of_core_that_it_runs_on),
 		SCRATCH_TEST(amd_s_uncores_count),
+		SCRATCH_TEST(reads_in_user_space_make_no_read_call),
 		SCRATCH_TEST(stat_counts_its_default_set_and_a_group),
 	};
 

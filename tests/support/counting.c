@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "counter/counters.h"
+
 uint64_t estimate_of(const struct pmucat_counters *counters, size_t position)
 {
 	const struct pmucat_count *count = pmucat_counters_get(counters, position);
@@ -53,4 +55,40 @@ struct pmucat_counters *open_live(const char *spec, enum pmucat_target target, i
 		fail_msg("%s", pmucat_get_error(cat));
 	pmucat_close(cat);
 	return counters;
+}
+
+static unsigned int read_calls;
+
+static ssize_t read_and_count(void *context, int fd, void *bytes, size_t size)
+{
+	read_calls++;
+	return pcat_real_system()->read(context, fd, bytes, size);
+}
+
+struct pmucat_counters *open_for_user_reads(const char *spec)
+{
+	static struct pcat_system system;
+	struct pmucat_counter_options options = {
+		.size = sizeof(options),
+		.flags = PMUCAT_READ_IN_USER_SPACE,
+	};
+	const char *specs[] = { spec, NULL };
+	struct pmucat_counters *counters = NULL;
+	struct pmucat *cat;
+
+	system = *pcat_real_system();
+	system.read = read_and_count;
+	if (pmucat_open(NULL, &cat) ||
+	    pcat_counters_open(&system, cat, specs, &options, &counters))
+		fail_msg("%s", pmucat_get_error(cat));
+	pmucat_close(cat);
+	return counters;
+}
+
+unsigned int count_read_calls(struct pmucat_counters *counters, unsigned int reads)
+{
+	read_calls = 0;
+	while (reads--)
+		assert_int_equal(pmucat_counters_read(counters), 0);
+	return read_calls;
 }

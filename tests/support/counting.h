@@ -13,3 +13,8 @@ void touch_pages(size_t count);
 
 /* Counters on the running kernel; spec may be NULL. */
 struct pmucat_counters *open_live(const char *spec, enum pmucat_target target, int pid);
+
+/* The same for this thread, with reads in user space. */
+struct pmucat_counters *open_for_user_reads(const char *spec);
+/* How often such counters call read() when they are read that many times. */
+unsigned int count_read_calls(struct pmucat_counters *counters, unsigned int reads);

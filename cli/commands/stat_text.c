@@ -1,0 +1,201 @@
+/* stat's results as tables for people. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/commands/stat_report.h"
+#include "cli/text/output.h"
+#include "cli/text/table.h"
+
+enum {
+	TIME,
+	PART,
+	VALUE,
+	UNIT,
+	NAME,
+	NOTE,
+	COLUMN_COUNT,
+};
+
+static char *format_human(double value)
+{
+	static const char prefixes[] = "KMGTPEZY";
+	size_t prefix = 0;
+
+	/* What would round to 1000.00 takes the next prefix. */
+	for (value /= 1000; value >= 999.995 && prefixes[prefix + 1]; prefix++)
+		value /= 1000;
+	return format_text("%.2f %c", value, prefixes[prefix]);
+}
+
+static char *format_value(const struct report *report, const struct pmucat_count *count)
+{
+	double value = pmucat_count_get_value(count);
+	uint64_t estimate = 0;
+	int err = pmucat_count_get_estimate(count, &estimate);
+
+	if (err == -ENODATA)
+		return format_text("not %s",
+				   pmucat_count_get_status(count) == PMUCAT_NOT_COUNTED
+					   ? "counted"
+					   : "supported");
+	if (report->is_human && value >= 1000)
+		return format_human(value);
+	if (err || (value > 0 && value < 0.1))
+		return format_text("%.3g", value);
+	if (pmucat_count_get_scale(count) == 1)
+		return format_text("%" PRIu64, estimate);
+	return format_text("%.2f", value);
+}
+
+/* The table borrows the columns, which this fills. */
+static struct table *new_table(const struct report *report, const char *name_heading,
+			       struct column *columns)
+{
+	const struct breakdown *breakdown = report->breakdown;
+	const struct column wanted[COLUMN_COUNT] = {
+		[TIME] = { .heading = "TIME", .is_number = true, .is_optional = true },
+		[PART] = { .heading = breakdown ? breakdown->heading : "",
+			   .is_number = breakdown && breakdown->kind != PMUCAT_PER_PMU,
+			   .is_optional = true },
+		[VALUE] = { .heading = "VALUE", .is_number = true },
+		[UNIT] = { .heading = "UNIT", .is_optional = true },
+		[NAME] = { .heading = name_heading },
+		[NOTE] = { .heading = "NOTE", .is_optional = true },
+	};
+
+	memcpy(columns, wanted, sizeof(wanted));
+	return table_new(columns, COLUMN_COUNT);
+}
+
+static void start_row(const struct report *report, const struct round *round,
+		      struct table *table)
+{
+	table_add_row(table);
+	if (report->has_intervals)
+		table_set(table, TIME, "%.3f", round->seconds);
+}
+
+/* -1 stands for what no one socket or node holds. */
+static void set_part_number(struct table *table, int64_t number)
+{
+	if (number >= 0)
+		table_set(table, PART, "%" PRId64, number);
+	else
+		table_set(table, PART, "all");
+}
+
+/* The remark may be NULL. coverage is the fraction of the time with a counter. */
+static void set_note(const struct round *round, struct table *table, const char *remark,
+		     double coverage)
+{
+	char share[48];
+	const char *notes[3] = { "", "", "" };
+	size_t count = 0;
+
+	snprintf(share, sizeof(share), "counted %.2f%% of the time", 100 * coverage);
+	if (pmucat_counters_are_simulated(round->counters))
+		notes[count++] = "simulated";
+	if (remark)
+		notes[count++] = remark;
+	if (coverage < 0.99995)
+		notes[count++] = share;
+	table_set(table, NOTE, "%s%s%s%s%s", notes[0], count > 1 ? "; " : "", notes[1],
+		  count > 2 ? "; " : "", notes[2]);
+}
+
+static void add_count(const struct report *report, const struct round *round,
+		      struct table *table, struct row row)
+{
+	const struct pmucat_count *count = row.count;
+	bool is_user_only = pmucat_count_is_user_only(count);
+	bool is_host_only = pmucat_count_is_host_only(count);
+	char *value = format_value(report, count);
+	uint64_t estimate;
+	int err = pmucat_count_get_estimate(count, &estimate);
+
+	start_row(report, round, table);
+	if (*pmucat_count_get_part_pmu(count))
+		table_set(table, PART, "%s", pmucat_count_get_part_pmu(count));
+	else if (row.is_part)
+		set_part_number(table, pmucat_count_get_part_number(count));
+	table_set(table, VALUE, "%s", value);
+	table_set(table, UNIT, "%s", pmucat_count_get_unit(count));
+	table_set(table, NAME, "%s%s%s%s", pmucat_count_get_name(count),
+		  is_user_only || is_host_only ? ":" : "", is_user_only ? "u" : "",
+		  is_host_only ? "H" : "");
+	set_note(round, table, err == -EOVERFLOW ? "passes 64 bits" : NULL,
+		 err == -ENODATA ? 1
+				 : (double)pmucat_count_get_running(count) /
+					   (double)pmucat_count_get_enabled(count));
+	free(value);
+}
+
+/* Returns whether it is news. */
+static bool note_problem(struct report *report, const char *problem)
+{
+	if (!report->problems)
+		report->problems = new_object();
+	if (!*problem || json_object_get(report->problems, problem))
+		return false;
+	json_object_set_new_nocheck(report->problems, problem, json_true());
+	return true;
+}
+
+/* The reason comes after all the events that it holds for. */
+static void print_problem(FILE *file, const struct round *round, const char *problem)
+{
+	const char *previous = NULL;
+
+	for (size_t i = 0; i < round->row_count; i++) {
+		const char *name = pmucat_count_get_name(round->rows[i].count);
+
+		if (strcmp(pmucat_count_get_problem(round->rows[i].count), problem) ||
+		    (previous && !strcmp(previous, name)))
+			continue;
+		fputs(previous ? ", " : "\n", file);
+		print_safely(file, name);
+		previous = name;
+	}
+	fputs(":\n  ", file);
+	print_safely(file, problem);
+	fputc('\n', file);
+}
+
+static void print_warning(FILE *file, const char *warning)
+{
+	fputs("warning: ", file);
+	print_safely(file, warning);
+	fputc('\n', file);
+}
+
+void print_new_remarks(struct report *report, const struct round *round, FILE *file)
+{
+	for (size_t i = 0; i < round->row_count; i++) {
+		const char *problem = pmucat_count_get_problem(round->rows[i].count);
+
+		if (note_problem(report, problem))
+			print_problem(file, round, problem);
+	}
+	while (pmucat_counters_get_warning(round->counters, report->warnings))
+		print_warning(file, pmucat_counters_get_warning(round->counters,
+								report->warnings++));
+}
+
+void print_text_round(struct report *report, const struct round *round)
+{
+	struct column columns[COLUMN_COUNT];
+	struct table *table = new_table(report, "EVENT", columns);
+
+	if (report->rounds)
+		fputc('\n', round->file);
+	for (size_t i = 0; i < round->row_count; i++)
+		add_count(report, round, table, round->rows[i]);
+	table_finish(table, round->file);
+	if (!report->has_intervals)
+		fprintf(round->file, "\n%.6f %sseconds elapsed\n", round->seconds,
+			pmucat_counters_are_simulated(round->counters) ? "simulated "
+								       : "");
+	print_new_remarks(report, round, round->file);
+}
