@@ -8,13 +8,14 @@
 #include "catalog/machines/progress.h"
 #include "catalog/machines/summary.h"
 #include "catalog/open.h"
+#include "catalog/plan/plan.h"
 #include "sysfs/pack.h"
 
 /* A writer must get its turn during a long check. */
 #define MACHINES_PER_LOCK 64
 
 struct pmucat_verdict {
-	const char *code; /* NULL if the spec resolves */
+	const char *code; /* NULL if the spec passes */
 	const char *message;
 	struct pcat_strings warnings;
 };
@@ -66,12 +67,39 @@ static int digest_kind(const struct pcat_facts *facts, struct pcat_digest *diges
 	return 0;
 }
 
+/* Events that are neither in braces nor pinned can always take turns. */
+static bool needs_plan(const struct pmucat_configs *configs)
+{
+	pcat_for_each(config, &configs->list) {
+		if (config->group || config->settings.modifiers.pinned)
+			return true;
+	}
+	return false;
+}
+
+static int refuse_as_driver_would(struct pcat_diag *diag,
+				  const struct pmucat_configs *configs)
+{
+	pcat_for_each(config, &configs->list) {
+		if (config->driver_refusal)
+			return pcat_refuse(diag, PCAT_UNAVAILABLE, "%s",
+					   config->driver_refusal);
+	}
+	return 0;
+}
+
 static int judge(struct pcat_arena *arena, struct pcat_view *view, const char *spec,
 		 struct pmucat_verdict *verdict)
 {
 	PCAT_SCOPED_CONFIGS struct pmucat_configs *configs = NULL;
+	PCAT_SCOPED_PLAN struct pmucat_plan *plan = NULL;
+	const struct pcat_strings *warnings;
 	int err = pcat_encode_spec(view, spec, &configs);
 
+	if (!err)
+		err = refuse_as_driver_would(view->diag, configs);
+	if (!err && needs_plan(configs))
+		err = pcat_plan_on_view(view, configs, 0, &plan);
 	if (err == -ENOMEM || (err && !view->diag->refusal))
 		return err;
 	if (err) {
@@ -79,9 +107,10 @@ static int judge(struct pcat_arena *arena, struct pcat_view *view, const char *s
 		verdict->message = pcat_diag_message(view->diag);
 		return pcat_adopt(arena, &verdict->message);
 	}
-	for (size_t i = 0; !err && i < configs->warnings.count; i++)
+	warnings = plan ? &plan->warnings : &configs->warnings;
+	for (size_t i = 0; !err && i < warnings->count; i++)
 		err = pcat_strings_add(arena, &verdict->warnings, "%s",
-				       configs->warnings.items[i]);
+				       warnings->items[i]);
 	return err;
 }
 
@@ -163,7 +192,7 @@ static int check_machine(struct checker *checker, const char *word)
 				   : -ENOMEM;
 }
 
-/* Any command may store the host, so whether it is there must not decide a check. */
+/* Leaves out the host, which any command may have stored without the user asking. */
 static int list_stored(struct pmucat *cat, struct pcat_arena *arena,
 		       struct pcat_strings *names)
 {

@@ -21,6 +21,8 @@ struct pmucat_config {
 	bool is_generic;    /* of type 0 or 3 */
 	bool has_own_terms; /* the spec changed the definition's words */
 	bool is_narrowed;   /* its CPUs are not its PMU's */
+	/* Why the kernel will refuse to open it, as a whole sentence; or NULL. */
+	const char *driver_refusal;
 	struct pcat_set cpus;
 	const char *cpus_text;
 	enum pcat_level domain;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "catalog/encode/configs.h"
+#include "catalog/encode/driver.h"
 #include "catalog/encode/globs.h"
 #include "catalog/encode/placement.h"
 
@@ -77,7 +78,11 @@ static int add_config(struct encoder *encoder, const struct pcat_draft *draft,
 	config->is_narrowed = !pcat_set_equal(cpus, &draft->pmu->cpus);
 	config->domain = draft->pmu->domain;
 	leave_to_leader(encoder->configs, config);
-	if (pcat_adopt(arena, &config->pmu) ||
+	if (pcat_warn_of_driver(encoder->resolver.arena, encoder->resolver.machine, draft,
+				config->spec, &encoder->warnings,
+				&config->driver_refusal) ||
+	    pcat_adopt(arena, &config->driver_refusal) ||
+	    pcat_adopt(arena, &config->pmu) ||
 	    pcat_adopt(arena, &config->settings.label) ||
 	    pcat_adopt(arena, &config->settings.perf_terms))
 		return -ENOMEM;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "catalog/encode/driver.h"
 #include "catalog/encode/libpfm_names.h"
 #include "catalog/encode/libpfm_shared.h"
 #include "catalog/encode/unknown.h"
@@ -125,11 +126,13 @@ static bool is_being_expanded(const struct pcat_resolver *resolver,
 	return false;
 }
 
+/* A target that the kernel will refuse is taken only if no other resolves. */
 static int try_targets(struct pcat_resolver *resolver, const struct pcat_entry *alias,
 		       const struct pcat_set *allowed, struct pcat_drafts *drafts)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer reasons = { 0 };
 	enum pcat_refusal refusal = PCAT_UNAVAILABLE;
+	struct pcat_drafts last_resort = { 0 };
 
 	pcat_for_each(target, alias->targets) {
 		struct pcat_spec spec;
@@ -141,6 +144,13 @@ static int try_targets(struct pcat_resolver *resolver, const struct pcat_entry *
 		for (size_t i = 0; !err && i < drafts->count; i++) {
 			drafts->items[i].alias = alias;
 			drafts->items[i].alias_target = *target;
+		}
+		if (!err)
+			err = pcat_driver_refuses_any(resolver->machine, drafts);
+		if (err > 0) {
+			last_resort = last_resort.count ? last_resort : *drafts;
+			*drafts = (struct pcat_drafts){ 0 };
+			continue;
 		}
 		if (!err || err == -ENOMEM || !resolver->diag->refusal ||
 		    resolver->alias_steps > PCAT_MAX_ALIAS_STEPS)
@@ -154,6 +164,10 @@ static int try_targets(struct pcat_resolver *resolver, const struct pcat_entry *
 	}
 	if (reasons.failed)
 		return -ENOMEM;
+	if (last_resort.count) {
+		*drafts = last_resort;
+		return 0;
+	}
 	return pcat_refuse(resolver->diag, refusal,
 			   "the alias '%s' does not resolve here: %s",
 			   alias->definition->name, pcat_buffer_text(&reasons));

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "catalog/encode/driver.h"
 #include "catalog/encode/names.h"
 
 struct lister {
@@ -51,6 +52,7 @@ static int add_on_label(struct lister *lister, const struct pcat_entry *entry,
 	const struct pcat_machine *machine = lister->resolver.machine;
 	struct pcat_draft draft = { 0 };
 	struct pcat_set accepting = { 0 };
+	const char *refusal = NULL;
 	const char *problem = NULL;
 
 	pcat_set_for_each(position, pmus) {
@@ -59,10 +61,13 @@ static int add_on_label(struct lister *lister, const struct pcat_entry *entry,
 				    draft.pmu->layout == pmu->layout && !pmu->problem;
 
 		if (!is_like_last &&
-		    pcat_draft_start(&scratch, machine, entry, pmu, &draft))
+		    (pcat_draft_start(&scratch, machine, entry, pmu, &draft) ||
+		     pcat_find_driver_refusal(machine, &draft, &refusal)))
 			return -ENOMEM;
 		if (draft.refusal)
 			problem = problem ? problem : draft.reason;
+		else if (refusal)
+			problem = problem ? problem : refusal;
 		else if (pcat_set_is_empty(&pmu->cpus) &&
 			 (pmu->kind == PCAT_PMU_UNCORE ||
 			  pmu->facts->files[PCAT_FILE_CPUS]))
@@ -117,7 +122,7 @@ static int add_alias(struct lister *lister, const struct pcat_entry *entry)
 	struct pcat_entry listed = *entry;
 	struct pcat_drafts drafts = { 0 };
 	struct pcat_set pmus = { 0 };
-	const char *problem;
+	const char *problem = NULL;
 	int err;
 
 	if (!definition)
@@ -134,10 +139,17 @@ static int add_alias(struct lister *lister, const struct pcat_entry *entry)
 		return problem ? add_event(lister, &listed, "", &pmus, problem) : -ENOMEM;
 	}
 	pcat_for_each(draft, &drafts) {
-		if (!draft->refusal &&
+		const char *refusal;
+
+		if (pcat_find_driver_refusal(resolver->machine, draft, &refusal))
+			return -ENOMEM;
+		problem = refusal ? refusal : problem;
+		if (!draft->refusal && !refusal &&
 		    pcat_set_add(resolver->arena, &pmus, draft->pmu->position))
 			return -ENOMEM;
 	}
+	if (problem && pcat_set_is_empty(&pmus))
+		return add_event(lister, &listed, "", &pmus, problem);
 	definition->description = drafts.items[0].entry.definition->description;
 	definition->scale = drafts.items[0].entry.definition->scale;
 	definition->unit = drafts.items[0].entry.definition->unit;

@@ -180,9 +180,10 @@ static int list_own_sources(const struct kind_writer *writer,
 
 	for (size_t i = 0; !err && i < pcat_source_count; i++) {
 		request.source = pcat_sources[i].source;
-		if (pcat_sources[i].read == pcat_read_pmu_events ||
-		    pcat_sources[i].read == pcat_read_generic)
-			err = pcat_sources[i].read(&request, entries);
+		if (pcat_sources[i].read == pcat_read_pmu_events)
+			err = pcat_read_pmu_events(&request, entries);
+		else if (pcat_sources[i].read == pcat_read_generic)
+			err = pcat_read_generic_by_pmu(&request, entries);
 	}
 	if (!err)
 		err = pcat_libpfm_source_new(pcat_db_diag(writer->db), writer->arena,

@@ -3,16 +3,8 @@
 
 #include "catalog/encode/configs.h"
 #include "catalog/handle/view.h"
-#include "catalog/hardware/counter_rules.h"
+#include "catalog/hardware/constraints.h"
 #include "catalog/plan/schedule.h"
-
-/* Where a count of counters comes from. */
-enum pcat_basis {
-	PCAT_FROM_MACHINE,
-	PCAT_FROM_TABLE,
-	PCAT_BUILT_IN,
-	PCAT_ASSUMED,
-};
 
 enum pcat_watchdog {
 	PCAT_NO_WATCHDOG,
@@ -21,10 +13,7 @@ enum pcat_watchdog {
 };
 
 struct pcat_supply {
-	const struct pcat_pmu *pmu;
-	const struct pcat_model *model;
-	int general; /* 0 for no limit */
-	enum pcat_basis basis;
+	struct pcat_pmu_counters counters;
 	enum pcat_watchdog watchdog;
 	struct pcat_demand watchdog_demand;
 };
@@ -52,12 +41,7 @@ int pcat_find_demand(struct pcat_constraints *constraints,
 		     const struct pcat_supply *supply, const struct pmucat_config *config,
 		     struct pcat_demand *demand);
 
-static inline bool pcat_is_topdown(const struct pcat_demand *demand)
-{
-	return demand->counters >= PCAT_TOPDOWN(0);
-}
-
 static inline bool pcat_is_slots(const struct pcat_demand *demand)
 {
-	return demand->values[PCAT_SLOTS_MODE] && !pcat_is_topdown(demand);
+	return demand->values[PCAT_SLOTS_MODE].tag && !pcat_is_topdown(demand);
 }

@@ -88,29 +88,28 @@ static size_t bound_by_counters(const struct packer *packer)
 
 static int compare_values(const void *left, const void *right)
 {
-	uint64_t first = *(const uint64_t *)left;
-	uint64_t second = *(const uint64_t *)right;
-
-	return (first > second) - (first < second);
+	return pcat_compare_register_values(left, right);
 }
 
 /* values has room for one from each item. */
-static size_t bound_by_register(const struct packer *packer, int kind, uint64_t *values)
+static size_t bound_by_register(const struct packer *packer, int kind,
+				struct pcat_register_value *values)
 {
 	size_t distinct = 0;
 	size_t count = 0;
 
 	for (size_t i = 0; i < packer->count; i++) {
 		values[count] = packer->items[i].demand->values[kind];
-		count += values[count] != 0;
+		count += values[count].tag != 0;
 	}
 	pcat_sort_items(values, count, sizeof(*values), compare_values);
 	for (size_t i = 0; i < count; i++)
-		distinct += !i || values[i] != values[i - 1];
+		distinct += !i || compare_values(&values[i], &values[i - 1]);
 	return divide_up(distinct, pcat_register_kinds[kind].count);
 }
 
-static size_t find_lower_bound(const struct packer *packer, uint64_t *values)
+static size_t find_lower_bound(const struct packer *packer,
+			       struct pcat_register_value *values)
 {
 	size_t bound = larger(bound_by_counters(packer),
 			      divide_up(packer->count, PCAT_MAX_GROUP_MEMBERS));
@@ -197,7 +196,7 @@ int pcat_pack(struct pcat_arena *arena, const struct pcat_schedule *base,
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	struct item *items = pcat_alloc(&scratch, count, sizeof(*items));
 	struct pcat_schedule *groups = pcat_alloc(&scratch, count, sizeof(*groups));
-	uint64_t *values = pcat_alloc(&scratch, count, sizeof(*values));
+	struct pcat_register_value *values = pcat_alloc(&scratch, count, sizeof(*values));
 	struct packer packer = { base, items, count, groups, 0 };
 	size_t unlimited = SIZE_MAX;
 

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "base/limits.h"
 #include "catalog/plan/planner.h"
 
@@ -37,12 +39,16 @@ void pcat_schedule_pinned(const struct pcat_pmu_plan *pmu_plan,
 	}
 }
 
-/* slots, or a top-down event that lacks it; else the first hardware event. */
+/*
+ * slots, or a top-down event that lacks it. Else the first event with a device filter,
+ * which the driver wants on the leader, or else the first hardware event.
+ */
 static const struct pcat_request *choose_leader(const struct pcat_requests *members)
 {
 	const struct pcat_request *hardware = NULL;
 	const struct pcat_request *topdown = NULL;
 	const struct pcat_request *slots = NULL;
+	const struct pcat_request *filtered = NULL;
 
 	for (size_t i = members->count; i--;) {
 		const struct pcat_request *member = members->items[i];
@@ -50,15 +56,18 @@ static const struct pcat_request *choose_leader(const struct pcat_requests *memb
 		hardware = member->is_software ? hardware : member;
 		topdown = pcat_is_topdown(&member->demand) ? member : topdown;
 		slots = pcat_is_slots(&member->demand) ? member : slots;
+		filtered = member->demand.values[PCAT_DEVICE_FILTER].bits ? member
+									  : filtered;
 	}
 	if (topdown)
 		return slots ? slots : topdown;
+	if (filtered)
+		return filtered;
 	return hardware ? hardware : members->items[0];
 }
 
 /* It counts where the top-down event does, and in the same modes. */
 static const struct pmucat_config *make_slots(struct pcat_arena *arena,
-					      const struct pcat_supply *supply,
 					      const struct pmucat_config *topdown)
 {
 	static const struct pcat_definition definition = {
@@ -86,7 +95,7 @@ static const struct pmucat_config *make_slots(struct pcat_arena *arena,
 	slots->has_own_terms = false;
 	slots->settings = (struct pcat_settings){
 		.type = topdown->settings.type,
-		.words = { supply->model->design->slots_code },
+		.words = { PCAT_SLOTS_CODE },
 		.modifiers = topdown->settings.modifiers,
 	};
 	return slots;
@@ -103,14 +112,14 @@ static int add_member(struct pcat_arena *arena, struct pmucat_group *group,
 	return pcat_append(arena, &group->members, member);
 }
 
-static int add_members(struct pcat_arena *arena, const struct pcat_supply *supply,
-		       const struct pcat_requests *members, struct pmucat_group *group)
+static int add_members(struct pcat_arena *arena, const struct pcat_requests *members,
+		       struct pmucat_group *group)
 {
 	const struct pcat_request *leader = choose_leader(members);
 	struct pcat_request added = { .position = PCAT_ADDED_LEADER };
 
 	if (pcat_is_topdown(&leader->demand)) {
-		added.config = make_slots(arena, supply, leader->config);
+		added.config = make_slots(arena, leader->config);
 		leader = &added;
 	}
 	if (!leader->config || add_member(arena, group, leader))
@@ -126,15 +135,15 @@ static int warn_of_supply(struct pmucat_plan *plan, const struct pcat_supply *su
 			  const struct pmucat_config *member)
 {
 	struct pcat_arena *arena = &plan->arena;
-	const char *label = pcat_pmu_label(supply->pmu);
+	const char *label = pcat_pmu_label(supply->counters.pmu);
 	int err = 0;
 
-	if (supply->basis == PCAT_ASSUMED)
+	if (supply->counters.basis == PCAT_ASSUMED)
 		err = pcat_strings_add(
 			arena, &plan->warnings,
 			"assumed that %s has %d general counters; %s", label,
-			supply->general,
-			supply->model->flags & PCAT_MODEL_DOUBLES_WITHOUT_SMT
+			supply->counters.general,
+			supply->counters.design->flags & PCAT_DOUBLES_WITHOUT_SMT
 				? "it has twice as many if the firmware turned SMT off"
 				: "no imported table tells");
 	if (!err && supply->watchdog == PCAT_WATCHDOG_LIKELY)
@@ -150,6 +159,35 @@ static int warn_of_supply(struct pmucat_plan *plan, const struct pcat_supply *su
 	return err;
 }
 
+static int compare_requests(const void *left, const void *right)
+{
+	const struct pcat_request *first = *(const struct pcat_request *const *)left;
+	const struct pcat_request *second = *(const struct pcat_request *const *)right;
+	int order = pcat_compare_demands(&first->demand, &second->demand);
+
+	return order ? order
+		     : (first->position > second->position) -
+			       (first->position < second->position);
+}
+
+/* A driver that assigns counters in order needs the events with the fewest choices first.
+ */
+static int order_members(struct pcat_arena *arena, const struct pcat_supply *supply,
+			 const struct pcat_requests *members,
+			 struct pcat_requests *ordered)
+{
+	*ordered = *members;
+	if (!(supply->counters.design->flags & PCAT_ASSIGNS_IN_ORDER) ||
+	    members->items[0]->config->group)
+		return 0;
+	ordered->items = pcat_alloc(arena, members->count, sizeof(void *));
+	if (!ordered->items)
+		return -ENOMEM;
+	memcpy(ordered->items, members->items, members->count * sizeof(void *));
+	pcat_sort(ordered, compare_requests);
+	return 0;
+}
+
 int pcat_add_group(struct pcat_planner *planner, const struct pcat_pmu_plan *pmu_plan,
 		   const struct pcat_requests *members, const struct pcat_set *cpus)
 {
@@ -159,16 +197,18 @@ int pcat_add_group(struct pcat_planner *planner, const struct pcat_pmu_plan *pmu
 					     [PCAT_ASSUMED] = "assumed" };
 	struct pcat_arena *arena = &planner->plan->arena;
 	const struct pcat_supply *supply = &pmu_plan->supply;
+	struct pcat_requests ordered;
 	struct pmucat_group group = {
-		.pmu_position = supply->pmu->position,
+		.pmu_position = supply->counters.pmu->position,
 		.cpus_text = pcat_set_text(arena, cpus),
 		.first_position = members->items[0]->position,
-		.counters = supply->general,
-		.counters_source = bases[supply->basis],
+		.counters = supply->counters.general,
+		.counters_source = bases[supply->counters.basis],
 	};
 
 	if (!group.cpus_text || pcat_set_copy(arena, &group.cpus, cpus) ||
-	    add_members(arena, supply, members, &group) ||
+	    order_members(planner->scratch, supply, members, &ordered) ||
+	    add_members(arena, &ordered, &group) ||
 	    warn_of_supply(planner->plan, supply, members->items[0]->config))
 		return -ENOMEM;
 	return pcat_append(arena, &planner->plan->groups, group);
@@ -234,6 +274,25 @@ static void print_shortage(struct pcat_buffer *text, const struct pcat_requests 
 		pcat_buffer_printf(text, ", with %zu held by pinned events", held);
 }
 
+/* The members of a user's group keep their order, which matters to some drivers. */
+static bool fits_in_order(const struct pcat_supply *supply,
+			  const struct pcat_requests *members)
+{
+	uint64_t used = 0;
+
+	if (!(supply->counters.design->flags & PCAT_ASSIGNS_IN_ORDER) ||
+	    !members->items[0]->config->group)
+		return true;
+	pcat_for_each(member, members) {
+		uint64_t choices = (*member)->demand.counters & ~used;
+
+		if ((*member)->demand.width && !choices)
+			return false;
+		used |= choices & -choices;
+	}
+	return true;
+}
+
 struct misfit {
 	struct pcat_buffer reason; /* empty if they fit */
 	bool is_certain;
@@ -249,9 +308,15 @@ static void find_misfit(const struct pcat_pmu_plan *pmu_plan,
 	struct pcat_schedule schedule;
 
 	pcat_schedule_pinned(pmu_plan, cpus, members, &schedule);
-	if (schedule_members(&schedule, members, &shortage))
+	if (schedule_members(&schedule, members, &shortage)) {
+		misfit->is_certain = !fits_in_order(&pmu_plan->supply, members);
+		if (misfit->is_certain)
+			pcat_buffer_add(
+				&misfit->reason,
+				"the driver hands out counters in order, so the events that can use the fewest must come first");
 		return;
-	misfit->is_certain = pmu_plan->supply.basis != PCAT_ASSUMED;
+	}
+	misfit->is_certain = pmu_plan->supply.counters.basis != PCAT_ASSUMED;
 	unwatched.supply.watchdog = PCAT_NO_WATCHDOG;
 	pcat_schedule_pinned(&unwatched, cpus, members, &pinned);
 	schedule = pinned;
@@ -262,8 +327,10 @@ static void find_misfit(const struct pcat_pmu_plan *pmu_plan,
 			"it needs the counter that the NMI watchdog holds ('sysctl kernel.nmi_watchdog=0' frees it)");
 		return;
 	}
-	/* Only the number of general counters is ever in doubt. */
+	/* Of the counters, only the number of general ones is ever in doubt. */
 	misfit->is_certain |= !(shortage.counters & PCAT_GENERAL);
+	if (shortage.registers && shortage.registers->is_assumed)
+		misfit->is_certain = false;
 	print_shortage(&misfit->reason, members, &pinned, &shortage);
 }
 
@@ -283,6 +350,18 @@ static const char *find_conflict(const struct pcat_requests *members)
 	return NULL;
 }
 
+bool pcat_only_lacks_room(const struct pcat_pmu_plan *pmu_plan,
+			  const struct pcat_requests *members,
+			  const struct pcat_set *cpus)
+{
+	struct pcat_shortage shortage;
+	struct pcat_schedule schedule;
+
+	pcat_schedule_pinned(pmu_plan, cpus, members, &schedule);
+	return !find_conflict(members) &&
+	       !schedule_members(&schedule, members, &shortage);
+}
+
 int pcat_add_given_group(struct pcat_planner *planner,
 			 const struct pcat_pmu_plan *pmu_plan,
 			 const struct pcat_requests *members, const struct pcat_set *cpus)
@@ -290,7 +369,7 @@ int pcat_add_given_group(struct pcat_planner *planner,
 	const struct pcat_request *first = members->items[0];
 	const char *conflict = first->config->group ? find_conflict(members) : NULL;
 	const char *names = pcat_describe_requests(planner->scratch, members);
-	const char *label = pcat_pmu_label(pmu_plan->supply.pmu);
+	const char *label = pcat_pmu_label(pmu_plan->supply.counters.pmu);
 	struct pmucat_plan *plan = planner->plan;
 	struct misfit misfit = { 0 };
 	const char *reason;

@@ -23,19 +23,17 @@ static int fill_plan(struct pcat_planner *planner)
 	return err;
 }
 
-int pcat_plan_configs(struct pmucat *cat, const struct pmucat_configs *configs,
+int pcat_plan_on_view(struct pcat_view *view, const struct pmucat_configs *configs,
 		      unsigned int flags, struct pmucat_plan **plan)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
-	struct pcat_planner planner = { .view = cat->view,
-					.diag = &cat->diag,
+	struct pcat_planner planner = { .view = view,
+					.diag = view->diag,
 					.scratch = &scratch,
 					.flags = flags,
 					.steps = PCAT_MAX_PLAN_STEPS };
-	int err = pcat_need_view(cat);
+	int err;
 
-	if (err)
-		return err;
 	planner.plan = calloc(1, sizeof(*planner.plan));
 	if (!planner.plan)
 		return -ENOMEM;
@@ -46,6 +44,14 @@ int pcat_plan_configs(struct pmucat *cat, const struct pmucat_configs *configs,
 	else
 		*plan = planner.plan;
 	return err;
+}
+
+int pcat_plan_configs(struct pmucat *cat, const struct pmucat_configs *configs,
+		      unsigned int flags, struct pmucat_plan **plan)
+{
+	int err = pcat_need_view(cat);
+
+	return err ? err : pcat_plan_on_view(cat->view, configs, flags, plan);
 }
 
 int pmucat_plan_groups(struct pmucat *cat, const char *const *specs,

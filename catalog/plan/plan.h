@@ -45,6 +45,9 @@ enum pcat_plan_flag {
  */
 int pcat_plan_configs(struct pmucat *cat, const struct pmucat_configs *configs,
 		      unsigned int flags, struct pmucat_plan **plan);
+/* The same for the configs of any view. */
+int pcat_plan_on_view(struct pcat_view *view, const struct pmucat_configs *configs,
+		      unsigned int flags, struct pmucat_plan **plan);
 
 #define PCAT_SCOPED_PLAN PCAT_CLEANUP(pcat_plan_release)
 void pcat_plan_release(struct pmucat_plan **plan);

@@ -72,7 +72,11 @@ void pcat_schedule_pinned(const struct pcat_pmu_plan *pmu_plan,
 /* Adds the members to the plan as its last group. */
 int pcat_add_group(struct pcat_planner *planner, const struct pcat_pmu_plan *pmu_plan,
 		   const struct pcat_requests *members, const struct pcat_set *cpus);
-/* The same for members that must stay together: refuses or warns if they do not fit. */
+/* Whether they could be one group but for a lack of counters or registers. */
+bool pcat_only_lacks_room(const struct pcat_pmu_plan *pmu_plan,
+			  const struct pcat_requests *members,
+			  const struct pcat_set *cpus);
+/* Adds members that must stay together: refuses or warns if they do not fit. */
 int pcat_add_given_group(struct pcat_planner *planner,
 			 const struct pcat_pmu_plan *pmu_plan,
 			 const struct pcat_requests *members,

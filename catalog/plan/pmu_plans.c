@@ -54,7 +54,7 @@ static int add_request(struct sorter *sorter, struct pcat_request *request, int 
 		return pcat_fail(
 			planner->diag, -E2BIG,
 			"more than %d events are for %s; ask for fewer at a time",
-			PCAT_MAX_PLANNED_EVENTS, pmu_plan->supply.pmu->name);
+			PCAT_MAX_PLANNED_EVENTS, pmu_plan->supply.counters.pmu->name);
 	if (pcat_append(planner->scratch, &pmu_plan->requests, request) ||
 	    (request->config->settings.modifiers.pinned &&
 	     pcat_append(planner->scratch, &pmu_plan->pinned, request)))
@@ -182,7 +182,7 @@ static int sort_config(struct sorter *sorter, struct pcat_request *request,
 	*request = (struct pcat_request){
 		.config = config,
 		.position = position,
-		.is_software = pmu_plan->supply.model->flags & PCAT_MODEL_IS_SOFTWARE,
+		.is_software = pmu_plan->supply.counters.design->flags & PCAT_IS_SOFTWARE,
 	};
 	return config->group ? pcat_append(planner->scratch, group, request)
 			     : add_request(sorter, request, config->pmu_position);

@@ -66,7 +66,7 @@ static void release_counters(struct pcat_schedule *schedule,
 
 /* The register that has the value, else a free one, else NULL. */
 static struct pcat_held_register *find_register(struct pcat_schedule *schedule, int kind,
-						uint64_t value)
+						struct pcat_register_value value)
 {
 	struct pcat_held_register *unused = NULL;
 
@@ -75,7 +75,7 @@ static struct pcat_held_register *find_register(struct pcat_schedule *schedule, 
 
 		if (!held->users)
 			unused = held;
-		else if (held->value == value)
+		else if (!pcat_compare_register_values(&held->value, &value))
 			return held;
 	}
 	return unused;
@@ -91,7 +91,7 @@ bool pcat_schedule_add(struct pcat_schedule *schedule, const struct pcat_demand 
 	if (schedule->members == PCAT_MAX_GROUP_MEMBERS)
 		return false;
 	for (int kind = 0; kind < PCAT_REGISTER_KINDS; kind++) {
-		if (!demand->values[kind])
+		if (!demand->values[kind].tag)
 			continue;
 		held[kind] = find_register(schedule, kind, demand->values[kind]);
 		if (!held[kind]) {
@@ -123,7 +123,7 @@ void pcat_schedule_remove(struct pcat_schedule *schedule,
 			 demand->width);
 	for (int kind = 0; kind < PCAT_REGISTER_KINDS; kind++) {
 		struct pcat_held_register *held =
-			demand->values[kind]
+			demand->values[kind].tag
 				? find_register(schedule, kind, demand->values[kind])
 				: NULL;
 
@@ -148,12 +148,20 @@ static int compare_numbers(uint64_t left, uint64_t right)
 	return (left > right) - (left < right);
 }
 
+int pcat_compare_register_values(const struct pcat_register_value *left,
+				 const struct pcat_register_value *right)
+{
+	return left->tag != right->tag ? compare_numbers(left->tag, right->tag)
+				       : compare_numbers(left->bits, right->bits);
+}
+
 int pcat_compare_demands(const struct pcat_demand *left, const struct pcat_demand *right)
 {
 	int order = 0;
 
 	for (int kind = 0; !order && kind < PCAT_REGISTER_KINDS; kind++)
-		order = compare_numbers(right->values[kind], left->values[kind]);
+		order = pcat_compare_register_values(&right->values[kind],
+						     &left->values[kind]);
 	if (!order)
 		order = compare_numbers(right->width, left->width);
 	if (!order)

@@ -7,12 +7,6 @@
 
 #include "catalog/hardware/counters.h"
 
-struct pcat_demand {
-	uint64_t counters;		      /* those that it may use */
-	uint64_t width;			      /* how many of them it takes; 0 for none */
-	uint64_t values[PCAT_REGISTER_KINDS]; /* 0 where it needs no register */
-};
-
 /* A PMU with some events on it. All zeroes is an empty one. */
 struct pcat_schedule {
 	size_t members;
@@ -22,7 +16,7 @@ struct pcat_schedule {
 		size_t owner;
 	} assignments[PCAT_COUNTER_BITS];
 	struct pcat_held_register {
-		uint64_t value;
+		struct pcat_register_value value;
 		size_t users;
 	} registers[PCAT_REGISTER_KINDS][PCAT_MOST_REGISTERS];
 };
@@ -45,5 +39,7 @@ void pcat_schedule_remove(struct pcat_schedule *schedule,
 size_t pcat_schedule_count_confined(const struct pcat_schedule *schedule,
 				    uint64_t counters);
 
+int pcat_compare_register_values(const struct pcat_register_value *left,
+				 const struct pcat_register_value *right);
 /* An order that puts first what is hard to place; 0 for equal demands. */
 int pcat_compare_demands(const struct pcat_demand *left, const struct pcat_demand *right);

@@ -118,7 +118,7 @@ static int mark_unproven(struct pcat_planner *planner,
 	return pcat_strings_add(
 		&plan->arena, &plan->warnings,
 		"%zu groups on %s may not be the fewest: the search ended at its limit, having shown only that %zu are needed",
-		packing->group_count, pcat_pmu_label(pmu_plan->supply.pmu),
+		packing->group_count, pcat_pmu_label(pmu_plan->supply.counters.pmu),
 		packing->lower_bound);
 }
 
@@ -143,7 +143,7 @@ static int add_packed_groups(struct pcat_planner *planner,
 	return err;
 }
 
-/* Those that do not fit even alone get a group each, and a warning. */
+/* Those that the driver refuses, or that do not fit even alone, get a group each. */
 static int split_loose(struct pcat_planner *planner, const struct pcat_pmu_plan *pmu_plan,
 		       const struct pcat_requests *loose, const struct pcat_set *cpus)
 {
@@ -159,7 +159,8 @@ static int split_loose(struct pcat_planner *planner, const struct pcat_pmu_plan 
 		const struct pcat_demand *demand = &loose->items[i]->demand;
 		struct pcat_shortage shortage;
 
-		if (pcat_schedule_add(&trial, demand, i, &shortage)) {
+		if (!loose->items[i]->config->driver_refusal &&
+		    pcat_schedule_add(&trial, demand, i, &shortage)) {
 			pcat_schedule_remove(&trial, demand, i);
 			err = pcat_append(planner->scratch, &fitting, loose->items[i]);
 		} else {
@@ -193,9 +194,32 @@ static int split_region(struct pcat_planner *planner,
 	if (!loose.count)
 		return 0;
 	/* Pinned events never take turns, so more groups would not help them. */
-	if (group_mode->pinned && pmu_plan->supply.general)
+	if (group_mode->pinned && pmu_plan->supply.counters.general)
 		return pcat_add_given_group(planner, pmu_plan, &loose, cpus);
 	return split_loose(planner, pmu_plan, &loose, cpus);
+}
+
+/* As in perf, a group with :W falls apart if it does not fit. */
+static int add_user_group(struct pcat_planner *planner,
+			  const struct pcat_pmu_plan *pmu_plan,
+			  const struct pcat_requests *members)
+{
+	const struct pmucat_config *first = members->items[0]->config;
+	const struct pcat_modifiers *modifiers = &first->settings.modifiers;
+	const char *names;
+
+	if (!(modifiers->perf_flags & PCAT_WEAK_GROUP) || modifiers->pinned ||
+	    modifiers->exclusive ||
+	    !pcat_only_lacks_room(pmu_plan, members, &first->cpus))
+		return pcat_add_given_group(planner, pmu_plan, members, &first->cpus);
+	names = pcat_describe_requests(planner->scratch, members);
+	if (!names ||
+	    pcat_strings_add(
+		    &planner->plan->arena, &planner->plan->warnings,
+		    "%s is split, since it is a weak group that does not fit on %s",
+		    names, pcat_pmu_label(pmu_plan->supply.counters.pmu)))
+		return -ENOMEM;
+	return split_loose(planner, pmu_plan, members, &first->cpus);
 }
 
 static int keep_user_groups(struct pcat_planner *planner,
@@ -212,10 +236,34 @@ static int keep_user_groups(struct pcat_planner *planner,
 		     at++)
 			members.count++;
 		if (first->group)
-			err = pcat_add_given_group(planner, pmu_plan, &members,
-						   &first->cpus);
+			err = add_user_group(planner, pmu_plan, &members);
 	}
 	return err;
+}
+
+/* The driver lets such events on the PMU together, even from different groups. */
+static int warn_of_unguarded_filter(struct pcat_planner *planner,
+				    const struct pcat_pmu_plan *pmu_plan)
+{
+	const struct pcat_request *first = NULL;
+
+	pcat_for_each(request, &pmu_plan->requests) {
+		const struct pcat_register_value *value =
+			&(*request)->demand.values[PCAT_UNGUARDED_FILTER];
+
+		if (!value->tag)
+			continue;
+		if (!first)
+			first = *request;
+		if (pcat_compare_register_values(
+			    value, &first->demand.values[PCAT_UNGUARDED_FILTER]))
+			return pcat_strings_add(
+				&planner->plan->arena, &planner->plan->warnings,
+				"%s and %s differ in a filter that %s has once, and its driver does not keep them apart; count them in separate runs",
+				first->config->spec, (*request)->config->spec,
+				pcat_pmu_label(pmu_plan->supply.counters.pmu));
+	}
+	return 0;
 }
 
 static int compare_groups(const void *left, const void *right)
@@ -236,6 +284,8 @@ int pcat_split_into_groups(struct pcat_planner *planner,
 	struct regions regions = { 0 };
 	int err = keep_user_groups(planner, pmu_plan);
 
+	if (!err)
+		err = warn_of_unguarded_filter(planner, pmu_plan);
 	if (!err)
 		err = find_regions(planner, pmu_plan, &regions);
 	pcat_for_each(region, &regions) {

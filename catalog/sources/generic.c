@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "catalog/hardware/generic_events.h"
 
 #define MOST_SPELLINGS 5
 
@@ -105,6 +106,17 @@ struct lister {
 	struct pcat_entries *entries;
 };
 
+static bool is_unverified(const struct pcat_machine *machine, int type,
+			  unsigned int config)
+{
+	pcat_set_for_each(core, &machine->cores) {
+		if (pcat_map_generic(machine, &machine->pmus.items[core], type, config)
+			    .support == PCAT_GENERIC_UNVERIFIED)
+			return true;
+	}
+	return false;
+}
+
 static int add_event(const struct lister *lister, struct pcat_definition event, int type,
 		     unsigned int config)
 {
@@ -117,6 +129,10 @@ static int add_event(const struct lister *lister, struct pcat_definition event, 
 
 	event.terms = pcat_format(lister->arena, "config=0x%x", config);
 	event.target = "";
+	if (event.description && type != PERF_TYPE_SOFTWARE &&
+	    is_unverified(lister->machine, type, config))
+		event.description = pcat_format(
+			lister->arena, "%s (unverified on this CPU)", event.description);
 	if (!definition || !event.name || !event.description || !event.terms)
 		return -ENOMEM;
 	if (type == PERF_TYPE_SOFTWARE) {
@@ -270,5 +286,47 @@ int pcat_read_generic(const struct pcat_request *request, struct pcat_entries *e
 			       : find_cache_event(&lister, request->name);
 	for (size_t cache = 0; !err && cache < PCAT_COUNT(caches); cache++)
 		err = list_cache_events(&lister, cache);
+	return err;
+}
+
+/* Appends the entry for that core PMU alone, with a problem if its kernel refuses it. */
+static int add_on_core(const struct pcat_request *request, struct pcat_entry entry,
+		       const struct pcat_pmu *core, struct pcat_entries *entries)
+{
+	struct pcat_definition *definition =
+		pcat_new(request->arena, struct pcat_definition);
+	uint64_t config = 0;
+
+	if (!definition ||
+	    pcat_only_pmu(request->arena, request->machine, core->name, &entry.pmus))
+		return -ENOMEM;
+	*definition = *entry.definition;
+	entry.definition = definition;
+	pcat_parse_number(strchr(definition->terms, '=') + 1, &config);
+	if (pcat_map_generic(request->machine, core, entry.generic_type, config)
+		    .support == PCAT_GENERIC_REFUSED)
+		definition->problem = PCAT_NO_SUCH_GENERIC;
+	return pcat_append(request->arena, entries, entry);
+}
+
+int pcat_read_generic_by_pmu(const struct pcat_request *request,
+			     struct pcat_entries *entries)
+{
+	const struct pcat_machine *machine = request->machine;
+	struct pcat_entries all = { 0 };
+	int err = pcat_read_generic(request, &all);
+
+	pcat_for_each(entry, &all) {
+		if (!err && (entry->generic_type == PCAT_OWN_TYPE ||
+			     pcat_set_is_empty(&machine->cores)))
+			err = pcat_append(request->arena, entries, *entry);
+	}
+	pcat_set_for_each(core, &machine->cores) {
+		pcat_for_each(entry, &all) {
+			if (!err && entry->generic_type != PCAT_OWN_TYPE)
+				err = add_on_core(request, *entry,
+						  &machine->pmus.items[core], entries);
+		}
+	}
 	return err;
 }

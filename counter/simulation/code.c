@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "catalog/hardware/counter_rules.h"
+#include "catalog/hardware/generic_events.h"
 #include "counter/perf/attr.h"
 
 void pcat_words_of_attr(const union pcat_whole_attr *attr, uint64_t *words)
@@ -18,8 +18,7 @@ void pcat_words_of_attr(const union pcat_whole_attr *attr, uint64_t *words)
 int pcat_code_of_attr(const struct pcat_machine *machine, const struct pcat_pmu *pmu,
 		      const union pcat_whole_attr *attr, struct pcat_code *code)
 {
-	const struct pcat_model *model;
-	int err;
+	struct pcat_generic_mapping mapping;
 
 	*code = (struct pcat_code){
 		.pmu = pmu,
@@ -31,14 +30,16 @@ int pcat_code_of_attr(const struct pcat_machine *machine, const struct pcat_pmu 
 		return 0;
 	code->type = attr->attr.type;
 	code->words[0] = (uint32_t)code->words[0];
-	err = pcat_find_model(machine, pmu, &model);
-	if (!err && code->type == PERF_TYPE_HARDWARE &&
-	    code->words[0] < PCAT_GENERIC_HARDWARE_EVENTS &&
-	    model->design->hardware_codes[code->words[0]]) {
+	if (pcat_find_generic_code(machine, pmu, code->type, code->words[0], &mapping))
+		return -ENOMEM;
+	if (mapping.support == PCAT_GENERIC_REFUSED)
+		return -ENOENT;
+	if (mapping.config) {
 		code->type = PERF_TYPE_RAW;
-		code->words[0] = model->design->hardware_codes[code->words[0]];
+		code->words[0] = mapping.config;
+		code->words[1] |= mapping.config1;
 	}
-	return err;
+	return 0;
 }
 
 bool pcat_is_same_event(const struct pcat_code *left, const struct pcat_code *right)

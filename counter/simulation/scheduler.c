@@ -47,7 +47,9 @@ static void add_foreign_events(const struct pmucat_simulation *kernel,
 			       struct pmu_state *state)
 {
 	const struct pcat_supply *supply = &kernel->pmus[place->pmu->position].supply;
-	struct pcat_demand general = { PCAT_FIRST_COUNTERS(supply->general), 1, { 0 } };
+	struct pcat_demand general = {
+		.counters = PCAT_FIRST_COUNTERS(supply->counters.general), .width = 1
+	};
 	struct pcat_shortage shortage;
 
 	if (supply->watchdog)
@@ -173,7 +175,7 @@ static struct contenders share_time(const struct pmucat_simulation *kernel,
 			end++;
 		if (group->cpu < 0)
 			continue;
-		if (kernel->pmus[group->pmu->position].supply.general)
+		if (kernel->pmus[group->pmu->position].supply.counters.general)
 			share_pmu(kernel, (struct contenders){ group, end - first }, ns);
 		else
 			for (size_t i = first; i < end; i++)

@@ -31,7 +31,7 @@ static void write_intel(void)
 static void import_table(void)
 {
 	write_file("arch/x86/mapfile.csv", "Family-model,Version,Filename,EventType\n"
-					   "GenuineIntel-6-8F,v1,made,core\n");
+					   "GenuineIntel-6-(8F|F0),v1,made,core\n");
 	write_quoted(
 		"arch/x86/made/events.json",
 		"[{'EventName': 'picky', 'EventCode': '0xe1', 'Counter': '2'},"
@@ -115,7 +115,7 @@ static void fixed_counters_come_on_top(void **state)
 	assert_int_equal(count_groups(EIGHT_FREE ",cycles,instructions,ref-cycles,slots"),
 			 1);
 	assert_int_equal(count_groups(EIGHT_FREE ",cpu/event=0x3c,cmask=1/"), 2);
-	assert_int_equal(count_groups("ref-cycles:u,ref-cycles:k"), 2);
+	assert_int_equal(count_groups("r300:u,r300:k"), 2);
 	assert_int_equal(count_groups("cycles:u,cycles:k"), 1);
 }
 
@@ -201,6 +201,7 @@ static void a_table_gives_counts_and_constraints(void **state)
 {
 	(void)state;
 	write_intel();
+	write_x86_machine(ROOT, "GenuineIntel", 6, 0xf0, 0);
 	import_table();
 	assert_int_equal(count_groups("easy,easy,picky"), 1);
 	assert_int_equal(count_groups("easy,easy,easy,easy"), 2);
@@ -210,6 +211,14 @@ static void a_table_gives_counts_and_constraints(void **state)
 	assert_int_equal(count_groups("queue,cha/event=1/,cha/event=0xff/"), 2);
 	assert_contains(run_plan("easy").out, "3 (table)");
 	assert_string_equal(run_plan("easy queue").err, "");
+}
+
+static void the_drivers_rule_wins_over_a_tables(void **state)
+{
+	(void)state;
+	write_intel();
+	import_table();
+	assert_int_equal(count_groups("picky,picky/cmask=1/"), 1);
 }
 
 static void groups_in_braces_stay_as_they_are(void **state)
@@ -261,7 +270,7 @@ static void pinned_events_take_counters_from_every_group(void **state)
 	assert_string_equal(plan_of("r1d1:D,r2d1:D,r4d1,r8d1,r10d1"),
 			    "cpu@0-1{r1d1:D r2d1:D} cpu@0-1{r4d1 r8d1} cpu@0-1{r10d1}");
 	assert_contains(plan_of("r1d1:D,r2d1:D,r4d1:D,r8d1:D,r10d1:D"), "pin fewer");
-	assert_contains(run_plan("ref-cycles:D ref-cycles:u").err, "will never count");
+	assert_contains(run_plan("r300:D r300:u").err, "will never count");
 	assert_contains(run_plan("cycles:e").err, "never counts beside the NMI watchdog");
 }
 
@@ -303,14 +312,14 @@ static void an_assumed_count_is_told_and_refuses_nothing(void **state)
 	assert_contains(outcome.err, "may never count");
 }
 
-/* Five events on four counters need two groups for each value, which no bound shows. */
+/* Nine events on eight counters need two groups for each value, which no bound shows. */
 static void a_search_that_ends_early_says_so(void **state)
 {
 	struct outcome outcome;
 
 	(void)state;
 	write_intel();
-	run_ok("for i in $(seq 40); do for n in 1 2 3 4 5; do echo cpu/r1d0,ldlat=$i/; done; done >specs");
+	run_ok("for i in $(seq 40); do for n in $(seq 9); do echo cpu/r1c6,frontend=$((i * 256))/; done; done >specs");
 	outcome = run_plan("-f specs");
 	assert_int_equal(outcome.status, 0);
 	assert_contains(outcome.out, "80 groups");
@@ -363,6 +372,7 @@ int main(void)
 		SCRATCH_TEST(slots_leads_top_down_events),
 		SCRATCH_TEST(an_added_leader_counts_in_the_same_modes),
 		SCRATCH_TEST(a_table_gives_counts_and_constraints),
+		SCRATCH_TEST(the_drivers_rule_wins_over_a_tables),
 		SCRATCH_TEST(groups_in_braces_stay_as_they_are),
 		SCRATCH_TEST(software_never_leads_hardware),
 		SCRATCH_TEST(an_impossible_group_is_refused_with_the_reason),

@@ -94,10 +94,12 @@ static struct event random_event(uint64_t *seed)
 
 static struct pcat_demand demand_of(const struct event *event)
 {
-	return (struct pcat_demand){ .counters = event->counters,
-				     .width = event->width,
-				     .values = { [PCAT_OFFCORE] = event->offcore,
-						 [PCAT_LOAD_LATENCY] = event->latency } };
+	return (struct pcat_demand){
+		.counters = event->counters,
+		.width = event->width,
+		.values = { [PCAT_OFFCORE] = { !!event->offcore, event->offcore },
+			    [PCAT_LOAD_LATENCY] = { !!event->latency, event->latency } }
+	};
 }
 
 /* Checks that each group fits. */

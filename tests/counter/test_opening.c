@@ -38,13 +38,13 @@ static void a_group_that_the_kernel_refuses_is_split(void **state)
 	assert_int_equal(kernel_count_groups(bench->kernel), 1);
 	assert_string_equal(warnings_of(bench->counters), "");
 
-	bench_core_pmu(bench)->supply.general = 2;
+	bench_core_pmu(bench)->supply.counters.general = 2;
 	bench_open(bench, "{r0,r1,r2}");
 	assert_int_equal(kernel_count_groups(bench->kernel), 2);
 	assert_contains(warnings_of(bench->counters), "was split");
 	assert_rates(bench, 3);
 
-	bench_core_pmu(bench)->supply.general = 1;
+	bench_core_pmu(bench)->supply.counters.general = 1;
 	bench_open(bench, "r0,r1,r2");
 	assert_int_equal(kernel_count_groups(bench->kernel), 3);
 	assert_string_equal(warnings_of(bench->counters), "");
@@ -79,7 +79,7 @@ static void room_is_left_for_our_own_pinned_event(void **state)
 {
 	struct bench *bench = use_server(state, 1, 1);
 
-	bench_core_pmu(bench)->supply.general = 3;
+	bench_core_pmu(bench)->supply.counters.general = 3;
 	bench_open(bench, "r0,r1,r2,r3:D");
 	assert_rates(bench, 4);
 
@@ -99,7 +99,7 @@ static void top_down_events_are_led_by_slots(void **state)
 	assert_int_equal(metric->leader->attr.config, 0x400);
 	assert_rates(bench, 1);
 
-	bench_core_pmu(bench)->supply.general = 1;
+	bench_core_pmu(bench)->supply.counters.general = 1;
 	bench_scenario(bench)->paranoid_level = 2;
 	bench_open(bench, "topdown-retiring,r1,r2,topdown-bad-spec");
 	assert_rates(bench, 3);

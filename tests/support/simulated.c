@@ -109,7 +109,7 @@ struct pmucat *bench_handle(struct bench *bench)
 		fail_msg("%s", pmucat_get_error(bench->cat));
 	kernel_boot(bench->kernel, bench->cat);
 	pcat_set_for_each(core, &bench->kernel->simulation->machine->cores)
-		bench->kernel->simulation->pmus[core].supply.general =
+		bench->kernel->simulation->pmus[core].supply.counters.general =
 			bench->core_counters;
 	return bench->cat;
 }
