@@ -21,6 +21,8 @@ struct writer {
 	struct pcat_buffer text;
 	struct pcat_buffer terms;
 	struct pcat_buffer label; /* for a head that does not say what it counts */
+	const char *too_new;	  /* the first thing that perf 6.1 lacks, or NULL */
+	const char *too_new_spec;
 };
 
 static void add_modifiers(struct pcat_buffer *text,
@@ -52,6 +54,18 @@ static void add_modifiers(struct pcat_buffer *text,
 	}
 }
 
+/* As in "cpu_core/cycles/". perf 6.1 reads that form only on Intel's hybrids. */
+static bool is_generic_on_hybrid(const struct pmucat_config *config)
+{
+	return config->is_generic && config->settings.words[0] > UINT32_MAX &&
+	       pcat_after_prefix(config->pmu, "cpu_");
+}
+
+static bool takes_no_terms(const struct pmucat_config *config)
+{
+	return config->settings.breakpoint_type || is_generic_on_hybrid(config);
+}
+
 /* Without cpu=, perf would count on all the PMU's CPUs. */
 static void add_settings(struct writer *writer, const struct pmucat_config *config)
 {
@@ -72,8 +86,8 @@ static void add_settings(struct writer *writer, const struct pmucat_config *conf
 				   settings->is_frequency ? "freq" : "period",
 				   settings->period);
 	}
-	/* perf 6.1 takes no terms on a breakpoint. */
-	if (settings->breakpoint_type && !terms->length)
+	/* With cpu= or a period, the string is for a newer perf anyway. */
+	if (takes_no_terms(config) && !config->is_narrowed && !settings->period)
 		return;
 	if (settings->perf_terms) {
 		pcat_buffer_separate(terms, ",");
@@ -158,7 +172,6 @@ static void add_type_and_config(struct writer *writer, const struct pmucat_confi
 		pcat_buffer_printf(&writer->label, "%s:%s", config->pmu, name);
 }
 
-/* perf 6.1 takes a generic name between a PMU's slashes only on Intel's hybrids. */
 static void add_generic(struct writer *writer, const struct pmucat_config *config)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
@@ -171,8 +184,8 @@ static void add_generic(struct writer *writer, const struct pmucat_config *confi
 		writer->text.failed |=
 			pcat_find_generic(&scratch, writer->machine, settings->type,
 					  (uint32_t)settings->words[0], &entry) != 0;
-	if (!entry.definition || entry.source != PCAT_SOURCE_GENERIC ||
-	    (names_its_pmu && !pcat_after_prefix(config->pmu, "cpu_"))) {
+	if (entry.source != PCAT_SOURCE_GENERIC ||
+	    (names_its_pmu && !is_generic_on_hybrid(config))) {
 		add_type_and_config(writer, config);
 	} else if (names_its_pmu) {
 		pcat_buffer_add(&writer->text, config->pmu);
@@ -236,12 +249,31 @@ static void add_head(struct writer *writer, const struct pmucat_config *config,
 	}
 }
 
+/* What perf 6.1 cannot say of the config's attr, or NULL. */
+static const char *find_too_new(const struct pmucat_config *config)
+{
+	for (int word = WORDS_IN_PERF; word < PCAT_WORD_COUNT; word++) {
+		if (config->settings.words[word])
+			return pcat_word_names[word];
+	}
+	/* It would replace the PMU's type in the number, and open on every kind of core.
+	 */
+	if (is_generic_on_hybrid(config) &&
+	    config->event->entry.source != PCAT_SOURCE_GENERIC)
+		return "a nameless generic config on one kind of core";
+	return takes_no_terms(config) && config->settings.period ? "a period" : NULL;
+}
+
 static void add_config(struct writer *writer, const struct pmucat_config *config)
 {
 	/* perf 6.1 takes no terms on these. */
 	if (config->pmu_kind == PCAT_PMU_TOOL) {
 		pcat_buffer_add(&writer->text, config->event->entry.definition->name);
 		return;
+	}
+	if (!writer->too_new && !config->is_narrowed) {
+		writer->too_new = find_too_new(config);
+		writer->too_new_spec = config->spec;
 	}
 	pcat_buffer_clear(&writer->terms);
 	pcat_buffer_clear(&writer->label);
@@ -326,18 +358,6 @@ static int add_group(struct writer *writer, const struct pmucat_config *members,
 	return 0;
 }
 
-/* What perf 6.1 cannot say of the config's attr, or NULL. */
-static const char *find_too_new(const struct pmucat_config *config)
-{
-	for (int word = WORDS_IN_PERF; word < PCAT_WORD_COUNT; word++) {
-		if (config->settings.words[word])
-			return pcat_word_names[word];
-	}
-	return config->settings.breakpoint_type && config->settings.period
-		       ? "a breakpoint's period"
-		       : NULL;
-}
-
 static int check_config(struct pmucat *cat, const struct pmucat_config *config)
 {
 	int err;
@@ -351,19 +371,47 @@ static int check_config(struct pmucat *cat, const struct pmucat_config *config)
 			 config->pmu);
 }
 
-static int check_for_old_perf(struct pcat_diag *diag,
-			      const struct pmucat_configs *configs, const char *text)
+/*
+ * A generic event that needs terms, and is on every kind of core of a hybrid, is written
+ * once with no PMU: perf then opens it on each. Returns how many configs that took.
+ */
+static size_t add_on_all_cores(struct writer *writer, const struct pmucat_config *configs,
+			       size_t count)
 {
-	pcat_for_each(config, &configs->list) {
-		const char *too_new = find_too_new(config);
+	size_t cores = pcat_set_count(&writer->machine->cores);
+	struct pmucat_config all = configs[0];
 
-		if (too_new)
-			return pcat_refuse(
-				diag, PCAT_UNAVAILABLE,
-				"%s sets %s, which is not supported in a string for perf 6.1; a newer perf takes %s",
-				config->spec, too_new, text);
+	if (count < cores || !is_generic_on_hybrid(&all) ||
+	    !(all.settings.label || all.settings.perf_terms || find_too_new(&all)))
+		return 0;
+	for (size_t i = 0; i < cores; i++) {
+		if (configs[i].spec_position != all.spec_position ||
+		    !is_generic_on_hybrid(&configs[i]) || configs[i].is_narrowed)
+			return 0;
 	}
-	return 0;
+	all.settings.words[0] &= UINT32_MAX;
+	add_config(writer, &all);
+	return cores;
+}
+
+/* Adds the group or the event that starts the configs, and returns how many it took. */
+static size_t add_next(struct writer *writer, const struct pmucat_config *configs,
+		       size_t count)
+{
+	size_t taken = 0;
+
+	while (configs->group && taken < count && configs[taken].group == configs->group)
+		taken++;
+	if (taken) {
+		if (add_group(writer, configs, taken))
+			writer->text.failed = true;
+		return taken;
+	}
+	pcat_buffer_separate(&writer->text, ",");
+	taken = add_on_all_cores(writer, configs, count);
+	if (!taken)
+		add_config(writer, configs);
+	return taken ? taken : 1;
 }
 
 static int format_perf(struct pmucat *cat, const struct pmucat_configs *configs,
@@ -371,29 +419,18 @@ static int format_perf(struct pmucat *cat, const struct pmucat_configs *configs,
 {
 	const struct pmucat_config *items = configs->list.items;
 	struct writer writer = { .machine = &cat->view->machine };
-	size_t end;
+	size_t count = configs->list.count;
 	int err = 0;
 
-	for (size_t i = 0; !err && i < configs->list.count; i++)
+	for (size_t i = 0; !err && i < count; i++)
 		err = check_config(cat, &items[i]);
-	if (err)
-		return err;
-	for (size_t start = 0; start < configs->list.count; start = end) {
-		end = start + 1;
-		while (items[start].group && end < configs->list.count &&
-		       items[end].group == items[start].group)
-			end++;
-		if (items[start].group) {
-			if (add_group(&writer, items + start, end - start))
-				writer.text.failed = true;
-		} else {
-			pcat_buffer_separate(&writer.text, ",");
-			add_config(&writer, &items[start]);
-		}
-	}
-	err = writer.text.failed
-		      ? -ENOMEM
-		      : check_for_old_perf(&cat->diag, configs, writer.text.bytes);
+	for (size_t i = 0; !err && i < count;)
+		i += add_next(&writer, items + i, count - i);
+	if (!err && writer.too_new && !writer.text.failed)
+		err = pcat_refuse(
+			&cat->diag, PCAT_UNAVAILABLE,
+			"%s sets %s, which is not supported in a string for perf 6.1; a newer perf takes %s",
+			writer.too_new_spec, writer.too_new, writer.text.bytes);
 	if (!err) {
 		*text = pcat_buffer_take(&writer.text);
 		err = *text ? 0 : -ENOMEM;

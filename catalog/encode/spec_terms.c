@@ -130,9 +130,8 @@ static bool is_for_perf_on_all(const struct pcat_drafts *drafts,
 	return true;
 }
 
-int pcat_apply_terms(struct pcat_resolver *resolver,
-		       const struct pcat_spec_event *event,
-		       const struct pcat_spec_term *naming, struct pcat_drafts *drafts)
+int pcat_apply_terms(struct pcat_resolver *resolver, const struct pcat_spec_event *event,
+		     const struct pcat_spec_term *naming, struct pcat_drafts *drafts)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer perf_terms = { 0 };
 	const char *all_perf_terms;

@@ -79,7 +79,6 @@ static void every_form_encodes_back_to_the_same_attr(void **state)
 		"mem:0x10/8:w:u",
 		"default_core/config=0xffffffffffffffff,config2=1/",
 		"default_core//",
-		"0:0x77",
 		"sched:sched_switch/period=3/",
 		"'a-b'{cs/percore/P,faults}:W",
 		"{cs,faults:p}:pD"
@@ -90,6 +89,7 @@ static void every_form_encodes_back_to_the_same_attr(void **state)
 	for (size_t i = 0; i < PCAT_COUNT(specs); i++)
 		assert_reads_back(cat, specs[i]);
 	assert_reads_back(cat, "reads");
+	assert_reads_back(cat, "0:0x77");
 	run_ok("rm -r tree");
 	cat = open_hybrid("");
 	for (size_t i = 0; i < PCAT_COUNT(specs); i++)
@@ -193,6 +193,23 @@ static void a_generic_name_on_big_little_is_written_in_numbers(void **state)
 	assert_reads_back(cat, "cycles,LLC-loads");
 }
 
+/* perf 6.1 takes "cpu_core/cycles/" only with no other term. */
+static void a_generic_name_with_terms_is_written_once_for_a_hybrid(void **state)
+{
+	struct pmucat *cat = open_hybrid("");
+	char *text;
+
+	(void)state;
+	assert_string_equal(
+		for_perf(cat, "cycles/name=x,period=7/u,0:0x77,cycles", NULL),
+		"cycles/period=7,name='x'/u,0:0x77,cpu_atom/cycles/,cpu_core/cycles/");
+	assert_string_equal(for_perf(cat, "cpu_atom/cycles,name=x/", NULL),
+			    "cpu_atom/cycles/");
+	assert_true(pmucat_configs_format_perf(
+			    cat, configs_of(cat, "cpu_atom/cycles,period=7/", NULL, NULL),
+			    &text) < 0);
+}
+
 static void perf_itself_parses_every_form(void **state)
 {
 	static const char *const specs[] = {
@@ -281,6 +298,7 @@ int main(void)
 		HANDLE_TEST(perf_itself_parses_every_form),
 		HANDLE_TEST(perf_itself_takes_the_string),
 		HANDLE_TEST(the_c_compiles_to_the_same_attr),
+		HANDLE_TEST(a_generic_name_with_terms_is_written_once_for_a_hybrid),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
