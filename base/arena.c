@@ -1,10 +1,13 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/map.h"
 
 /* One block an object lets a sanitizer see overruns and a test fail each allocation. */
 #ifdef PCAT_SEPARATE_ALLOCATIONS
@@ -14,6 +17,7 @@
 #endif
 #define LARGEST_BLOCK_SIZE 65536
 #define ALIGNMENT 8
+#define LONGEST_UNINDEXED_LIST 16
 
 struct pcat_arena_block {
 	struct pcat_arena_block *next;
@@ -184,22 +188,66 @@ void pcat_sort_items(void *items, size_t count, size_t size,
 		qsort(items, count, size, compare);
 }
 
+struct pcat_string_index {
+	struct pcat_map map;
+	size_t count;	  /* of the list's first items, which the map has */
+	const char *last; /* of those; the list has another there if it was cut short */
+};
+
+static int update_index(struct pcat_arena *arena, struct pcat_strings *list)
+{
+	struct pcat_string_index *index = list->index;
+
+	if (!index || index->count > list->count ||
+	    (index->count && index->last != list->items[index->count - 1]))
+		index = list->index = pcat_new(arena, struct pcat_string_index);
+	if (!index)
+		return -ENOMEM;
+	while (index->count < list->count) {
+		if (pcat_map_put(arena, &index->map, list->items[index->count], index))
+			return -ENOMEM;
+		index->last = list->items[index->count++];
+	}
+	return 0;
+}
+
+static bool has_string(const struct pcat_strings *list, const char *text)
+{
+	if (list->count > LONGEST_UNINDEXED_LIST)
+		return pcat_map_get(&list->index->map, text);
+	pcat_for_each(item, list) {
+		if (!strcmp(*item, text))
+			return true;
+	}
+	return false;
+}
+
+static int add_string(struct pcat_arena *arena, struct pcat_strings *list,
+		      const char *text)
+{
+	if (list->count > LONGEST_UNINDEXED_LIST && update_index(arena, list))
+		return -ENOMEM;
+	if (has_string(list, text))
+		return 0;
+	return pcat_adopt(arena, &text) ? -ENOMEM : pcat_append(arena, list, text);
+}
+
+/* A repeat leaves nothing in the arena, which may be a handle's and live long. */
 int pcat_strings_add(struct pcat_arena *arena, struct pcat_strings *list,
 		     const char *format, ...)
 {
 	va_list args;
 	char *text;
+	int err;
 
 	va_start(args, format);
-	text = pcat_vformat(arena, format, args);
+	err = vasprintf(&text, format, args) < 0 ? -ENOMEM : 0;
 	va_end(args);
-	if (!text)
-		return -ENOMEM;
-	pcat_for_each(item, list) {
-		if (!strcmp(*item, text))
-			return 0;
-	}
-	return pcat_append(arena, list, text);
+	if (err)
+		return err;
+	err = add_string(arena, list, text);
+	free(text);
+	return err;
 }
 
 int pcat_compare_strings(const void *left, const void *right)

@@ -79,6 +79,7 @@ struct pcat_strings {
 	const char **items;
 	size_t count;
 	size_t capacity;
+	struct pcat_string_index *index; /* pcat_strings_add()'s, once the list is long */
 };
 
 /* Appends a formatted string, unless the list has it already. */

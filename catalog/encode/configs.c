@@ -44,24 +44,13 @@ void pcat_configs_release(struct pmucat_configs **configs)
 	*configs = NULL;
 }
 
-static bool has_pmu(const struct pmucat_configs *configs,
-		    const struct pmucat_config *config)
-{
-	/* Within one event each PMU comes once, so only earlier events can have it. */
-	pcat_for_each(earlier, &configs->list) {
-		if (earlier->spec_position == config->spec_position)
-			break;
-		if (earlier->pmu_position == config->pmu_position)
-			return true;
-	}
-	return false;
-}
-
 int pcat_configs_add(struct pmucat_configs *configs, const struct pmucat_config *config)
 {
 	struct pcat_arena *arena = &configs->arena;
 
-	if (!has_pmu(configs, config) && pcat_append(arena, &configs->pmus, config->pmu))
+	if (!pcat_map_get(&configs->pmus_by_name, config->pmu) &&
+	    (pcat_map_put(arena, &configs->pmus_by_name, config->pmu, configs) ||
+	     pcat_append(arena, &configs->pmus, config->pmu)))
 		return -ENOMEM;
 	if (pcat_set_add_all(arena, &configs->cpus, &config->cpus))
 		return -ENOMEM;

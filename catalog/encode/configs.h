@@ -48,6 +48,7 @@ struct pmucat_configs {
 	absent; /* in the spec positions that list skips */
 	struct pcat_strings warnings;
 	struct pcat_strings pmus;
+	struct pcat_map pmus_by_name;
 	struct pcat_set cpus;
 	struct pmucat_configs *parent; /* whose strings a selection borrows */
 };

@@ -11,6 +11,7 @@
 
 struct explainer {
 	struct pcat_resolver resolver;
+	struct pcat_map merges;
 	struct pmucat_inspection *inspection;
 	/* The configs of the event in hand, in order of their PMUs. */
 	const struct pmucat_config *configs;
@@ -58,7 +59,8 @@ static int explain_alike(struct explainer *explainer, const struct pcat_spec_eve
 	err = pcat_read_fields(arena, draft, event, draft->entry.definition->terms,
 			       encoding);
 	return err ? err
-		   : pcat_find_origins(&explainer->resolver, draft, arena, encoding);
+		   : pcat_find_origins(&explainer->resolver, &explainer->merges, draft,
+				       arena, encoding);
 }
 
 /* Those that the word before the slashes selects; else the rest of each family used. */

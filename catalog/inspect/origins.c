@@ -13,6 +13,7 @@
 
 struct gatherer {
 	struct pcat_resolver *resolver;
+	struct pcat_map *merges;
 	struct pcat_arena *arena;
 	struct pmucat_encoding *encoding;
 	struct pcat_draft chosen; /* without the spec's own terms */
@@ -199,17 +200,33 @@ static int add_libpfm(struct gatherer *gatherer, const char *name)
 	return err ? err : add_uncorrected(gatherer, name, &drafts.items[0]);
 }
 
+static int merge_once(struct gatherer *gatherer, const char *name,
+		      struct pcat_entries **entries)
+{
+	struct pcat_arena *arena = gatherer->resolver->arena;
+
+	*entries = pcat_map_get(gatherer->merges, name);
+	if (*entries)
+		return 0;
+	*entries = pcat_new(arena, struct pcat_entries);
+	if (!*entries || pcat_adopt(arena, &name) ||
+	    pcat_map_put(arena, gatherer->merges, name, *entries))
+		return -ENOMEM;
+	return pcat_merge(gatherer->resolver->view, arena,
+			  PCAT_STEP_USER | PCAT_STEP_PMUS, name, *entries);
+}
+
 static int add_sources_of(struct gatherer *gatherer, const char *name)
 {
-	struct pcat_resolver *resolver = gatherer->resolver;
-	struct pcat_entries entries = { 0 };
-	int err = pcat_merge(resolver->view, resolver->arena,
-			     PCAT_STEP_USER | PCAT_STEP_PMUS, name, &entries);
+	struct pcat_entries *entries;
+	int err = merge_once(gatherer, name, &entries);
 
-	pcat_for_each(entry, &entries) {
-		if (!err && !entry->targets &&
-		    pcat_equal_nocase(entry->definition->name, name) &&
-		    pcat_set_intersects(entry->pmus, &gatherer->pmu))
+	for (size_t i = 0; !err && i < entries->count; i++) {
+		const struct pcat_entry *entry = &entries->items[i];
+
+		if (!entry->targets &&
+		    pcat_set_has(entry->pmus, gatherer->chosen.pmu->position) &&
+		    pcat_equal_nocase(entry->definition->name, name))
 			err = add_entry(gatherer, entry);
 	}
 	return err ? err : add_libpfm(gatherer, name);
@@ -231,10 +248,12 @@ static int add_alias(struct gatherer *gatherer, const struct pcat_draft *draft)
 	return add_sources_of(gatherer, definition.name);
 }
 
-int pcat_find_origins(struct pcat_resolver *resolver, const struct pcat_draft *chosen,
-		      struct pcat_arena *arena, struct pmucat_encoding *encoding)
+int pcat_find_origins(struct pcat_resolver *resolver, struct pcat_map *merges,
+		      const struct pcat_draft *chosen, struct pcat_arena *arena,
+		      struct pmucat_encoding *encoding)
 {
 	struct gatherer gatherer = { .resolver = resolver,
+				     .merges = merges,
 				     .arena = arena,
 				     .encoding = encoding };
 	int err = pcat_set_add(resolver->arena, &gatherer.pmu, chosen->pmu->position);

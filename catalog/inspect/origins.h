@@ -4,6 +4,10 @@
 #include "catalog/encode/resolve.h"
 #include "catalog/inspect/inspection.h"
 
-/* Gives the encoding its origins, as copies in the arena. */
-int pcat_find_origins(struct pcat_resolver *resolver, const struct pcat_draft *chosen,
-		      struct pcat_arena *arena, struct pmucat_encoding *encoding);
+/*
+ * Gives the encoding its origins, as copies in the arena. merges starts empty, and keeps
+ * each name's entries for the resolver's next encodings.
+ */
+int pcat_find_origins(struct pcat_resolver *resolver, struct pcat_map *merges,
+		      const struct pcat_draft *chosen, struct pcat_arena *arena,
+		      struct pmucat_encoding *encoding);

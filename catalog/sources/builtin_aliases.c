@@ -2,12 +2,12 @@
 
 #include "base/text.h"
 
-#define ALIAS(alias, spec)                                      \
-	{                                                       \
-		{ .name = (alias), .target = "", .terms = "" }, \
-		{                                               \
-			(const char *[]){ spec }, 1, 1          \
-		}                                               \
+#define ALIAS(alias, spec)                                                           \
+	{                                                                            \
+		{ .name = (alias), .target = "", .terms = "" },                      \
+		{                                                                    \
+			.items = (const char *[]){ spec }, .count = 1, .capacity = 1 \
+		}                                                                    \
 	}
 
 /* "instructions" and "branches" are generic names as they stand. */

@@ -109,6 +109,24 @@ static void set_algebra_agrees_with_arrays(void **state)
 	}
 }
 
+static void a_list_of_strings_takes_each_once_even_after_a_cut(void **state)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
+	struct pcat_strings list = { 0 };
+
+	(void)state;
+	for (int i = 0; i < 200; i++)
+		assert_int_equal(pcat_strings_add(&arena, &list, "%d", i % 50), 0);
+	assert_int_equal(list.count, 50);
+	list.count = 40;
+	for (int i = 0; i < 20; i++)
+		assert_int_equal(pcat_append(&arena, &list, "other"), 0);
+	assert_int_equal(pcat_strings_add(&arena, &list, "other"), 0);
+	assert_int_equal(pcat_strings_add(&arena, &list, "45"), 0);
+	assert_int_equal(list.count, 61);
+	assert_string_equal(list.items[60], "45");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -117,6 +135,7 @@ int main(void)
 		HANDLE_TEST(a_number_past_the_limit_is_refused),
 		HANDLE_TEST(any_list_reads_and_prints_back),
 		HANDLE_TEST(set_algebra_agrees_with_arrays),
+		HANDLE_TEST(a_list_of_strings_takes_each_once_even_after_a_cut),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
