@@ -68,6 +68,9 @@ int pcat_db_fail(struct pcat_db *db, int code)
 			return pcat_fail_path(db->diag, -last_file_error(db), db->path);
 		return pcat_db_fail_damaged(db, detail);
 	case SQLITE_ERROR:
+		/* FTS5 passes on only the text of a failed allocation. */
+		if (!strcmp(detail, sqlite3_errstr(SQLITE_NOMEM)))
+			return -ENOMEM;
 		return pcat_fail(db->diag, -EIO,
 				 "%s: SQLite refused a query (%s); nothing was changed",
 				 db->path, detail);

@@ -5,11 +5,14 @@
 #include <fcntl.h>
 #include <regex.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 /* The loader allocates before a sanitizer is ready. */
 #define UNCHECKED __attribute__((no_sanitize("address", "thread", "undefined")))
 #define EXPORTED __attribute__((visibility("default")))
+
+#define AMPLE_DESCRIPTORS 12
 
 static enum fault_kind armed;
 static long successes_left;
@@ -17,16 +20,35 @@ static long successes_left;
 static bool is_in_regex;
 static bool has_counted;
 
+static struct rlimit usual_limit;
+
+static void leave_descriptors(long count)
+{
+	struct rlimit limit;
+
+	getrlimit(RLIMIT_NOFILE, &usual_limit);
+	limit = (struct rlimit){ 0, usual_limit.rlim_max };
+	while (count)
+		count -= fcntl((int)limit.rlim_cur++, F_GETFD) < 0;
+	setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 void arm_fault(enum fault_kind kind, long successes)
 {
 	armed = kind;
 	successes_left = successes;
+	if (kind == FAULT_DESCRIPTORS)
+		leave_descriptors(successes);
 }
 
 bool disarm_fault(void)
 {
+	bool was_limited = armed == FAULT_DESCRIPTORS;
+
 	armed = FAULT_NONE;
-	return successes_left < 0;
+	if (was_limited)
+		setrlimit(RLIMIT_NOFILE, &usual_limit);
+	return successes_left < (was_limited ? AMPLE_DESCRIPTORS : 0);
 }
 
 UNCHECKED bool is_fault_due(enum fault_kind kind)

@@ -16,8 +16,9 @@ struct workbench {
 
 enum catalog_use {
 	READS,
+	BUILDS, /* it reads, and starts with no cache */
 	WRITES,
-	CACHES, /* it may or may not store the host */
+	CACHES, /* it starts with no cache, and may or may not store the host */
 };
 
 struct job {
@@ -28,7 +29,7 @@ struct job {
 	enum catalog_use use;
 };
 
-#define JOB_COUNT 19
+#define JOB_COUNT 24
 extern const struct job jobs[JOB_COUNT];
 
 void write_job_inputs(void **state);

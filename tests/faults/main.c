@@ -1,12 +1,14 @@
 /*
- * Fails each allocation and each read in turn. The result must be an error or the right
- * answer, and the same handle must give the right answer afterwards.
+ * Fails each allocation and each read in turn, and leaves few or no descriptors. The
+ * result must be the right answer or an error that names the cause, and the same handle
+ * must give the right answer afterwards.
  */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "tests/faults/inject.h"
 #include "tests/faults/jobs.h"
 #include "tests/support/disk.h"
@@ -30,7 +32,9 @@ static int count_descriptors(void)
 
 static void start_job(const struct trial *trial, struct workbench *bench)
 {
-	if (trial->job->use != READS)
+	if (trial->job->use == BUILDS || trial->job->use == CACHES)
+		pcat_remove_tree(".cache");
+	if (trial->job->use == WRITES || trial->job->use == CACHES)
 		restore_catalog(trial->start);
 	*bench = (struct workbench){ 0 };
 	if (trial->job->prepare)
@@ -38,18 +42,25 @@ static void start_job(const struct trial *trial, struct workbench *bench)
 	bench->answer = (struct answer){ 0 };
 }
 
+static bool names_cause(const struct trial *trial, const struct pmucat *cat, int err)
+{
+	const char *message = pmucat_get_error(cat);
+
+	if (trial->kind == FAULT_ALLOCATION)
+		return err == -ENOMEM && (!cat || !strcmp(message, "out of memory"));
+	if (trial->kind == FAULT_DESCRIPTORS)
+		return err == -EMFILE && strstr(message, strerror(EMFILE));
+	return err != -ENOMEM &&
+	       (strstr(message, strerror(EIO)) || strstr(message, "I/O error") ||
+		count_warnings(cat) > trial->right.warnings);
+}
+
 static void check_failure(const struct trial *trial, const struct workbench *bench,
 			  int err, long point)
 {
 	const char *message = pmucat_get_error(bench->cat);
-	bool names_cause =
-		trial->kind == FAULT_ALLOCATION
-			? err == -ENOMEM && !strcmp(message, "out of memory")
-			: strstr(message, strerror(EIO)) ||
-				  strstr(message, "I/O error") ||
-				  count_warnings(bench->cat) > trial->right.warnings;
 
-	if (!names_cause)
+	if (!names_cause(trial, bench->cat, err))
 		fail_msg("%s, fault %ld: error %d blames something else: %s",
 			 trial->job->name, point, err, message);
 	if (trial->job->use == WRITES && !catalog_is_unchanged(trial->start))
@@ -97,6 +108,8 @@ static void fail_each(const struct job *job, enum fault_kind kind)
 	struct trial trial = { .job = job, .kind = kind, .start = save_catalog() };
 	struct workbench bench = { 0 };
 	int descriptors = count_descriptors();
+	/* Storing the host repeats what write_store and build_names sweep in full. */
+	long step = job->use == CACHES && kind == FAULT_ALLOCATION ? 11 : 1;
 	long point = 0;
 
 	start_job(&trial, &bench);
@@ -108,7 +121,7 @@ static void fail_each(const struct job *job, enum fault_kind kind)
 	pmucat_close(bench.cat);
 	trial.right_catalog = hash_catalog();
 	while (try_point(&trial, &bench, point))
-		point++;
+		point += step;
 	print_message("%ld points\n", point);
 	assert_true(point || kind == FAULT_READ);
 	assert_int_equal(count_descriptors(), descriptors);
@@ -129,6 +142,7 @@ static void survives_each_fault(void **state)
 	assert_int_equal(enter_bench(&simulation), 0);
 	use_test_disk()->fault = fail_catalog_read;
 	write_job_inputs(&simulation);
+	fail_each(job, FAULT_DESCRIPTORS);
 	fail_each(job, FAULT_READ);
 	fail_each(job, FAULT_ALLOCATION);
 	assert_int_equal(leave_bench(&simulation), 0);

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "db/connection.h"
 #include "tests/support/answers.h"
 #include "tests/support/disk.h"
 
@@ -153,6 +154,18 @@ static bool fill_disk_at(int point, change_function *change, uint64_t *seed)
 	return expected_error;
 }
 
+/* A reader that may not repair the file must see what a repair would give. */
+static uint64_t hash_without_repair(void)
+{
+	PCAT_SCOPED_DB struct pcat_db *db = NULL;
+	struct pcat_diag diag = { 0 };
+
+	if (pcat_db_begin_read(&diag, TEST_CATALOG, &db))
+		fail_msg("%s", pcat_diag_message(&diag));
+	pcat_diag_clear(&diag);
+	return db ? hash_database(db->connection) : 0;
+}
+
 /* Interrupts the change at each of its calls in turn. Returns how many there are. */
 static int interrupt_everywhere(bool (*interrupt)(int, change_function *, uint64_t *),
 				change_function *change)
@@ -170,6 +183,8 @@ static int interrupt_everywhere(bool (*interrupt)(int, change_function *, uint64
 		restore_catalog(start);
 		if (!interrupt(point, change, &seed))
 			break;
+		if (hash_without_repair() != before)
+			fail_msg("a reader sees a mixed catalog after call %d", point);
 		/* A reader or a writer may be the next to come. */
 		must_apply(point % 3 ? NULL : change);
 		if (hash_catalog() != (point % 3 ? before : after))

@@ -122,14 +122,19 @@ struct disk *use_test_disk(void)
 	return &disk;
 }
 
-struct saved_file save_catalog(void)
+struct saved_file save_file(const char *path)
 {
-	PCAT_SCOPED_FD int fd = open(TEST_CATALOG, O_RDONLY | O_CLOEXEC);
+	PCAT_SCOPED_FD int fd = open(path, O_RDONLY | O_CLOEXEC);
 	struct pcat_buffer contents = { 0 };
 
 	if (fd >= 0)
 		assert_int_equal(pcat_read_fd(fd, SIZE_MAX, &contents), 0);
 	return (struct saved_file){ contents.bytes, contents.length };
+}
+
+struct saved_file save_catalog(void)
+{
+	return save_file(TEST_CATALOG);
 }
 
 void restore_catalog(struct saved_file saved)
@@ -177,17 +182,11 @@ static uint64_t hash_table(sqlite3 *db, const unsigned char *name, uint64_t hash
 	return hash + 1;
 }
 
-uint64_t hash_catalog(void)
+uint64_t hash_database(sqlite3 *db)
 {
 	sqlite3_stmt *statement;
 	uint64_t hash = 0;
-	sqlite3 *db;
 
-	if (access(TEST_CATALOG, F_OK))
-		return 0;
-	/* Read-only, so that it cannot roll back what pmucat should have. */
-	assert_int_equal(sqlite3_open_v2(TEST_CATALOG, &db, SQLITE_OPEN_READONLY, NULL),
-			 SQLITE_OK);
 	statement = start_query(db, "PRAGMA integrity_check");
 	assert_int_equal(sqlite3_step(statement), SQLITE_ROW);
 	assert_string_equal((const char *)sqlite3_column_text(statement, 0), "ok");
@@ -199,6 +198,20 @@ uint64_t hash_catalog(void)
 	while (sqlite3_step(statement) == SQLITE_ROW)
 		hash = hash_table(db, sqlite3_column_text(statement, 0), hash);
 	assert_int_equal(sqlite3_finalize(statement), SQLITE_OK);
+	return hash;
+}
+
+uint64_t hash_catalog(void)
+{
+	uint64_t hash;
+	sqlite3 *db;
+
+	if (access(TEST_CATALOG, F_OK))
+		return 0;
+	/* Read-only, so that it cannot roll back what pmucat should have. */
+	assert_int_equal(sqlite3_open_v2(TEST_CATALOG, &db, SQLITE_OPEN_READONLY, NULL),
+			 SQLITE_OK);
+	hash = hash_database(db);
 	sqlite3_close(db);
 	return hash;
 }

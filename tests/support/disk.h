@@ -1,6 +1,7 @@
 /* A disk under SQLite that a test can watch and break, and a look at what is on it. */
 #pragma once
 
+#include <sqlite3.h>
 #include <stdbool.h>
 
 #include "tests/support/tables.h"
@@ -31,12 +32,14 @@ struct saved_file {
 	size_t length;
 };
 
+struct saved_file save_file(const char *path);
 struct saved_file save_catalog(void);
 /* Also removes any journal. */
 void restore_catalog(struct saved_file saved);
 bool catalog_is_unchanged(struct saved_file saved);
 
 /* A hash of every row, or 0 if there is no table. It must pass integrity_check. */
+uint64_t hash_database(sqlite3 *db);
 uint64_t hash_catalog(void);
 
 /* An Intel event file: EV.0, EV.1 and so on, with that event code and a umask each. */
