@@ -110,6 +110,82 @@ static int ask_index(struct pcat_resolver *resolver, const struct pcat_words *pa
 	return 0;
 }
 
+/* Returns 1 if the index has EVENT.UMASK, or EVENT alone for NULL; else 0 or an error. */
+static int index_has(struct pcat_resolver *resolver, const char *event, const char *umask)
+{
+	const char *name =
+		umask ? pcat_format(resolver->arena, "%s.%s", event, umask) : event;
+	struct pcat_entries entries = { 0 };
+	int err = name ? pcat_merge(resolver->view, resolver->arena, PCAT_STEP_LIBPFM,
+				    name, &entries)
+		       : -ENOMEM;
+
+	return err ? err : entries.count != 0;
+}
+
+/* Returns 1 if libpfm4 might take the part that follows the event, else 0 or an error. */
+static int could_be_known(struct pcat_resolver *resolver, const struct pcat_words *parts)
+{
+	const char *event = parts->items[0].text;
+	const char *umask = parts->items[1].text;
+	const char *modifier = pcat_format(resolver->arena, ":%s", umask);
+	uint64_t number;
+	int found;
+	int err;
+
+	if (!modifier)
+		return -ENOMEM;
+	if (pcat_looks_like_modifier(umask) || strchr(umask, '=') ||
+	    pcat_parse_number(umask, &number) != -EINVAL)
+		return 1;
+	err = pcat_index_count_libpfm_models(resolver->view, resolver->arena, modifier,
+					     &found);
+	if (err || found)
+		return err ? err : 1;
+	/* An event that is listed alone may take the umasks of its equivalent. */
+	found = index_has(resolver, event, NULL);
+	for (size_t next = 2; !found; next++) {
+		found = index_has(resolver, event, umask);
+		if (found || next == parts->count)
+			break;
+		umask = pcat_format(resolver->arena, "%s_%s", umask,
+				    parts->items[next].text);
+		if (!umask)
+			return -ENOMEM;
+	}
+	return found;
+}
+
+/* Refuses a mistyped umask without loading libpfm4. Returns 0 if only that can tell. */
+static int refuse_from_index(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
+			     const struct pcat_words *parts)
+{
+	const char *event = parts->items[0].text;
+	size_t length = strlen(event);
+	struct pcat_strings umasks = { 0 };
+	struct pcat_strings names = { 0 };
+	int known = parts->count > 1 ? could_be_known(resolver, parts) : 1;
+	int err;
+
+	if (known)
+		return known < 0 ? known : 0;
+	err = pcat_merge_names(resolver->view, resolver->arena, PCAT_STEP_LIBPFM, &names);
+	for (size_t i = 0; !err && i < names.count; i++) {
+		const char *rest = pcat_after_prefix_nocase(names.items[i], event);
+
+		if (!rest || *rest != '.')
+			continue;
+		if (!umasks.count)
+			event = pcat_copy_bytes(resolver->arena, names.items[i], length);
+		err = event ? pcat_append(resolver->arena, &umasks, rest + 1) : -ENOMEM;
+	}
+	/* With '-' for '_', the name is still to be tried in its other spellings. */
+	if (err || !umasks.count)
+		return err;
+	lookup->unknown_umask = parts->items[1].text;
+	return pcat_libpfm_refuse_part(resolver, event, &umasks, lookup->unknown_umask);
+}
+
 int pcat_libpfm_lookup(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
 		       struct pcat_drafts *drafts)
 {
@@ -124,6 +200,8 @@ int pcat_libpfm_lookup(struct pcat_resolver *resolver, struct pcat_lookup *looku
 					     parts.items[0].text, &models);
 	if (!err && models == 1 && !lookup->allowed)
 		err = ask_index(resolver, &parts, drafts);
+	if (!err && models > 0 && !lookup->allowed && !drafts->count)
+		err = refuse_from_index(resolver, lookup, &parts);
 	return err || !models || drafts->count
 		       ? err
 		       : ask_library(resolver, lookup, &parts, drafts);

@@ -13,7 +13,7 @@
 struct reading {
 	struct pcat_resolver *resolver;
 	struct pcat_libpfm_request *request;
-	struct pcat_libpfm_items all_umasks;
+	struct pcat_libpfm_attributes all; /* that the event has */
 
 	PCAT_VECTOR(const struct pcat_libpfm_item *) umasks;
 	struct pcat_words extras; /* raw umasks, and modifiers that only libpfm4 knows */
@@ -31,18 +31,15 @@ static const struct pcat_libpfm_item *find_item(const struct pcat_libpfm_items *
 	return NULL;
 }
 
-/* Returns 1 if libpfm4 has such a modifier for the event, else 0 or -ENOMEM. */
-static int has_own_modifier(const struct reading *reading, const char *part)
+static bool has_own_modifier(const struct reading *reading, const char *part)
 {
-	struct pcat_resolver *resolver = reading->resolver;
-	const char *name = pcat_copy_bytes(resolver->arena, part, strcspn(part, "="));
-	struct pcat_libpfm_items modifiers;
+	pcat_for_each(modifier, &reading->all.modifiers) {
+		const char *rest = pcat_after_prefix_nocase(part, modifier->name);
 
-	if (!name ||
-	    pcat_libpfm_list_modifiers(resolver->view->libpfm->library, resolver->arena,
-				       reading->request->event, &modifiers))
-		return -ENOMEM;
-	return find_item(&modifiers, name) != NULL;
+		if (rest && (!*rest || *rest == '='))
+			return true;
+	}
+	return false;
 }
 
 /* In EVENT.S or EVENT.RD, the capitals are meant as a umask, not as perf's letters. */
@@ -62,7 +59,7 @@ static int join_dotted(struct reading *reading, size_t *next)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer joined = { 0 };
 	const struct pcat_words *parts = reading->request->parts;
-	const struct pcat_libpfm_items *all = &reading->all_umasks;
+	const struct pcat_libpfm_items *all = &reading->all.umasks;
 	const struct pcat_libpfm_item *longest = NULL;
 
 	for (size_t i = 1; i < parts->count; i++) {
@@ -88,28 +85,23 @@ static int join_dotted(struct reading *reading, size_t *next)
 static int add_modifier(const struct reading *reading, struct pcat_word part,
 			struct pcat_words *modifiers)
 {
-	int is_libpfms = reading->request->has_model && !strcmp(part.text, "H")
-				 ? has_own_modifier(reading, part.text)
-				 : 0;
-
-	if (is_libpfms < 0)
-		return is_libpfms;
-	if (is_libpfms)
+	if (reading->request->has_model && !strcmp(part.text, "H") &&
+	    has_own_modifier(reading, part.text))
 		part.text = "h";
 	return pcat_append(reading->resolver->arena, modifiers, part);
 }
 
 /* On Skylake, CPU_CLK_UNHALTED lists no umasks, yet takes those of its equivalent. */
-static int find_all_umasks(struct reading *reading)
+static int find_attributes(struct reading *reading)
 {
 	const struct pcat_libpfm_request *request = reading->request;
 	struct pcat_libpfm_source *source = reading->resolver->view->libpfm;
 	const struct pcat_libpfm_item *other = NULL;
-	int err = pcat_libpfm_find_umasks(source, request->event, &reading->all_umasks);
+	int err = pcat_libpfm_find_attributes(source, request->event, &reading->all);
 
-	if (!err && !reading->all_umasks.count && request->event->equivalent)
+	if (!err && !reading->all.umasks.count && request->event->equivalent)
 		other = find_item(&request->unit->events, request->event->equivalent);
-	return other ? pcat_libpfm_find_umasks(source, other, &reading->all_umasks) : err;
+	return other ? pcat_libpfm_find_attributes(source, other, &reading->all) : err;
 }
 
 static int sort_parts(struct reading *reading)
@@ -118,14 +110,14 @@ static int sort_parts(struct reading *reading)
 	struct pcat_resolver *resolver = reading->resolver;
 	struct pcat_words modifiers = { 0 };
 	size_t next = 1;
-	int err = find_all_umasks(reading);
+	int err = find_attributes(reading);
 
 	if (!err)
 		err = join_dotted(reading, &next);
 	for (; !err && next < request->parts->count; next++) {
 		struct pcat_word part = request->parts->items[next];
 		const struct pcat_libpfm_item *umask =
-			find_item(&reading->all_umasks, part.text);
+			find_item(&reading->all.umasks, part.text);
 
 		if (umask)
 			err = pcat_append(resolver->arena, &reading->umasks, umask);
@@ -150,51 +142,71 @@ static bool libpfm_places_fields(const struct reading *reading)
 	return request->has_model || (*request->unit->family && !reading->corrected);
 }
 
-/* part is NULL if a umask is missing. */
-static int refuse_umask(struct reading *reading, const char *part)
+/* The umasks that are nearest to the part, or else the first few; NULL without memory. */
+static const char *describe_umasks(struct pcat_arena *arena, const char *event,
+				   struct pcat_strings *umasks, const char *part)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer names = { 0 };
-	struct pcat_resolver *resolver = reading->resolver;
-	struct pcat_nearest nearest = { .word = part ? part : "" };
-	const char *event = reading->request->event->name;
-	const char *hint;
+	struct pcat_nearest nearest = { .word = part };
+	size_t distinct = 0;
 
-	for (size_t i = 0; i < reading->all_umasks.count; i++) {
-		pcat_nearest_offer(&nearest, reading->all_umasks.items[i].name);
-		if (i < MOST_UMASKS_SHOWN)
+	pcat_sort(umasks, pcat_compare_strings);
+	for (size_t i = 0; i < umasks->count; i++) {
+		if (i && !strcmp(umasks->items[i - 1], umasks->items[i]))
+			continue;
+		pcat_nearest_offer(&nearest, umasks->items[i]);
+		if (distinct++ < MOST_UMASKS_SHOWN)
 			pcat_buffer_printf(&names, "%s%s", i ? ", " : "; its umasks are ",
-					   reading->all_umasks.items[i].name);
+					   umasks->items[i]);
 	}
-	if (reading->all_umasks.count > MOST_UMASKS_SHOWN)
+	if (distinct > MOST_UMASKS_SHOWN)
 		pcat_buffer_printf(&names, " and more (pmucat list %s)", event);
-	hint = nearest.count ? pcat_nearest_hint(resolver->arena, &nearest)
-			     : pcat_buffer_text(&names);
-	if (!hint || names.failed)
+	return nearest.count ? pcat_nearest_hint(arena, &nearest)
+			     : pcat_buffer_copy(&names, arena);
+}
+
+int pcat_libpfm_refuse_part(struct pcat_resolver *resolver, const char *event,
+			    struct pcat_strings *umasks, const char *part)
+{
+	const char *hint = describe_umasks(resolver->arena, event, umasks, part);
+
+	if (!hint)
 		return -ENOMEM;
-	if (!part)
-		return pcat_refuse(resolver->diag, PCAT_UNKNOWN_EVENT,
-				   "%s needs %s umask%s", event,
-				   reading->umasks.count ? "another" : "a", hint);
-	reading->request->unknown_part = part;
 	return pcat_refuse(resolver->diag,
 			   strchr(part, '=') ? PCAT_UNKNOWN_TERM : PCAT_UNKNOWN_EVENT,
 			   "libpfm4's %s has no umask or modifier '%s'%s", event, part,
 			   hint);
 }
 
+/* part is NULL if a umask is missing. */
+static int refuse_umask(struct reading *reading, const char *part)
+{
+	struct pcat_resolver *resolver = reading->resolver;
+	const char *event = reading->request->event->name;
+	struct pcat_strings umasks = { 0 };
+	const char *hint;
+
+	pcat_for_each(umask, &reading->all.umasks) {
+		if (pcat_append(resolver->arena, &umasks, umask->name))
+			return -ENOMEM;
+	}
+	reading->request->unknown_part = part;
+	if (part)
+		return pcat_libpfm_refuse_part(resolver, event, &umasks, part);
+	hint = describe_umasks(resolver->arena, event, &umasks, "");
+	if (!hint)
+		return -ENOMEM;
+	return pcat_refuse(resolver->diag, PCAT_UNKNOWN_EVENT, "%s needs %s umask%s",
+			   event, reading->umasks.count ? "another" : "a", hint);
+}
+
 static int check_extras(struct reading *reading)
 {
 	pcat_for_each(extra, &reading->extras) {
-		int is_known = 0;
-
-		if (pcat_is_digit(*extra->text))
-			continue;
-		/* A lone letter gets here only after a dot, where it is meant as a umask.
-		 */
-		if (extra->text[1])
-			is_known = has_own_modifier(reading, extra->text);
-		if (is_known <= 0)
-			return is_known ? is_known : refuse_umask(reading, extra->text);
+		/* A lone letter gets here only after a dot, where a umask is meant. */
+		if (!pcat_is_digit(*extra->text) &&
+		    (!extra->text[1] || !has_own_modifier(reading, extra->text)))
+			return refuse_umask(reading, extra->text);
 	}
 	return 0;
 }

@@ -23,3 +23,7 @@ int pcat_libpfm_draft_request(struct pcat_resolver *resolver,
 /* Appends a draft of an entry of libpfm4, with any warning that its model calls for. */
 int pcat_libpfm_add_draft(struct pcat_resolver *resolver, const struct pcat_entry *entry,
 			  int pmu, struct pcat_drafts *drafts);
+
+/* Refuses a part that is none of the event's umasks or modifiers. It sorts the umasks. */
+int pcat_libpfm_refuse_part(struct pcat_resolver *resolver, const char *event,
+			    struct pcat_strings *umasks, const char *part);

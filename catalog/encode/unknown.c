@@ -149,6 +149,21 @@ static int refuse_elsewhere(struct pcat_resolver *resolver,
 			   hint);
 }
 
+/* libpfm4 has had its say on an event of its own, where the rest may be a umask too. */
+static int resolve_start(struct pcat_resolver *resolver, const struct pcat_lookup *lookup,
+			 struct pcat_word start, struct pcat_drafts *drafts)
+{
+	struct pcat_lookup shorter;
+	int err;
+
+	if (!lookup->unknown_umask)
+		return pcat_resolve_name(resolver, start, lookup->allowed, drafts);
+	err = pcat_start_lookup(resolver, start, lookup->allowed, &shorter);
+	return err ? err
+		   : pcat_find_in_steps(resolver, &shorter,
+					PCAT_STEP_USER | PCAT_STEP_PMUS, drafts);
+}
+
 /* If a start of the name is an event, the rest was meant as modifiers. */
 static int blame_modifier(struct pcat_resolver *resolver,
 			  const struct pcat_lookup *lookup)
@@ -157,7 +172,7 @@ static int blame_modifier(struct pcat_resolver *resolver,
 	struct pcat_word start = lookup->word;
 	struct pcat_resolver quiet = *resolver;
 	struct pcat_parsed_modifiers modifiers;
-	struct pcat_drafts drafts;
+	struct pcat_drafts drafts = { 0 };
 	int err;
 
 	if (lookup->fewest_parts < 2)
@@ -165,13 +180,9 @@ static int blame_modifier(struct pcat_resolver *resolver,
 	start.text = pcat_copy_bytes(resolver->arena, start.text,
 				     bad->column - start.column - 1);
 	quiet.is_quiet = true;
-	err = start.text ? pcat_resolve_name(&quiet, start, lookup->allowed, &drafts)
-			 : -ENOMEM;
-	if (err)
+	err = start.text ? resolve_start(&quiet, lookup, start, &drafts) : -ENOMEM;
+	if (err || !drafts.count)
 		return err == -ENOMEM || !resolver->diag->refusal ? err : 0;
-	/* After an event of libpfm4, the part may as well be a umask. */
-	if (lookup->unknown_umask && drafts.items[0].entry.source == PCAT_SOURCE_LIBPFM)
-		return 0;
 	return pcat_parse_modifiers(resolver->diag, resolver->arena, bad, 1,
 				    PCAT_AFTER_OTHER_NAME, &modifiers);
 }

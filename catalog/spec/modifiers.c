@@ -356,6 +356,16 @@ static int add_part(struct reader *reader, struct pcat_word part)
 	return add_letters(reader, part);
 }
 
+/* libpfm4 lets a modifier repeat with the same value, and programs do append theirs. */
+static bool repeats_earlier(const struct pcat_word *parts, size_t position)
+{
+	for (size_t i = 0; i < position; i++) {
+		if (!strcmp(parts[i].text, parts[position].text))
+			return !is_letters(parts[i].text) || !strchr(parts[i].text, 'p');
+	}
+	return false;
+}
+
 /* What is named is counted, so turning off alone would leave nothing. */
 static int settle_turned_off(struct reader *reader, size_t column)
 {
@@ -389,7 +399,9 @@ int pcat_parse_modifiers(struct pcat_diag *diag, struct pcat_arena *arena,
 			find_named(parts[i].text, &value) == &named_modifiers[0];
 	}
 	for (size_t i = 0; i < count; i++) {
-		int err = add_part(&reader, parts[i]);
+		int err = dialect == PCAT_AFTER_LIBPFM_MODEL && repeats_earlier(parts, i)
+				  ? 0
+				  : add_part(&reader, parts[i]);
 
 		if (err)
 			return err;

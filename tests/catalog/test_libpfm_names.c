@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <perfmon/pfmlib.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "sysfs/machine/cpu_models.h"
 #include "tests/support/answers.h"
@@ -95,6 +96,8 @@ static void after_a_model_every_letter_is_libpfms_in_any_case(void **state)
 	assert_opens(cat, "skx::UOPS_ISSUED:ANY:I", "cpu 4 0x80010e @0-7");
 	assert_opens(cat, "SKX::UOPS_ISSUED.ANY.T.K", "cpu 4 0x20010e -user -hv @0-7");
 	assert_opens(cat, "skx::UOPS_ISSUED:ANY:c=010:i=n", "cpu 4 0x800010e @0-7");
+	assert_opens(cat, "skx::UOPS_ISSUED:ANY:u:c=1:u:c=1",
+		     "cpu 4 0x100010e -kernel -hv @0-7");
 	/* Intel's models have no h, so H stays perf's. */
 	assert_opens(cat, "skx::UOPS_ISSUED:ANY:H", "cpu 4 0x10e -guest @0-7");
 }
@@ -175,6 +178,30 @@ static void an_error_speaks_of_the_source_that_has_the_name(void **state)
 		     "no vendor table");
 }
 
+static bool loads_libpfm(const char *spec)
+{
+	const char *command = text_of("pmucat -m skx-2s encode %s", spec);
+	const char *first = run("%s", command).err;
+	struct outcome traced = run("LD_DEBUG=files %s", command);
+
+	/* The cache must not change the answer. */
+	assert_string_equal(run("%s", command).err, first);
+	return strstr(traced.err, "libpfm.so.4 [") != NULL;
+}
+
+static void a_warm_cache_answers_plain_and_mistyped_names_without_it(void **state)
+{
+	(void)state;
+	need_x86_libpfm4();
+	assert_false(loads_libpfm("MEM_LOAD_RETIRED.L3_MISS"));
+	assert_false(loads_libpfm("MEM_LOAD_RETIRED.L3_MISZ"));
+	assert_false(loads_libpfm("mem_load_retired:nothing:u"));
+	assert_false(loads_libpfm("MEM_LAOD_RETIRED.L3_MISS"));
+	assert_false(loads_libpfm("LLC_MISSES"));
+	assert_false(loads_libpfm("perf::PERF_COUNT_HW_CPU_CYCLES"));
+	assert_true(loads_libpfm("FP_ARITH:SCALAR_DOUBLE:SCALAR_SINGLE"));
+}
+
 /* Only the library's builds for those CPUs have the models, under these names. */
 static void cpus_of_other_architectures_have_their_models(void **state)
 {
@@ -241,6 +268,7 @@ int main(void)
 		HANDLE_TEST(attributes_and_intels_suffixes_work_on_its_names),
 		HANDLE_TEST(a_name_that_it_knows_never_becomes_a_generic_one),
 		HANDLE_TEST(an_error_speaks_of_the_source_that_has_the_name),
+		HANDLE_TEST(a_warm_cache_answers_plain_and_mistyped_names_without_it),
 		HANDLE_TEST(cpus_of_other_architectures_have_their_models),
 		HANDLE_TEST(a_cpu_that_it_does_not_know_has_the_other_names),
 		HANDLE_TEST(a_program_keeps_its_own_libpfm_as_it_was),

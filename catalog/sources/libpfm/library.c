@@ -60,45 +60,33 @@ int pcat_libpfm_list_events(const struct pcat_libpfm *library, struct pcat_arena
 	return leave(err);
 }
 
-static int list_attributes(const struct pcat_libpfm *library, struct pcat_arena *arena,
-			   const struct pcat_libpfm_item *event, bool wants_umasks,
-			   struct pcat_libpfm_items *items)
+int pcat_libpfm_list_attributes(const struct pcat_libpfm *library,
+				struct pcat_arena *arena,
+				const struct pcat_libpfm_item *event,
+				struct pcat_libpfm_attributes *attributes)
 {
 	pfm_event_info_t parent = { .size = sizeof(parent) };
 	int err = 0;
 
-	*items = (struct pcat_libpfm_items){ 0 };
+	*attributes = (struct pcat_libpfm_attributes){ 0 };
 	enter(library);
 	if (library->get_event(event->id, PFM_OS_NONE, &parent) == PFM_ERR_NOMEM)
 		err = -ENOMEM;
 	for (int id = 0; !err && id < parent.nattrs; id++) {
 		pfm_event_attr_info_t info = { .size = sizeof(info) };
+		struct pcat_libpfm_items *items;
 		struct pcat_libpfm_item item;
 
 		if (library->get_attribute(event->id, id, PFM_OS_NONE, &info) !=
-			    PFM_SUCCESS ||
-		    (info.type == PFM_ATTR_UMASK) != wants_umasks)
+		    PFM_SUCCESS)
 			continue;
+		items = info.type == PFM_ATTR_UMASK ? &attributes->umasks
+						    : &attributes->modifiers;
 		item = (struct pcat_libpfm_item){ info.name, info.desc, id,
 						  info.is_precise, info.equiv };
 		err = pcat_append(arena, items, item);
 	}
 	return leave(err);
-}
-
-int pcat_libpfm_list_umasks(const struct pcat_libpfm *library, struct pcat_arena *arena,
-			    const struct pcat_libpfm_item *event,
-			    struct pcat_libpfm_items *umasks)
-{
-	return list_attributes(library, arena, event, true, umasks);
-}
-
-int pcat_libpfm_list_modifiers(const struct pcat_libpfm *library,
-			       struct pcat_arena *arena,
-			       const struct pcat_libpfm_item *event,
-			       struct pcat_libpfm_items *modifiers)
-{
-	return list_attributes(library, arena, event, false, modifiers);
 }
 
 static enum pcat_libpfm_verdict verdict_of(int code)

@@ -40,6 +40,13 @@ struct pcat_libpfm_items {
 	size_t capacity;
 };
 
+struct pcat_libpfm_attributes {
+	struct pcat_libpfm_items umasks;
+	/* Those that set the PMU's bits, such as c, and none of perf's, such as period.
+	 */
+	struct pcat_libpfm_items modifiers;
+};
+
 enum pcat_libpfm_verdict {
 	PCAT_LIBPFM_ENCODED,
 	PCAT_LIBPFM_NEEDS_UMASK,
@@ -75,14 +82,10 @@ int pcat_libpfm_list_models(const struct pcat_libpfm *library, struct pcat_arena
 int pcat_libpfm_list_events(const struct pcat_libpfm *library, struct pcat_arena *arena,
 			    const struct pcat_libpfm_model *model,
 			    struct pcat_libpfm_items *events);
-int pcat_libpfm_list_umasks(const struct pcat_libpfm *library, struct pcat_arena *arena,
-			    const struct pcat_libpfm_item *event,
-			    struct pcat_libpfm_items *umasks);
-/* Only those that set the PMU's bits, such as c, and none of perf's, such as period. */
-int pcat_libpfm_list_modifiers(const struct pcat_libpfm *library,
-			       struct pcat_arena *arena,
-			       const struct pcat_libpfm_item *event,
-			       struct pcat_libpfm_items *modifiers);
+int pcat_libpfm_list_attributes(const struct pcat_libpfm *library,
+				struct pcat_arena *arena,
+				const struct pcat_libpfm_item *event,
+				struct pcat_libpfm_attributes *attributes);
 /* The name must start with "model::". */
 int pcat_libpfm_encode(const struct pcat_libpfm *library, const char *name,
 		       struct pcat_libpfm_encoding *encoding);

@@ -151,26 +151,26 @@ int pcat_libpfm_find_event(struct pcat_libpfm_source *source,
 }
 
 /* libpfm4 goes through all of an event's umasks to give each one, so they are kept. */
-int pcat_libpfm_find_umasks(struct pcat_libpfm_source *source,
-			    const struct pcat_libpfm_item *event,
-			    struct pcat_libpfm_items *umasks)
+int pcat_libpfm_find_attributes(struct pcat_libpfm_source *source,
+				const struct pcat_libpfm_item *event,
+				struct pcat_libpfm_attributes *attributes)
 {
 	char id[sizeof("ffffffff")];
-	struct pcat_libpfm_items *kept;
+	struct pcat_libpfm_attributes *kept;
 	const char *key = id;
 
 	snprintf(id, sizeof(id), "%x", (unsigned int)event->id);
-	kept = pcat_map_get(&source->umasks, id);
+	kept = pcat_map_get(&source->attributes, id);
 	if (!kept) {
-		kept = pcat_new(source->arena, struct pcat_libpfm_items);
+		kept = pcat_new(source->arena, struct pcat_libpfm_attributes);
 		if (!kept ||
-		    pcat_libpfm_list_umasks(source->library, source->arena, event,
-					    kept) ||
+		    pcat_libpfm_list_attributes(source->library, source->arena, event,
+						kept) ||
 		    pcat_adopt(source->arena, &key) ||
-		    pcat_map_put(source->arena, &source->umasks, key, kept))
+		    pcat_map_put(source->arena, &source->attributes, key, kept))
 			return -ENOMEM;
 	}
-	*umasks = *kept;
+	*attributes = *kept;
 	return 0;
 }
 
@@ -309,17 +309,17 @@ static int list_unit(struct pcat_libpfm_source *source, struct pcat_arena *arena
 
 	for (size_t i = 0; !err && i < unit->events.count; i++) {
 		const struct pcat_libpfm_item *event = &unit->events.items[i];
-		struct pcat_libpfm_items umasks;
+		struct pcat_libpfm_attributes own;
 		const struct pcat_set *pmus;
 
 		if (pcat_libpfm_event_pmus(source, arena, unit, event->name, &pmus) ||
-		    pcat_libpfm_find_umasks(source, event, &umasks))
+		    pcat_libpfm_find_attributes(source, event, &own))
 			return -ENOMEM;
-		if (!umasks.count)
+		if (!own.umasks.count)
 			err = list_one(source, arena, unit, event, NULL, pmus, entries);
-		for (size_t j = 0; !err && j < umasks.count; j++)
-			err = list_one(source, arena, unit, event, &umasks.items[j], pmus,
-				       entries);
+		for (size_t j = 0; !err && j < own.umasks.count; j++)
+			err = list_one(source, arena, unit, event, &own.umasks.items[j],
+				       pmus, entries);
 	}
 	return err;
 }
@@ -367,18 +367,45 @@ int pcat_libpfm_list(struct pcat_libpfm_source *source, struct pcat_arena *arena
 	return 0;
 }
 
+static int add_modifier_names(struct pcat_libpfm_source *source, struct pcat_arena *arena,
+			      const struct pcat_libpfm_item *event,
+			      struct pcat_strings *modifiers)
+{
+	struct pcat_libpfm_attributes own;
+
+	if (pcat_libpfm_find_attributes(source, event, &own))
+		return -ENOMEM;
+	pcat_for_each(modifier, &own.modifiers) {
+		bool is_listed = false;
+
+		pcat_for_each(listed, modifiers)
+			is_listed = is_listed || !strcmp(*listed + 1, modifier->name);
+		if (!is_listed &&
+		    pcat_strings_add(arena, modifiers, ":%s", modifier->name))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
 int pcat_libpfm_list_event_names(struct pcat_libpfm_source *source,
 				 struct pcat_arena *arena, struct pcat_strings *names)
 {
+	struct pcat_strings modifiers = { 0 };
+
 	pcat_for_each(unit, &source->units) {
 		if (!unit->is_first)
 			continue;
 		if (need_events(source, unit))
 			return -ENOMEM;
 		pcat_for_each(event, &unit->events) {
-			if (pcat_append(arena, names, event->name))
+			if (pcat_append(arena, names, event->name) ||
+			    add_modifier_names(source, arena, event, &modifiers))
 				return -ENOMEM;
 		}
+	}
+	pcat_for_each(modifier, &modifiers) {
+		if (pcat_append(arena, names, *modifier))
+			return -ENOMEM;
 	}
 	return 0;
 }

@@ -22,10 +22,10 @@ struct pcat_libpfm_source {
 	const struct pcat_machine *machine;
 	PCAT_VECTOR(struct pcat_libpfm_unit) units; /* cores first */
 	const struct pcat_libpfm
-		*library;	/* NULL if it is not needed, or has a problem */
-	const char *problem;	/* why it cannot be loaded, or NULL */
-	const char *identity;	/* see pcat_libpfm_identity() */
-	struct pcat_map umasks; /* of the events that were asked for */
+		*library;	    /* NULL if it is not needed, or has a problem */
+	const char *problem;	    /* why it cannot be loaded, or NULL */
+	const char *identity;	    /* see pcat_libpfm_identity() */
+	struct pcat_map attributes; /* of the events that were asked for */
 };
 
 /* It loads libpfm4 only for a CPU that some build of it has tables for. */
@@ -38,9 +38,9 @@ int pcat_view_libpfm(struct pcat_view *view, struct pcat_libpfm_source **source)
 int pcat_libpfm_find_event(struct pcat_libpfm_source *source,
 			   struct pcat_libpfm_unit *unit, const char *name,
 			   const struct pcat_libpfm_item **event);
-int pcat_libpfm_find_umasks(struct pcat_libpfm_source *source,
-			    const struct pcat_libpfm_item *event,
-			    struct pcat_libpfm_items *umasks);
+int pcat_libpfm_find_attributes(struct pcat_libpfm_source *source,
+				const struct pcat_libpfm_item *event,
+				struct pcat_libpfm_attributes *attributes);
 /* The PMUs of a first unit's family whose own model has the event too. */
 int pcat_libpfm_event_pmus(struct pcat_libpfm_source *source, struct pcat_arena *arena,
 			   const struct pcat_libpfm_unit *unit, const char *event,
@@ -63,7 +63,11 @@ int pcat_libpfm_define(struct pcat_arena *arena, const struct pcat_libpfm_unit *
 int pcat_libpfm_list(struct pcat_libpfm_source *source, struct pcat_arena *arena,
 		     struct pcat_entries *entries);
 
-/* Appends the events of each family's first model, without their umasks. */
+/*
+ * Appends the events of each family's first model, without their umasks; and each of
+ * their modifiers once, with a colon in front, so that the index can tell one from a
+ * slip.
+ */
 int pcat_libpfm_list_event_names(struct pcat_libpfm_source *source,
 				 struct pcat_arena *arena, struct pcat_strings *names);
 
