@@ -10,6 +10,7 @@
 /* Past this, the matrix heads its columns with the kinds' numbers. */
 #define ROOM_FOR_NAMES 60
 #define NAMES_TO_SHOW 3
+#define HOST "host"
 
 struct kind {
 	const struct pmucat_machine *first;
@@ -19,17 +20,39 @@ struct kind {
 	char *number;
 };
 
+/* What this host's kernel said of a spec. Both are NULL if it opened. */
+struct probe {
+	char *code;
+	char *message;
+};
+
 struct results {
 	const struct pmucat_report *report;
 	const struct spec_list *specs;
 	struct kind *kinds;
 	size_t kind_count;
+	struct probe *probes; /* one for each spec, or NULL without --probe */
 };
 
 static const char *failure_of(const struct results *results, size_t kind, size_t spec)
 {
 	return pmucat_verdict_get_error(
 		pmucat_report_get_verdict(results->report, kind, spec));
+}
+
+static const char *kernel_failure_of(const struct results *results, size_t spec)
+{
+	return results->probes ? results->probes[spec].message : NULL;
+}
+
+static const char *cell_for(const struct results *results, size_t kind, size_t spec)
+{
+	const struct pmucat_verdict *verdict =
+		pmucat_report_get_verdict(results->report, kind, spec);
+
+	if (pmucat_verdict_get_error(verdict))
+		return "NO";
+	return pmucat_verdict_get_warning(verdict, 0) ? "warn" : "ok";
 }
 
 static void extend_list(char **list, const char *item)
@@ -106,7 +129,8 @@ static void print_kinds(const struct results *results)
 
 static void print_matrix(const struct results *results)
 {
-	struct column *columns = must(calloc(results->kind_count + 1, sizeof(*columns)));
+	size_t last = results->kind_count + (results->probes != NULL);
+	struct column *columns = must(calloc(last + 1, sizeof(*columns)));
 	struct table *table;
 	size_t width = 0;
 
@@ -119,13 +143,17 @@ static void print_matrix(const struct results *results)
 	for (size_t i = 0; i < results->kind_count; i++)
 		columns[i + 1].heading = width > ROOM_FOR_NAMES ? results->kinds[i].number
 								: results->kinds[i].label;
-	table = table_new(columns, results->kind_count + 1);
+	if (results->probes)
+		columns[last].heading = "KERNEL";
+	table = table_new(columns, last + 1);
 	for (size_t spec = 0; spec < results->specs->count; spec++) {
 		table_add_row(table);
 		table_set(table, 0, "%s", results->specs->specs[spec]);
 		for (size_t kind = 0; kind < results->kind_count; kind++)
-			table_set(table, kind + 1, "%s",
-				  failure_of(results, kind, spec) ? "NO" : "ok");
+			table_set(table, kind + 1, "%s", cell_for(results, kind, spec));
+		if (results->probes)
+			table_set(table, last, "%s",
+				  kernel_failure_of(results, spec) ? "NO" : "ok");
 	}
 	table_finish(table, stdout);
 	free(columns);
@@ -161,6 +189,14 @@ static void print_failures(const struct results *results, size_t spec)
 		free(lines);
 		free(where);
 	}
+	reason = kernel_failure_of(results, spec);
+	if (reason && !json_object_get(kinds_by_reason, reason)) {
+		char *lines = format_text("\n%s does not open on this host:\n  %s\n",
+					  results->specs->specs[spec], reason);
+
+		print_safely(stdout, lines);
+		free(lines);
+	}
 	json_decref(kinds_by_reason);
 }
 
@@ -182,6 +218,15 @@ static void print_warnings(const struct results *results, size_t kind, bool of_s
 	}
 }
 
+static void put_error(json_t *record, const char *code, const char *message)
+{
+	json_t *error = new_object();
+
+	put_string(error, "code", code);
+	put_string(error, "message", message);
+	put(record, "error", error);
+}
+
 /* All of it but the machine, which is filled in for each one of the kind. */
 static json_t *verdict_record(const struct results *results, size_t kind, size_t spec)
 {
@@ -193,13 +238,9 @@ static json_t *verdict_record(const struct results *results, size_t kind, size_t
 	put_string(record, "machine", "");
 	put_bool(record, "ok", !pmucat_verdict_get_error(verdict));
 	put_integer(record, "kind", (int64_t)kind + 1);
-	if (pmucat_verdict_get_error(verdict)) {
-		json_t *error = new_object();
-
-		put_string(error, "code", pmucat_verdict_get_error_code(verdict));
-		put_string(error, "message", pmucat_verdict_get_error(verdict));
-		put(record, "error", error);
-	}
+	if (pmucat_verdict_get_error(verdict))
+		put_error(record, pmucat_verdict_get_error_code(verdict),
+			  pmucat_verdict_get_error(verdict));
 	if (pmucat_verdict_get_warning(verdict, 0)) {
 		json_t *warnings = new_array();
 
@@ -207,6 +248,19 @@ static json_t *verdict_record(const struct results *results, size_t kind, size_t
 			append(warnings,
 			       new_string(pmucat_verdict_get_warning(verdict, i)));
 		put(record, "warnings", warnings);
+	}
+	return record;
+}
+
+static json_t *probed_record(const struct results *results, size_t kind, size_t spec)
+{
+	const struct probe *probe = &results->probes[spec];
+	json_t *record = verdict_record(results, kind, spec);
+
+	put_bool(record, "opens", !probe->message);
+	if (probe->message && !failure_of(results, kind, spec)) {
+		put_bool(record, "ok", false);
+		put_error(record, probe->code, probe->message);
 	}
 	return record;
 }
@@ -225,9 +279,13 @@ static void print_records(const struct results *results)
 		for (size_t i = 0;
 		     (machine = pmucat_report_get_machine(results->report, i, &kind));
 		     i++) {
-			json_t *record = json_incref(json_array_get(by_kind, kind));
+			const char *name = pmucat_machine_get_name(machine);
+			json_t *record =
+				results->probes && !strcmp(name, HOST)
+					? probed_record(results, kind, spec)
+					: json_incref(json_array_get(by_kind, kind));
 
-			put_string(record, "machine", pmucat_machine_get_name(machine));
+			put_string(record, "machine", name);
 			write_record(&writer, record);
 		}
 		json_decref(by_kind);
@@ -243,7 +301,8 @@ static int print_results(struct results *results, bool as_json)
 	for (size_t kind = 0; kind < results->kind_count; kind++) {
 		print_warnings(results, kind, !as_json);
 		for (size_t spec = 0; spec < results->specs->count; spec++) {
-			if (failure_of(results, kind, spec))
+			if (failure_of(results, kind, spec) ||
+			    kernel_failure_of(results, spec))
 				status = STATUS_NO;
 		}
 	}
@@ -257,33 +316,81 @@ static int print_results(struct results *results, bool as_json)
 	return status;
 }
 
+static int probe_specs(struct pmucat *cat, struct results *results)
+{
+	struct progress progress = start_progress("events");
+	size_t count = results->specs->count;
+	bool is_trouble = false;
+
+	results->probes = must(calloc(count, sizeof(*results->probes)));
+	for (size_t i = 0; i < count && !is_trouble; i++) {
+		show_progress(&progress, "probing", i, count);
+		if (!pmucat_probe(cat, results->specs->specs[i]))
+			continue;
+		is_trouble = !pmucat_get_error_code(cat);
+		if (!is_trouble)
+			results->probes[i] = (struct probe){
+				format_text("%s", pmucat_get_error_code(cat)),
+				format_text("%s", pmucat_get_error(cat)),
+			};
+	}
+	end_progress(&progress);
+	return is_trouble ? report_failure(cat) : STATUS_YES;
+}
+
+static void release_probes(struct results *results)
+{
+	for (size_t i = 0; results->probes && i < results->specs->count; i++) {
+		free(results->probes[i].code);
+		free(results->probes[i].message);
+	}
+	free(results->probes);
+}
+
+/* chosen may be NULL. The list ends in NULL; free() it. */
+static const char **list_machines(const struct invocation *call, const char *chosen)
+{
+	const char **machines = must(calloc(call->argument_count + 2, sizeof(*machines)));
+	bool needs_host = has_option(call, "probe");
+	size_t count = 0;
+
+	for (; count < (size_t)call->argument_count; count++) {
+		machines[count] = call->arguments[count];
+		needs_host = needs_host && strcmp(machines[count], HOST);
+	}
+	machines[count] = needs_host ? HOST : chosen;
+	return machines;
+}
+
 static int check(const struct invocation *call, const struct spec_list *specs)
 {
 	const char *root = option_value(call, "sysroot");
 	/* --sysroot means a path, even if a machine has that name. */
 	char *path = root && !strchr(root, '/') ? format_text("./%s", root) : NULL;
-	const char *const chosen[] = { path ? path : chosen_machine(call), NULL };
+	const char **machines = list_machines(call, path ? path : chosen_machine(call));
+	bool probes = has_option(call, "probe");
 	struct progress progress = start_progress("machines");
 	const struct pmucat_fleet_options options = { sizeof(options), show_progress,
 						      &progress };
 	SCOPED_HANDLE struct pmucat *cat = NULL;
+	struct results results = { .specs = specs };
 	struct pmucat_report *report = NULL;
-	int status = open_handle(call, PMUCAT_NO_MACHINE, &cat);
+	int status = open_handle(call, probes ? 0 : PMUCAT_NO_MACHINE, &cat);
 	int err = 0;
 
 	if (!status)
-		err = pmucat_check(cat, specs->specs,
-				   *chosen ? chosen
-					   : (const char *const *)call->arguments,
-				   &options, &report);
+		err = pmucat_check(cat, specs->specs, machines, &options, &report);
 	end_progress(&progress);
+	results.report = report;
 	if (err)
 		status = report_failure(cat);
+	if (!status && probes)
+		status = probe_specs(cat, &results);
 	if (!status)
-		status = print_results(
-			&(struct results){ .report = report, .specs = specs },
-			call->json);
+		status = print_results(&results, call->json);
+	release_probes(&results);
 	pmucat_report_free(report);
+	free(machines);
 	free(path);
 	return status;
 }
@@ -299,6 +406,10 @@ static int run(const struct invocation *call)
 		return usage_error(
 			call,
 			"name the machines as arguments or with an option, not both");
+	if (has_option(call, "probe") && chosen_machine(call))
+		return usage_error(
+			call,
+			"--probe is about this host; name other machines as arguments");
 	status = gather_specs(call, NULL, &specs);
 	if (!status && !specs.count) {
 		complain("%s names no event, so there is nothing to check",
@@ -313,13 +424,14 @@ static int run(const struct invocation *call)
 
 static const struct command_option options[] = {
 	{ "file", 'f', "FILE", "read one spec a line; - is standard input" },
+	{ "probe", 0, NULL, "check the host too, and open each event on it" },
 	{ 0 },
 };
 
 const struct command check_command = {
 	.name = "check",
 	.arguments = "-f FILE [MACHINE...]",
-	.summary = "Check that every event resolves on every machine",
+	.summary = "Check that every event and group works on every machine",
 	.details =
 		"A machine is 'host', a stored or stock machine's name, or else a path.\n"
 		"The default is every stored machine but the host. The status is 1 if any fails.\n",
