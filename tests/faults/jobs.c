@@ -334,7 +334,9 @@ static int open_known_model(struct workbench *bench)
 
 static int encode_libpfm(struct workbench *bench)
 {
-	return encode_spec(bench, "MEM_LOAD_RETIRED:L3_MISS:c=1");
+	return encode_spec(
+		bench,
+		"MEM_LOAD_RETIRED:L3_MISS:c=1,LLC_MISSES:cpu=0,perf::PERF_COUNT_HW_CACHE_L1D:READ");
 }
 
 static int snapshot_short_file(struct workbench *bench)
