@@ -84,9 +84,16 @@ static void unify_line_ends(struct pcat_buffer *text)
 	text->length = to - text->bytes;
 }
 
+const char *pcat_skip_byte_order_mark(const char *text)
+{
+	const char *rest = pcat_after_prefix(text, "\xef\xbb\xbf");
+
+	return rest ? rest : text;
+}
+
 int pcat_decode_text(struct pcat_diag *diag, const char *path, struct pcat_buffer *text)
 {
-	static const char mark[] = "\xef\xbb\xbf";
+	const char *start;
 	size_t line = 1;
 	size_t valid;
 
@@ -99,9 +106,10 @@ int pcat_decode_text(struct pcat_diag *diag, const char *path, struct pcat_buffe
 		if (err)
 			return err;
 	}
-	if (pcat_after_prefix(text->bytes, mark)) {
-		text->length -= strlen(mark);
-		memmove(text->bytes, text->bytes + strlen(mark), text->length + 1);
+	start = pcat_skip_byte_order_mark(text->bytes);
+	if (start != text->bytes) {
+		text->length -= start - text->bytes;
+		memmove(text->bytes, start, text->length + 1);
 	}
 	unify_line_ends(text);
 	valid = pcat_utf8_length(text->bytes, text->length);
@@ -114,8 +122,8 @@ int pcat_decode_text(struct pcat_diag *diag, const char *path, struct pcat_buffe
 			 path, line, (unsigned char)text->bytes[valid]);
 }
 
-int pcat_read_text(struct pcat_diag *diag, const char *path, size_t limit,
-		   struct pcat_buffer *text)
+int pcat_read_bytes(struct pcat_diag *diag, const char *path, size_t limit,
+		    struct pcat_buffer *bytes)
 {
 	bool is_stdin = !strcmp(path, "-");
 	PCAT_SCOPED_FD int fd =
@@ -126,13 +134,21 @@ int pcat_read_text(struct pcat_diag *diag, const char *path, size_t limit,
 		return pcat_fail_path(diag, -errno, path);
 	if (is_stdin)
 		path = "standard input";
-	err = pcat_read_fd(is_stdin ? STDIN_FILENO : fd, limit, text);
+	err = pcat_read_fd(is_stdin ? STDIN_FILENO : fd, limit, bytes);
 	if (err == -EFBIG)
 		return pcat_fail(diag, err, "%s: larger than the limit of %zu MiB", path,
 				 limit >> 20);
-	if (err)
-		return pcat_fail_path(diag, err, path);
-	return pcat_decode_text(diag, path, text);
+	return err ? pcat_fail_path(diag, err, path) : 0;
+}
+
+int pcat_read_text(struct pcat_diag *diag, const char *path, size_t limit,
+		   struct pcat_buffer *text)
+{
+	int err = pcat_read_bytes(diag, path, limit, text);
+
+	return err ? err
+		   : pcat_decode_text(diag, strcmp(path, "-") ? path : "standard input",
+				      text);
 }
 
 int pcat_anchor_path(struct pcat_diag *diag, struct pcat_arena *arena, const char **path)

@@ -11,6 +11,10 @@ void pcat_close_fd(int *fd);
 /* Appends all that fd holds. Returns -EFBIG past limit bytes; leaves no message. */
 int pcat_read_fd(int fd, size_t limit, struct pcat_buffer *contents);
 
+/* Reads a file, or standard input for "-", into an empty buffer as it is. */
+int pcat_read_bytes(struct pcat_diag *diag, const char *path, size_t limit,
+		    struct pcat_buffer *bytes);
+
 /*
  * Reads a text file, or standard input for "-", into an empty buffer as UTF-8 with
  * "\n" line ends. A byte-order mark is dropped, and UTF-16 that has one is converted.
@@ -21,6 +25,9 @@ int pcat_read_text(struct pcat_diag *diag, const char *path, size_t limit,
 
 /* The same treatment for bytes that are in the buffer already. */
 int pcat_decode_text(struct pcat_diag *diag, const char *path, struct pcat_buffer *text);
+
+/* The text after its UTF-8 byte-order mark, or all of it. */
+const char *pcat_skip_byte_order_mark(const char *text);
 
 /* Makes *path, which may be NULL, absolute, so that it outlasts a chdir(). */
 int pcat_anchor_path(struct pcat_diag *diag, struct pcat_arena *arena, const char **path);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "sysfs/scan/scanner.h"
 
@@ -25,7 +26,6 @@ static int read_pairs(struct pcat_scanner *scanner, const char *path, size_t lim
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer bytes = { 0 };
 	int err = pcat_dir_read_bytes(&scanner->root, path, limit, &bytes);
-	const char *after_mark;
 	char *rest;
 
 	*pairs = (struct pcat_files){ 0 };
@@ -35,8 +35,7 @@ static int read_pairs(struct pcat_scanner *scanner, const char *path, size_t lim
 		return err == -ENOENT
 			       ? 0
 			       : pcat_scanner_note_damage(scanner, &scanner->root, path);
-	after_mark = pcat_after_prefix(bytes.bytes, "\xef\xbb\xbf");
-	rest = pcat_copy(scanner->scratch, after_mark ? after_mark : bytes.bytes);
+	rest = pcat_copy(scanner->scratch, pcat_skip_byte_order_mark(bytes.bytes));
 	if (!rest)
 		return -ENOMEM;
 	while (rest) {

@@ -178,10 +178,8 @@ int pcat_dir_read_bytes(const struct pcat_dir *dir, const char *path, size_t lim
 static const char *trimmed_copy(struct pcat_arena *arena, const struct pcat_buffer *bytes)
 {
 	const char *end = bytes->bytes + bytes->length;
-	const char *start = pcat_after_prefix(bytes->bytes, "\xef\xbb\xbf");
+	const char *start = pcat_skip_byte_order_mark(bytes->bytes);
 
-	if (!start)
-		start = bytes->bytes;
 	while (start < end && pcat_is_blank(*start))
 		start++;
 	while (end > start && (!end[-1] || pcat_is_blank(end[-1])))
