@@ -23,6 +23,8 @@ find_package(Threads REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sqlite3 yaml-0.1 jansson expat)
 # libpfm4 itself is loaded at run time, and may be missing then.
 find_path(LIBPFM_INCLUDE_DIR perfmon/pfmlib.h REQUIRED)
+# So is libarchive, and only to import an archive.
+find_path(LIBARCHIVE_INCLUDE_DIR archive_entry.h REQUIRED)
 # Only the header is used, so no library is loaded at start.
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
@@ -66,7 +68,7 @@ add_custom_command(OUTPUT build_digest.c
 add_library(pmucat_objects OBJECT ${library_sources} stock_machines.c build_digest.c)
 target_include_directories(pmucat_objects PRIVATE . include)
 target_include_directories(pmucat_objects SYSTEM PRIVATE
-	${LIBPFM_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+	${LIBPFM_INCLUDE_DIR} ${LIBARCHIVE_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(pmucat_objects PRIVATE PkgConfig::LIBRARIES)
 set_source_files_properties(catalog/handle/handle.c PROPERTIES
 	COMPILE_DEFINITIONS PMUCAT_VERSION="${PROJECT_VERSION}")
@@ -111,8 +113,9 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-# It is loaded at run time, so dpkg-shlibdeps cannot see it.
+# These are loaded at run time, so dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libpfm4, libsqlite3-0")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, ca-certificates, libarchive13")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, sqlite3")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Turns any event name into the exact perf_event_attr \
 and the CPUs to\nopen it on, for this machine or one that you have never touched.")

@@ -6,8 +6,9 @@ add_library(pmucat_records STATIC ${record_sources})
 target_include_directories(pmucat_records PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(pmucat_records PUBLIC pmucat_static PkgConfig::JANSSON)
 
-file(GLOB command_sources CONFIGURE_DEPENDS *.c commands/*.c text/*.c)
+file(GLOB command_sources CONFIGURE_DEPENDS *.c commands/*.c text/*.c update/*.c)
 add_executable(pmucat ${command_sources})
+target_include_directories(pmucat SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(pmucat PRIVATE pmucat_records)
 
 # Loading shared libraries would be a third of a short run. With the archives first, the
@@ -25,5 +26,14 @@ endif()
 install(TARGETS pmucat)
 install(FILES completion.bash RENAME pmucat
 	DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+
+# The timer has no link that would start it: `systemctl enable` makes one.
+set(unit ${CMAKE_CURRENT_BINARY_DIR}/pmucat-update.service)
+install(CODE "
+	get_filename_component(bindir \"${CMAKE_INSTALL_BINDIR}\" ABSOLUTE
+		BASE_DIR \"\${CMAKE_INSTALL_PREFIX}\")
+	configure_file(\"${CMAKE_CURRENT_SOURCE_DIR}/update/pmucat-update.service.in\"
+		\"${unit}\" @ONLY)")
+install(FILES ${unit} update/pmucat-update.timer DESTINATION lib/systemd/system)
 
 add_subdirectory(serve)

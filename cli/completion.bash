@@ -74,6 +74,7 @@ _pmucat_offer_argument() {
 	'') _pmucat_offer "$current" < <("$program" --help | sed -n 's/^  \([a-z]\+\) .*/\1/p') ;;
 	encode | explain | plan | list) _pmucat_offer_events "$current" ;;
 	pmus) _pmucat_offer "$current" < <(_pmucat_members family pmus) ;;
+	update) _pmucat_offer "$current" < <(printf '%s\n' intel linux arm arm-telemetry mali) ;;
 	forget | diff | check) _pmucat_offer "$current" < <(_pmucat_members name machines) ;;
 	esac
 }

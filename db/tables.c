@@ -137,12 +137,14 @@ int pcat_db_read_selectors(struct pcat_db *db, struct pcat_arena *arena,
 int pcat_db_read_targets(struct pcat_db *db, struct pcat_arena *arena, int64_t table_id,
 			 struct pcat_db_targets *targets)
 {
-	PCAT_SCOPED_QUERY struct pcat_query query =
-		pcat_query_start(db,
-				 "SELECT target, general_counters, fixed_counters,"
-				 " EXISTS (SELECT 1 FROM definition WHERE table_id = ?1)"
-				 " FROM target WHERE table_id = ?1",
-				 "i", table_id);
+	PCAT_SCOPED_QUERY struct pcat_query query = pcat_query_start(
+		db,
+		"SELECT target, general_counters, fixed_counters,"
+		/* In perf's lists, what has no topic comes from sysfs. */
+		" EXISTS (SELECT 1 FROM definition JOIN event_table t ON t.id = table_id"
+		" WHERE table_id = ?1 AND (source <> 'perf-list' OR topic IS NOT NULL))"
+		" FROM target WHERE table_id = ?1",
+		"i", table_id);
 
 	*targets = (struct pcat_db_targets){ 0 };
 	while (pcat_query_next(&query)) {

@@ -36,7 +36,7 @@ struct pcat_db_target {
 	const char *name;
 	int general_counters; /* 0 if the table does not tell */
 	int fixed_counters;
-	bool table_has_events; /* and not only metrics; set when it is read */
+	bool table_has_events; /* a vendor's, not only metrics; set on reading */
 };
 
 struct pcat_db_selectors {

@@ -416,13 +416,18 @@ struct pmucat_import_options {
 };
 
 /*
- * Adds the folders and files to the catalog, all or nothing. paths ends in NULL, and "-"
- * is standard input. Each replaces an earlier import of the same name. A handle, this one
- * too, has the new events after pmucat_refresh(). imported may be NULL.
+ * Adds the folders, files and archives to the catalog, all or nothing. paths ends in
+ * NULL, and "-" is standard input. Each replaces an earlier import of the same name. A
+ * handle, this one too, has the new events after pmucat_refresh(). imported may be NULL.
  */
 int pmucat_import_tables(struct pmucat *cat, const char *const *paths,
 			 const struct pmucat_import_options *options,
 			 struct pmucat_imports **imported);
+/*
+ * A line for people if the handle's CPU has no imported table and one could help, else
+ * NULL. A list of events has it among its hints. Since 1.1.
+ */
+const char *pmucat_get_table_hint(const struct pmucat *cat);
 /* Removes the imports, whose names end in NULL; all, or none and -ENOENT. */
 int pmucat_remove_imports(struct pmucat *cat, const char *const *names);
 

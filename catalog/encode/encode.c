@@ -4,6 +4,7 @@
 #include "catalog/encode/configs.h"
 #include "catalog/encode/driver.h"
 #include "catalog/encode/globs.h"
+#include "catalog/encode/lost_bits.h"
 #include "catalog/encode/placement.h"
 
 struct encoder {
@@ -185,6 +186,9 @@ static int place_drafts(struct encoder *encoder, const struct pcat_spec_event *e
 			return err;
 		if (pcat_set_is_empty(&cpus) && !has_unknown_cpus(encoder, draft))
 			continue;
+		if (pcat_warn_of_lost_bits(resolver->arena, resolver->machine, draft,
+					   &encoder->warnings))
+			return -ENOMEM;
 		if (pcat_set_is_empty(&cpus))
 			warning =
 				"this machine does not tell its CPUs; open the event on all of them";

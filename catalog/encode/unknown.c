@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "catalog/encode/libpfm_shared.h"
 #include "catalog/sources/libpfm/installation.h"
+#include "catalog/sources/table_hint.h"
 #include "catalog/sources/tracepoints.h"
 
 /* A name this near is more likely what was meant than one in a table to come. */
@@ -198,15 +199,9 @@ static bool could_be_vendors(const struct pcat_machine *machine, const char *nam
 	return has_hardware && !strchr(name, '-');
 }
 
-/* Tables are chosen by the CPU's id. */
 static const char *suggest_table(const struct pcat_resolver *resolver)
 {
-	const struct pcat_machine *machine = resolver->machine;
-
-	if (resolver->view->bindings.count || resolver->is_quiet ||
-	    (!machine->facts->cpu_id && !pcat_machine_midr(machine, NULL)))
-		return NULL;
-	return "no vendor table is imported for this CPU: see `pmucat import --help`";
+	return resolver->is_quiet ? NULL : pcat_table_hint(resolver->view);
 }
 
 static bool has_category(const struct pcat_tracepoints *tracepoints, const char *category)

@@ -12,6 +12,7 @@ struct pcat_import_cpu {
 };
 
 struct pcat_machine;
+struct pcat_member;
 
 struct pcat_import_request {
 	const struct pcat_machine *machine; /* that the CPUs are taken from, or NULL */
@@ -54,6 +55,9 @@ struct pcat_import {
 	struct pcat_diag *diag;
 	struct pcat_arena *arena; /* holds all of it */
 	const struct pcat_import_request *request;
+	/* While an archive is read, its members: "PATH/NAME" is then one of these. */
+	const struct pcat_member *archive;
+	const char *archive_path;
 
 	/* The loader sets the first three, and the source and name before any table. */
 	enum pcat_source source;

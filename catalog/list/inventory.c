@@ -7,6 +7,7 @@
 #include "catalog/index/merge.h"
 #include "catalog/list/winners.h"
 #include "catalog/sources/libpfm/installation.h"
+#include "catalog/sources/table_hint.h"
 #include "catalog/sources/tracepoints.h"
 
 static int build_fixed(void *context, struct pcat_record_writer *writer)
@@ -145,11 +146,14 @@ const struct pmucat_event *pcat_inventory_get(const struct pcat_inventory *inven
 int pcat_finish_list(struct pcat_view *view, struct pmucat_events *events)
 {
 	const char *libpfm_problem = view->libpfm_installation->problem;
+	const char *table_hint = pcat_table_hint(view);
 	struct pcat_tracepoints tracepoints;
 	const char *hint;
 	/* No category has an empty name, so this reads only the state of tracefs. */
 	int err = pcat_view_tracepoints(view, &events->arena, "", &tracepoints);
 
+	if (!err && table_hint)
+		err = pcat_append(&events->arena, &events->hints, table_hint);
 	if (err)
 		return err;
 	hint = pcat_tracepoints_hint(view, &tracepoints);

@@ -16,6 +16,7 @@ const struct command *const commands[] = {
 	&mock_command,
 	&diff_command,
 	&check_command,
+	&update_command,
 	&import_command,
 	&tables_command,
 	&stat_command,

@@ -65,6 +65,7 @@ extern const struct command snapshot_command;
 extern const struct command mock_command;
 extern const struct command diff_command;
 extern const struct command check_command;
+extern const struct command update_command;
 extern const struct command import_command;
 extern const struct command tables_command;
 extern const struct command stat_command;

@@ -56,22 +56,15 @@ static const struct command_option options[] = {
 const struct command import_command = {
 	.name = "import",
 	.arguments = "PATH...",
-	.summary = "Add vendors' event tables to the catalog",
+	.summary = "Add event tables from folders, files or archives",
 	.details =
-		"The format is recognised. Importing again replaces. To get tables:\n"
+		"`pmucat update` downloads and imports in one step. This command takes what you\n"
+		"have: a folder, a file or an archive. The format is recognised, and importing\n"
+		"again replaces.\n"
 		"\n"
-		"  Linux's, for all vendors (this is Debian's way):\n"
-		"    sudo apt install linux-source\n"
-		"    tar -xf /usr/src/linux-source-*.tar.xz --wildcards '*/perf/pmu-events'\n"
-		"    pmucat import linux-source-*/\n"
-		"  Intel's:\n"
-		"    git clone --depth 1 https://github.com/intel/perfmon\n"
-		"    pmucat import perfmon\n"
-		"  Arm's:\n"
-		"    git clone --depth 1 https://github.com/ARM-software/data\n"
-		"    pmucat import data\n"
-		"  Those that a recent perf has for this machine:\n"
-		"    perf list --json | pmucat import -\n",
+		"  pmucat import /usr/src/linux-source-6.1.tar.xz    Linux's source\n"
+		"  pmucat import perfmon-main.zip                    Intel's repository, or Arm's\n"
+		"  perf list --details | pmucat import -             what perf has for this machine\n",
 	.options = options,
 	.most_arguments = ANY_NUMBER,
 	.run = run,

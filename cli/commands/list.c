@@ -58,6 +58,9 @@ static int run(const struct invocation *call)
 		if (status || !is_narrowed)
 			complain("hint: %s", pmucat_events_get_hint(events, i));
 	}
+	if (!status && filter.pattern && !filter.pmu && !filter.source &&
+	    pmucat_get_table_hint(cat))
+		complain("hint: %s", pmucat_get_table_hint(cat));
 	pmucat_events_free(events);
 	return status;
 }

@@ -56,8 +56,7 @@ static int list_imports(const struct invocation *call, struct pmucat *cat)
 	if (!call->json && pmucat_imports_get_count(imports))
 		print_parts(call, cat, imports);
 	else if (!call->json)
-		complain(
-			"no tables are imported; `pmucat import --help` says how to get some");
+		complain("no tables are imported; `pmucat update` gets them");
 	pmucat_imports_free(imports);
 	return STATUS_YES;
 }

@@ -13,5 +13,7 @@ struct progress {
 struct progress start_progress(const char *unit);
 /* The library's callback, whose data is a struct progress. */
 bool show_progress(void *data, const char *step, uint64_t done, uint64_t total);
+/* The same for a line of another program's, which is cut to fit. */
+void show_progress_text(struct progress *progress, const char *label, const char *text);
 /* Clears the line. */
-void end_progress(const struct progress *progress);
+void end_progress(struct progress *progress);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "catalog/hardware/vendor_tables.h"
 #include "catalog/sources/tracepoints.h"
 #include "counter/opener.h"
 #include "counter/perf/descriptors.h"
@@ -207,8 +208,7 @@ static int check_watchdog(struct examination *exam)
 static int list_tables(struct examination *exam, int pmu, struct pcat_strings *names)
 {
 	pcat_for_each(binding, &exam->cat->view->bindings) {
-		if (binding->table.source != PCAT_SOURCE_PERF_LIST &&
-		    (pmu < 0 || pcat_set_has(&binding->pmus, pmu)) &&
+		if ((pmu < 0 || pcat_set_has(&binding->pmus, pmu)) &&
 		    pcat_strings_add(exam->arena, names, "%s (%s)", binding->table.name,
 				     pcat_source_name(binding->table.source)))
 			return -ENOMEM;
@@ -230,6 +230,13 @@ static int check_tables_of(struct examination *exam, const struct pcat_pmu *pmu)
 
 	if (!subject || list_tables(exam, pmu ? pmu->position : -1, &names))
 		return -ENOMEM;
+	if (!names.count && !(pmu && pcat_could_have_table(exam->machine, pmu)))
+		return find(exam, OK,
+			    pcat_format(exam->arena,
+					"no imported table is for %s, and %s", subject,
+					pmu ? "none is known to exist"
+					    : "without a core PMU none is needed"),
+			    "");
 	if (!names.count)
 		return find(
 			exam, LIMITED,
@@ -237,7 +244,7 @@ static int check_tables_of(struct examination *exam, const struct pcat_pmu *pmu)
 				exam->arena,
 				"no imported table is for %s; sysfs and generic events work without one",
 				subject),
-			"run 'pmucat import' on a recent Linux's tools/perf/pmu-events/arch, Intel's perfmon or Arm's PMU data");
+			"run 'pmucat update', or without a network 'pmucat update --offline'");
 	pcat_for_each(name, &names) {
 		pcat_buffer_separate(&list, ", ");
 		pcat_buffer_add(&list, *name);

@@ -118,12 +118,24 @@ These go before or after the command.
 
 # TABLES
 
+*update* [*--system*] [*--timeout* _SECONDS_] [_NAME_[=_URL_]...]
+	Download event tables with git, and import them. The names are intel,
+	linux, arm, arm-telemetry and mali; by default all but mali. A _URL_ or a
+	path gives a mirror. A source that fails keeps its earlier import. The unit
+	pmucat-update.timer, once enabled, does this weekly for all users.
+
+*update* *--offline* [*--system*] [*--source-dir* _DIR_]
+	Import the newest /usr/src/linux-source-\* archive, and what the installed
+	perf lists. For a machine with no network, you can also update another,
+	and copy its catalog.
+
 *import* [*--cpu* _ID_] [*--pmu* _NAME_] [*--system*] _PATH_...
-	Add Linux's, Intel's or Arm's event tables, Arm's Mali database, or the
-	output of *perf list --json*. *pmucat import --help* says how to get them.
+	Add Linux's, Intel's or Arm's events and metrics, Arm's Mali database, or
+	the output of *perf list --details* or *--json*. A _PATH_ is a folder, a
+	file or an archive.
 
 *tables* [*--all*] [*--system*] [*--remove* _NAME_...]
-	List or remove the imported tables.
+	List the imported tables with their URL, commit and date, or remove them.
 
 # SERVICE
 

@@ -249,14 +249,14 @@ static void what_is_no_table_is_refused(void **state)
 	write_file("empty", "");
 	write_file("cut.json", "[\n{\n");
 	write_file("notes.txt", "Hello\n");
-	write_file("tables.tar.xz", "\xfd");
+	write_file("tables.deb", "!<arch>\ndebian-binary   1");
 	write_quoted("none.json", "{'Events': []}");
 	assert_contains(import_refused("absent"), "absent: No such file");
 	assert_contains(import_refused("empty"), "empty: is empty");
 	assert_contains(import_refused("cut.json"), "cut.json:3: not valid JSON");
 	assert_contains(import_refused("notes.txt"), "perf list --json");
 	assert_contains(import_refused("m"), "m: no event tables");
-	assert_contains(import_refused("tables.tar.xz"), "unpack");
+	assert_contains(import_refused("tables.deb"), "unpack");
 	assert_contains(import_refused("--sysroot m none.json"), "holds no events");
 	run_ok("test ! -e " TEST_CATALOG);
 }

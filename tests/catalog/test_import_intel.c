@@ -45,7 +45,7 @@ static void extra_registers_go_to_config1(void **state)
 		"{'EventName': 'SECOND', 'EventCode': '0xB7', 'UMask': '0x01,0x02',"
 		" 'MSRIndex': '0x1a7', 'MSRValue': '0x5'},"
 		"{'EventName': 'SLOW', 'EventCode': '0xcd', 'MSRIndex': '0x3F6', 'MSRValue': '0x40'},"
-		"{'EventName': 'NONE', 'EventCode': '0x10', 'MSRIndex': '0x00', 'MSRValue': '0x40'},"
+		"{'EventName': 'NONE', 'EventCode': '0x10', 'MSRIndex': '0x00', 'MSRValue': '0x00'},"
 		"{'EventName': 'NOVEL', 'EventCode': '0x11', 'MSRIndex': '0x999', 'MSRValue': '1'}");
 	assert_string_equal(opens_on("m", "BOTH"), "cpu=0x1b7/0xf000000000000001");
 	assert_string_equal(opens_on("m", "SECOND"), "cpu=0x2b7/0x5");

@@ -48,7 +48,7 @@ static void linux_metrics_are_kept(void **state)
 	assert_string_equal(metric("standard", "formula || unit"), "a / 3%");
 	assert_string_equal(metric("both", "target"), "uncore_imc");
 	assert_string_equal(metric("filtered", "formula"),
-			    "cha@x\\,config1\\=0x4300000000@ + cpu@x\\,config1\\=0x43@");
+			    "cha@x\\,config1\\=0x43@ + cpu@x\\,config1\\=0x43@");
 	assert_string_equal(ask_catalog("SELECT event || cycles FROM latency"), "a2.5");
 }
 

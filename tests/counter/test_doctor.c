@@ -113,7 +113,7 @@ static void a_cpu_without_a_table_is_named(void **state)
 	use_server(state, 1, 1);
 	report = run_ok("pmucat --sysroot tree --json doctor");
 	assert_contains(report, "GenuineIntel-6-FE-1");
-	assert_contains(report, "pmucat import");
+	assert_contains(report, "pmucat update");
 	/* Nothing of the host enters the answer for another machine. */
 	assert_lacks(report, "\"access\"");
 	assert_lacks(report, "\"descriptors\"");

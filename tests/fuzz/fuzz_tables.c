@@ -1,5 +1,4 @@
-/* A vendor's table: one file, or a folder of them. One that imports must serve a machine.
- */
+/* Tables in a file, a folder or an archive. What imports must serve a machine. */
 #include <stdio.h>
 #include <string.h>
 

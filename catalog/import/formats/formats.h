@@ -29,6 +29,7 @@ extern const struct pcat_import_format pcat_arm_file_format;
 extern const struct pcat_import_format pcat_arm_telemetry_repository_format;
 extern const struct pcat_import_format pcat_arm_telemetry_file_format;
 extern const struct pcat_import_format pcat_perf_list_format;
+extern const struct pcat_import_format pcat_perf_text_format;
 extern const struct pcat_import_format pcat_mali_database_format;
 
 /* Fills an import that has only its diag, arena and request. "-" is standard input. */

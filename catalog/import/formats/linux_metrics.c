@@ -1,5 +1,4 @@
 /* The metrics of Linux's tables, whose formulas are stored as they are written. */
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -7,7 +6,6 @@
 #include "catalog/import/formats/units.h"
 
 #define CHILDREN_SUFFIX "_group"
-#define FILTER_TERM "config1\\="
 
 static const struct {
 	const char *name;
@@ -61,39 +59,6 @@ static void place_in_tree(struct pcat_record *record,
 		metric->parent = parent;
 }
 
-/* Whether the place lies in a "cha@...@" of the formula. */
-static bool is_in_cha_event(const char *formula, const char *place)
-{
-	const char *opening = memrchr(formula, '@', place - formula);
-
-	return opening && memmem(formula, opening - formula, "cha", 3) &&
-	       pcat_after_prefix(opening - 3, "cha@");
-}
-
-/* As for the table's events: the driver takes this filter from bits 32-63. */
-static const char *shift_cha_filters(struct pcat_record *record, const char *formula)
-{
-	PCAT_SCOPED_BUFFER struct pcat_buffer shifted = { 0 };
-	const char *rest = formula;
-	const char *term;
-
-	while ((term = strstr(rest, FILTER_TERM "0x"))) {
-		const char *digits = term + strlen(FILTER_TERM "0x");
-		const char *end = digits;
-		uint64_t value;
-
-		pcat_buffer_add_bytes(&shifted, rest, digits - rest);
-		rest = digits;
-		if (!is_in_cha_event(formula, term) ||
-		    pcat_read_digits(&end, 16, &value) || value > UINT32_MAX)
-			continue;
-		pcat_buffer_printf(&shifted, "%" PRIx64, value << PCAT_FILTER1_SHIFT);
-		rest = end;
-	}
-	pcat_buffer_add(&shifted, rest);
-	return pcat_record_need(record, pcat_buffer_copy(&shifted, record->scratch));
-}
-
 int pcat_import_linux_metric(const struct pcat_record *entry,
 			     const struct pcat_table_style *style,
 			     struct pcat_import_table *table)
@@ -110,8 +75,6 @@ int pcat_import_linux_metric(const struct pcat_record *entry,
 	if (!metric.target)
 		return -ENOMEM;
 	metric.formula = pcat_record_text(&record, "MetricExpr");
-	if (metric.formula && style->quirks & PCAT_UNSHIFTED_CHA_FILTER)
-		metric.formula = shift_cha_filters(&record, metric.formula);
 	metric.threshold = pcat_record_text(&record, "MetricThreshold");
 	metric.groups = pcat_record_name(&record, "MetricGroup");
 	if (metric.groups)

@@ -9,9 +9,11 @@
 #include "catalog/import/formats/units.h"
 
 #define UNCORE_FIXED_EVENT 0xff
+#define FIRST_OFFCORE_REGISTER 0x1a6
 #define SECOND_OFFCORE_REGISTER 0x1a7
 #define OCCUPANCY_EVENT "UNC_P_POWER_STATE_OCCUPANCY"
 #define OCCUPANCY_SHIFT 6
+#define FILTER1_SHIFT 32
 #define FIRST_FIXED_COUNTER 32 /* where older tables number them with the rest */
 
 /* Members that are a term as they stand. */
@@ -136,11 +138,43 @@ static void add_umask(struct translation *event, size_t position)
 	add_unless_zero(event, "umask", umask);
 }
 
+/* Adds a sentence, which may be NULL for lack of memory, to the long description. */
+static void add_note(struct translation *event, const char *note)
+{
+	struct pcat_definition *definition = &event->definition;
+	const char *prose = definition->long_description ? definition->long_description
+							 : definition->description;
+
+	if (note && prose)
+		note = pcat_format(event->record->scratch, "%s %s", prose, note);
+	definition->long_description = pcat_record_need(event->record, note);
+}
+
+static void warn_of_unplaced_value(struct translation *event, uint64_t value)
+{
+	struct pcat_record *record = event->record;
+
+	add_note(event, pcat_format(record->scratch,
+				    "Its MSRValue 0x%" PRIx64
+				    " has no register, and is left out.",
+				    value));
+	if (pcat_import_warn(record->file->import,
+			     "%s: %s has the MSRValue 0x%" PRIx64
+			     " but no register for it, so the value is left out",
+			     record->file->path, event->definition.name, value))
+		pcat_record_need(record, NULL);
+}
+
 static void add_extra_register(struct translation *event, uint64_t address)
 {
 	struct pcat_record *record = event->record;
 	uint64_t value = pcat_record_number(record, "MSRValue");
 
+	/* Some rows name no register, but say that the value is an offcore response. */
+	if (!address && value && pcat_record_number(record, "Offcore"))
+		address = FIRST_OFFCORE_REGISTER;
+	if (!address && value)
+		warn_of_unplaced_value(event, value);
 	if (!address)
 		return;
 	for (size_t i = 0; i < PCAT_COUNT(extra_registers); i++) {
@@ -157,6 +191,15 @@ static void add_extra_register(struct translation *event, uint64_t address)
 				    value, address));
 }
 
+void pcat_shift_cha_filter(const char *target, unsigned int quirks,
+			   struct pcat_term *term)
+{
+	if (quirks & PCAT_UNSHIFTED_CHA_FILTER &&
+	    pcat_after_prefix(target, "uncore_cha") && !strcmp(term->name, "config1") &&
+	    term->value <= UINT32_MAX)
+		term->value <<= FILTER1_SHIFT;
+}
+
 static void add_filter_terms(struct translation *event, const char *filter)
 {
 	struct pcat_record *record = event->record;
@@ -171,10 +214,8 @@ static void add_filter_terms(struct translation *event, const char *filter)
 			"Filter is '%s', which is no list of terms such as a=1,b=0x2",
 			filter);
 	pcat_for_each(term, &terms) {
-		if (event->style->quirks & PCAT_UNSHIFTED_CHA_FILTER &&
-		    !strcmp(event->definition.target, "uncore_cha") &&
-		    !strcmp(term->name, "config1") && term->value <= UINT32_MAX)
-			term->value <<= PCAT_FILTER1_SHIFT;
+		pcat_shift_cha_filter(event->definition.target, event->style->quirks,
+				      term);
 		if (term->is_parameter)
 			pcat_buffer_printf(event->terms, ",%s=?", term->name);
 		else
@@ -184,19 +225,13 @@ static void add_filter_terms(struct translation *event, const char *filter)
 
 static void note_filter_register(struct translation *event, const char *filter)
 {
-	struct pcat_definition *definition = &event->definition;
-	const char *prose = definition->long_description ? definition->long_description
-							 : definition->description;
-
-	definition->long_description = pcat_record_need(
-		event->record, pcat_format(event->record->scratch,
-					   "%s%sThe count depends on the filter %s.",
-					   prose ? prose : "", prose ? " " : "", filter));
+	add_note(event, pcat_format(event->record->scratch,
+				    "The count depends on the filter %s.", filter));
 	for (size_t i = 0; i < PCAT_COUNT(inline_filters); i++) {
 		if (pcat_after_prefix_nocase(filter, inline_filters[i]))
 			return;
 	}
-	definition->filter = filter;
+	event->definition.filter = filter;
 }
 
 /* A filter is terms, a register with its value, or just the register to set. */
@@ -205,7 +240,7 @@ static void add_filter(struct translation *event)
 	struct pcat_definition *definition = &event->definition;
 	struct pcat_record *record = event->record;
 	const char *filter = pcat_record_name(record, "Filter");
-	uint64_t value = shifted(record, "FILTER_VALUE", PCAT_FILTER1_SHIFT);
+	uint64_t value = shifted(record, "FILTER_VALUE", FILTER1_SHIFT);
 
 	if (value && pcat_equal(filter, "Filter1"))
 		add_term(event, "config1", value);

@@ -1,5 +1,4 @@
-/* The files inside a folder of tables. Nothing but folders and regular files is opened.
- */
+/* The files in a folder or an archive. Only folders and regular files are opened. */
 #pragma once
 
 #include "catalog/import/builder.h"

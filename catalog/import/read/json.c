@@ -21,26 +21,6 @@ static bool has_too_many_values(const struct pcat_buffer *text)
 	return values > PCAT_MAX_JSON_VALUES;
 }
 
-/*
- * Short of memory, Jansson blames the text or drops a character; only errno tells. As a
- * malloc() that succeeds may set that too, a second reading decides.
- */
-static int load_text(const struct pcat_buffer *text, json_t **root, json_error_t *error)
-{
-
-	json_t *second;
-	bool agree;
-
-	errno = 0;
-	*root = json_loadb(text->bytes, text->length, JSON_REJECT_DUPLICATES, error);
-	if (errno != ENOMEM)
-		return 0;
-	second = json_loadb(text->bytes, text->length, JSON_REJECT_DUPLICATES, NULL);
-	agree = json_equal(*root, second);
-	json_decref(second);
-	return agree ? 0 : -ENOMEM;
-}
-
 int pcat_json_parse(struct pcat_import *import, const char *path,
 		    struct pcat_buffer *text, struct pcat_json *file)
 {
@@ -52,7 +32,12 @@ int pcat_json_parse(struct pcat_import *import, const char *path,
 		return pcat_fail(import->diag, -EFBIG,
 				 "%s: more than the limit of %d values", path,
 				 PCAT_MAX_JSON_VALUES);
-	if (load_text(&file->text, &file->root, &error))
+	/* Short of memory, Jansson blames the text or drops a character; only errno
+	 * tells. */
+	errno = 0;
+	file->root = json_loadb(file->text.bytes, file->text.length,
+				JSON_REJECT_DUPLICATES, &error);
+	if (errno == ENOMEM)
 		return -ENOMEM;
 	if (file->root)
 		return 0;
