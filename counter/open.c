@@ -227,8 +227,8 @@ static int open_perf_events(struct pcat_opener *opener)
 		err = pcat_budget_descriptors(opener);
 	if (!err)
 		err = pcat_admit_counters(opener);
-	if (!err)
-		err = pcat_fit_groups(opener);
+	for (size_t i = 0; !err && i < opener->groups.count; i++)
+		err = pcat_fit_group(opener, &opener->groups.items[i]);
 	return err ? err : pcat_attach(opener);
 }
 
@@ -322,6 +322,28 @@ int pmucat_counters_close(struct pmucat *cat, struct pmucat_counters *counters)
 	return cat ? pcat_done(&cat->diag, err) : err;
 }
 
+/* Counting would split such a group and warn, but a probe asks whether it opens whole. */
+static int try_braces(struct pcat_opener *opener)
+{
+	pcat_for_each(group, &opener->groups) {
+		const struct pcat_counter *last = &group->members.items[group->members.count - 1];
+		int err;
+
+		if (!last->config->group ||
+		    (last->config->settings.modifiers.perf_flags & PCAT_WEAK_GROUP))
+			continue;
+		err = pcat_fit_group(opener, group);
+		if (err)
+			return err;
+		if (group->subgroup_count > 1)
+			return pcat_refuse(
+				opener->diag, PCAT_UNAVAILABLE,
+				"the kernel refuses the {} group of %s, or never runs it; split it",
+				last->name);
+	}
+	return 0;
+}
+
 static int try_each_event(struct pcat_opener *opener)
 {
 	int err = pcat_open_gpus(opener);
@@ -333,7 +355,7 @@ static int try_each_event(struct pcat_opener *opener)
 	pcat_for_each(total, &opener->counters->totals)
 		if ((*total)->info->problem)
 			return fail_unavailable(opener, (*total)->info);
-	return 0;
+	return try_braces(opener);
 }
 
 static int probe_for(const struct pcat_system *system, struct pmucat *cat,

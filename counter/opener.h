@@ -124,8 +124,8 @@ int pcat_open_counter(const struct pcat_system *system,
 
 /* Opens each counter once, to adapt its attr to the kernel or mark it as refused. */
 int pcat_admit_counters(struct pcat_opener *opener);
-/* Splits each group into subgroups that open and run. */
-int pcat_fit_groups(struct pcat_opener *opener);
+/* Splits the group into subgroups that open and run. */
+int pcat_fit_group(struct pcat_opener *opener, struct pcat_group *group);
 
 /* perf/equivalents.c */
 

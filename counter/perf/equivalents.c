@@ -23,7 +23,7 @@ int pcat_use_own_event(struct pmucat *cat, const struct pcat_pmu *pmu,
 	config = pmucat_configs_get(configs, 0);
 	attr->type = pmucat_config_get_type(config);
 	attr->config = pmucat_config_get_word(config, 0);
-	attr->config1 = pmucat_config_get_word(config, 1);
+	attr->config1 |= pmucat_config_get_word(config, 1);
 	attr->config2 = pmucat_config_get_word(config, 2);
 	pmucat_configs_free(configs);
 	return 0;

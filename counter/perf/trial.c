@@ -386,7 +386,7 @@ static int warn_of_broken_group(struct pcat_opener *opener,
 	return 0;
 }
 
-static int fit_group(struct pcat_opener *opener, struct pcat_group *group)
+int pcat_fit_group(struct pcat_opener *opener, struct pcat_group *group)
 {
 	size_t count = group->members.count;
 	struct trial trial = {
@@ -397,6 +397,8 @@ static int fit_group(struct pcat_opener *opener, struct pcat_group *group)
 	};
 	int err;
 
+	if (count < 2)
+		return 0;
 	trial.reading = pcat_alloc(&opener->scratch, 1, trial.reading_size);
 	if (!trial.fds || !trial.reading)
 		return -ENOMEM;
@@ -406,15 +408,4 @@ static int fit_group(struct pcat_opener *opener, struct pcat_group *group)
 		err = try_targets(&trial);
 	} while (!err && trial.has_changed);
 	return err ? err : warn_of_broken_group(opener, group);
-}
-
-int pcat_fit_groups(struct pcat_opener *opener)
-{
-	pcat_for_each(group, &opener->groups) {
-		int err = group->members.count > 1 ? fit_group(opener, group) : 0;
-
-		if (err)
-			return err;
-	}
-	return 0;
 }

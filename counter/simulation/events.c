@@ -61,6 +61,22 @@ static int find_demand(struct pmucat_simulation *kernel,
 				&config, &event->demand);
 }
 
+/* The driver's own verdict on the encoding. */
+static int check_encoding(const struct pmucat_simulation *kernel,
+			  const union pcat_whole_attr *attr, const struct pcat_pmu *pmu)
+{
+	uint64_t words[PCAT_WORD_COUNT];
+	const struct pcat_attr_parts parts = { attr->attr.type, words, attr->attr.precise_ip };
+	const char *refusal = NULL;
+	struct pcat_demand demand;
+	int err;
+
+	pcat_words_of_attr(attr, words);
+	err = pcat_demand_of(&kernel->pmus[pmu->position].supply.counters, &parts, 0, &demand,
+			     &refusal);
+	return err || !refusal ? err : -EINVAL;
+}
+
 static int check_pmu(const struct pmucat_simulation *kernel,
 		     const struct pcat_simulated_event *event, bool is_for_cgroup)
 {
@@ -187,6 +203,8 @@ int pcat_simulate_open(void *context, struct perf_event_attr *attr, pid_t pid, i
 		  : -ENOENT;
 	if (!err)
 		err = check_pmu(kernel, &event, is_for_cgroup);
+	if (!err)
+		err = check_encoding(kernel, &whole, pmu);
 	if (!err)
 		err = find_demand(kernel, &whole, &event);
 	if (!err)

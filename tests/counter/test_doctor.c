@@ -137,6 +137,20 @@ static void a_probe_opens_each_event_where_it_can_count(void **state)
 	assert_contains(pmucat_get_error(cat), "host");
 }
 
+static void a_probe_opens_braces_as_one_group(void **state)
+{
+	struct bench *bench = use_server(state, 1, 1);
+	const struct pcat_system *system = &bench->kernel->system;
+	struct pmucat *cat = bench_handle(bench);
+
+	assert_int_equal(pcat_probe(system, cat, "{r1,r2,r3}"), 0);
+	bench_core_pmu(bench)->supply.counters.general = 2;
+	assert_int_equal(pcat_probe(system, cat, "r1,r2,r3"), 0);
+	assert_int_equal(pcat_probe(system, cat, "{r1,r2,r3}:W"), 0);
+	assert_int_not_equal(pcat_probe(system, cat, "{r1,r2,r3}"), 0);
+	assert_string_equal(pmucat_get_error_code(cat), "unavailable");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -148,6 +162,7 @@ int main(void)
 		BENCH_TEST(limits_and_the_watchdog_come_with_remedies),
 		BENCH_TEST(a_cpu_without_a_table_is_named),
 		BENCH_TEST(a_probe_opens_each_event_where_it_can_count),
+		BENCH_TEST(a_probe_opens_braces_as_one_group),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

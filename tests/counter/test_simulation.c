@@ -64,7 +64,7 @@ static void any_spelling_finds_its_rate(void **state)
 	(void)state;
 	assert_string_equal(raws("spr-2s",
 				 "rates: {cycles: 5, cpu/event=0xc0/: 7, rc4: 9}\n",
-				 "-e cpu-cycles,cpu/event=0x3c/,r3c,instructions,rc4"),
+				 "-e cpu-cycles,cpu/event=0x3c/,r3c,instructions,branches"),
 			    "[10,10,10,14,18]");
 	assert_string_equal(raws("grace-2s", "rates: {cpu_cycles: 5, instructions: 7}\n",
 				 "-e cycles,r11,inst_retired"),
@@ -174,6 +174,10 @@ static void the_kernel_refuses_what_a_real_one_would(void **state)
 	assert_contains(simulate("descriptor_limit: 200\n", "-a -e cycles").err,
 			"224 descriptors are needed");
 	assert_contains(simulate(rates, "-a -e cycles,msr/tsc/u").err, "no modifiers");
+	assert_contains(simulate(rates, "-e cycles,stalled-cycles-frontend").err,
+			"not supported  stalled-cycles-frontend");
+	assert_contains(simulate(rates, "-e cycles,cpu/event=0,umask=0x80,cmask=1/").err,
+			"refuses this event as invalid");
 	assert_contains(simulate(rates, "-G a -e imc/cas_count_read/").err,
 			"not for one cgroup");
 }
