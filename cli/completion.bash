@@ -58,8 +58,12 @@ _pmucat() {
 	-m | --machine) _pmucat_offer "$current" < <(_pmucat_members name machines) ;;
 	-e | --event) _pmucat_offer_events "$current" ;;
 	--pmu) _pmucat_offer "$current" < <(_pmucat_members family pmus) ;;
-	--format) _pmucat_offer "$current" < <(printf '%s\n' perf c) ;;
-	--sysroot | --db | --aliases | -f | --file | -o | --output) ;;
+	--format)
+		local formats=(perf c)
+		[[ $command != stat ]] || formats=(text json csv prometheus)
+		_pmucat_offer "$current" < <(printf '%s\n' "${formats[@]}")
+		;;
+	--sysroot | --db | --aliases | -f | --file | -o | --output | --simulate) ;;
 	*) _pmucat_offer_argument ;;
 	esac
 }

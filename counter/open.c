@@ -326,7 +326,8 @@ int pmucat_counters_close(struct pmucat *cat, struct pmucat_counters *counters)
 static int try_braces(struct pcat_opener *opener)
 {
 	pcat_for_each(group, &opener->groups) {
-		const struct pcat_counter *last = &group->members.items[group->members.count - 1];
+		const struct pcat_counter *last =
+			&group->members.items[group->members.count - 1];
 		int err;
 
 		if (!last->config->group ||

@@ -66,14 +66,15 @@ static int check_encoding(const struct pmucat_simulation *kernel,
 			  const union pcat_whole_attr *attr, const struct pcat_pmu *pmu)
 {
 	uint64_t words[PCAT_WORD_COUNT];
-	const struct pcat_attr_parts parts = { attr->attr.type, words, attr->attr.precise_ip };
+	const struct pcat_attr_parts parts = { attr->attr.type, words,
+					       attr->attr.precise_ip };
 	const char *refusal = NULL;
 	struct pcat_demand demand;
 	int err;
 
 	pcat_words_of_attr(attr, words);
-	err = pcat_demand_of(&kernel->pmus[pmu->position].supply.counters, &parts, 0, &demand,
-			     &refusal);
+	err = pcat_demand_of(&kernel->pmus[pmu->position].supply.counters, &parts, 0,
+			     &demand, &refusal);
 	return err || !refusal ? err : -EINVAL;
 }
 

@@ -30,7 +30,7 @@ Build with *pkg-config --cflags --libs pmucat*, or with CMake's
 *pmucat_encode*() turns a spec, as in *pmucat*(1), into one config for each PMU
 that counts it. *pmucat_fill_attr*() and *pmucat_config_next_cpu*() give what
 *perf_event_open*(2) needs. *pmucat_counters_open*() opens, groups and scales the
-events for you.
+events for you, on this host or, after *pmucat_simulation_open*(), on any machine.
 
 The library does whatever *pmucat*(1) does. The header describes every function,
 with its ownership and errors.

@@ -62,10 +62,10 @@ static void text_is_marked_and_the_same_every_time(void **state)
 static void any_spelling_finds_its_rate(void **state)
 {
 	(void)state;
-	assert_string_equal(raws("spr-2s",
-				 "rates: {cycles: 5, cpu/event=0xc0/: 7, rc4: 9}\n",
-				 "-e cpu-cycles,cpu/event=0x3c/,r3c,instructions,branches"),
-			    "[10,10,10,14,18]");
+	assert_string_equal(
+		raws("spr-2s", "rates: {cycles: 5, cpu/event=0xc0/: 7, rc4: 9}\n",
+		     "-e cpu-cycles,cpu/event=0x3c/,r3c,instructions,branches"),
+		"[10,10,10,14,18]");
 	assert_string_equal(raws("grace-2s", "rates: {cpu_cycles: 5, instructions: 7}\n",
 				 "-e cycles,r11,inst_retired"),
 			    "[10,10,14]");
