@@ -145,9 +145,9 @@ static void without_a_table_an_unknown_name_points_to_import(void **state)
 {
 	(void)state;
 	write_sources();
-	assert_contains(opens_on("m", "NO.SUCH_EVENT"), "pmucat import");
+	assert_contains(opens_on("m", "NO.SUCH_EVENT"), "pmucat update");
 	import_ok("arch");
-	assert_lacks(opens_on("m", "NO.SUCH_EVENT"), "pmucat import");
+	assert_lacks(opens_on("m", "NO.SUCH_EVENT"), "pmucat update");
 }
 
 static void windows_files_load_the_same(void **state)

@@ -224,7 +224,7 @@ static void a_cpu_that_it_does_not_know_has_the_other_names(void **state)
 	write_intel_cpuinfo("tree", 0xf1);
 	cat = open_server("");
 	assert_string_equal(handle_warnings(cat), "");
-	assert_refused(cat, "MEM_LOAD_RETIRED.L3_MISS", "unknown-event", "pmucat import");
+	assert_refused(cat, "MEM_LOAD_RETIRED.L3_MISS", "unknown-event", "pmucat update");
 	assert_opens(cat, "instructions", "cpu 4 0xc0 @0-7");
 }
 

@@ -7,6 +7,8 @@
 #include "catalog/handle/handle.h"
 #include "tests/support/tables.h"
 
+#define TABLE_SEEDS "test-fixtures/fuzz/tables/seed-"
+
 #define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 static const char spec[] = "{loads.all:u,mine},quick,imc/cas_count_read/,sched:switch";
@@ -241,6 +243,21 @@ static int import_intel(struct workbench *bench)
 	return import(bench, "intel.json");
 }
 
+static int import_intel_metrics(struct workbench *bench)
+{
+	return import(bench, "metrics.json");
+}
+
+static int import_telemetry(struct workbench *bench)
+{
+	return import(bench, "telemetry.json");
+}
+
+static int import_perf_text(struct workbench *bench)
+{
+	return import(bench, "perf.txt");
+}
+
 static int store(struct workbench *bench)
 {
 	return pmucat_store_paths(bench->cat, LIST("more.yaml"), NULL, NULL);
@@ -370,6 +387,12 @@ const struct job jobs[JOB_COUNT] = {
 	{ "build_decode", open_stored, decode, "Counts every load", BUILDS },
 	{ "write_import_linux", open_no_machine, import_linux, "3 events", WRITES },
 	{ "write_import_intel", open_no_machine, import_intel, "1 events", WRITES },
+	{ "write_import_metrics", open_no_machine, import_intel_metrics, "0 events",
+	  WRITES },
+	{ "write_import_telemetry", open_no_machine, import_telemetry, "1 events",
+	  WRITES },
+	{ "write_import_perf_text", open_no_machine, import_perf_text, "3 events",
+	  WRITES },
 	{ "write_store", open_no_machine, store, "", WRITES },
 };
 
@@ -400,6 +423,9 @@ void write_job_inputs(void **state)
 		"pmus:\n"
 		"- name: cpu\n"
 		"  format: {event: 'config:0-7', umask: 'config:8-15', cmask: 'config:24-31'}\n");
+	write_file("metrics.json", read_file(source_path(TABLE_SEEDS "intel-metrics")));
+	write_file("telemetry.json", read_file(source_path(TABLE_SEEDS "arm-telemetry")));
+	write_file("perf.txt", read_file(source_path(TABLE_SEEDS "perf-text")));
 	write_file("arch/x86/mapfile.csv", "GenuineIntel-6-F[EF],v1,x,core\n");
 	write_quoted("arch/x86/x/a.json",
 		     "[{'EventName': 'LOADS.ALL', 'EventCode': '0xd0', 'UMask': '0x81',"

@@ -144,7 +144,9 @@ static bool can_be_counted(json_t *event)
 	json_t *accesses = pcat_json_member(event, "accesses");
 
 	for (size_t i = 0; i < json_array_size(accesses); i++) {
-		if (pcat_equal(json_string_value(json_array_get(accesses, i)), "PMU"))
+		const char *access = json_string_value(json_array_get(accesses, i));
+
+		if (access && pcat_contains_nocase(access, "PMU"))
 			return true;
 	}
 	return !json_array_size(accesses);

@@ -207,9 +207,10 @@ static int add_metric(const struct pcat_json *file, json_t *metrics, size_t inde
 		.name = pcat_record_name(&record, "MetricName"),
 		.target = "",
 	};
+	const char *category = pcat_record_text(&record, "Category");
 	const struct translation metric = {
 		.record = &record,
-		.is_top_down = pcat_equal(pcat_record_text(&record, "Category"), "TMA"),
+		.is_top_down = category && pcat_equal_nocase(category, "TMA"),
 		.legacy_names = legacy_names,
 	};
 

@@ -25,6 +25,7 @@ struct reader {
 
 	/* Of the entry that is being read. The name is NULL if it is no PMU's event. */
 	const char *name;
+	bool is_in_entry;
 	struct pcat_buffer description;
 	struct pcat_buffer encoding;
 	size_t encoding_line;
@@ -95,6 +96,7 @@ static int end_entry(struct reader *reader)
 	if (reader->name && reader->encoding.length)
 		err = add_entry(reader);
 	reader->name = NULL;
+	reader->is_in_entry = false;
 	pcat_buffer_clear(&reader->description);
 	pcat_buffer_clear(&reader->encoding);
 	return err;
@@ -105,6 +107,7 @@ static void start_entry(struct reader *reader, char *text)
 {
 	const char *kind = strchr(text, '[');
 
+	reader->is_in_entry = true;
 	if (kind && !pcat_after_prefix(kind, "[Kernel PMU event]"))
 		return;
 	if (kind)
@@ -129,6 +132,16 @@ static void continue_entry(struct reader *reader, const char *text)
 	}
 }
 
+/* Where lines are missing or garbled, an encoding must not pass to another name. */
+static bool is_stray_encoding(const struct reader *reader, const char *text)
+{
+	bool is_encoding = starts_encoding(text) && strchr(text, '=') &&
+			   !strchr(text, ' ') && pcat_has_suffix(text, "/");
+
+	return is_encoding && (!reader->is_in_entry || is_in_description(reader) ||
+			       reader->encoding.length);
+}
+
 static int read_line(struct reader *reader, char *line)
 {
 	size_t indent = *line == '\t' ? NAME_INDENT + 1 : strspn(line, " ");
@@ -137,6 +150,11 @@ static int read_line(struct reader *reader, char *line)
 
 	if (!*text)
 		return 0;
+	if (indent != NAME_INDENT && is_stray_encoding(reader, text))
+		return pcat_fail(
+			reader->import->diag, -EINVAL,
+			"%s:%zu: this encoding follows no name, or a description that lacks its ']'",
+			reader->path, reader->line);
 	/* perf 6.1 leaves a description's own line breaks as they are. */
 	if (indent > NAME_INDENT || is_in_description(reader)) {
 		continue_entry(reader, text);
