@@ -28,6 +28,7 @@ static const struct member ext_sel = { "ExtSel", 0x200000 };
 static const struct member umask_ext = { "UMaskExt", 0xffffffff0000ff00 };
 static const struct member umask = { "UMask", 0xff00 };
 static const struct member second_umask = { "UMask", 0x200 };
+static const struct member port_mask = { "PortMask", 0xfff000000000 };
 static const struct member counter_mask = { "CounterMask", 0xff000000 };
 static const struct member counter_type = { "CounterType", 0xff };
 
@@ -64,13 +65,17 @@ static const struct loss {
 	{ UNCORE(SAPPHIRE_RAPIDS), &umask_ext,
 	  "UNC_CHA_LLC_* UNC_CHA_TOR_* UNC_IIO_NUM_TGT_MATCHED_REQ_OF_CPU "
 	  "UNC_M2*M_CMS_CLOCKTICKS UNC_M2*M_IMC_WRITES.*" },
+	{ UNCORE(SAPPHIRE_RAPIDS), &port_mask, "UNC_IIO_COMP_BUF_OCCUPANCY.CMPD.ALL_PARTS" },
 	{ UNCORE(GRANITE_RAPIDS), &umask_ext, "UNC_B2CMI_IMC_WRITES.* UNC_CHA_REMOTE_SF.*" },
 	{ UNCORE(UNKNOWN), &umask, "UNC_P_POWER_STATE_OCCUPANCY.*" },
 	{ UNCORE(UNKNOWN), &counter_type, "UNC_*_FREERUN" },
 
 	{ CORE(GOLDEN_COVE), &counter_mask, "ARITH.IDIV_ACTIVE" },
+	{ CORE(GOLDEN_COVE_SERVER), &counter_mask, "ARITH.IDIV_ACTIVE" },
+	{ CORE(LION_COVE_ARROW_LAKE), &umask_ext,
+	  "BR_*_RETIRED.COND_TAKEN_FWD MEM_LOAD_RETIRED.L1_HIT_L1" },
 	{ CORE(LION_COVE), &umask_ext,
-	  "BR_*_RETIRED.COND_TAKEN_FWD BR_INST_RETIRED.FAR_BRANCH BR_MISP_RETIRED.ALL_BRANCHES_[CT]* "
+	  "BR_INST_RETIRED.FAR_BRANCH BR_MISP_RETIRED.ALL_BRANCHES_[CT]* "
 	  "MEM_*_RETIRED.MEMSIDE_CACHE MEM_LOAD_RETIRED.L1_HIT_L1" },
 	{ CORE(COYOTE_COVE), &umask_ext,
 	  "BR_INST_RETIRED.FAR_BRANCH BR_MISP_RETIRED.ALL_BRANCHES_TPEBS MEM_LOAD_RETIRED.L2_MISS" },

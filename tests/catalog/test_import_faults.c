@@ -1,6 +1,7 @@
 /* perf's text, what tables and perf get wrong, and the hint that a table is missing. */
 #include "tests/support/tables.h"
 
+#define ARROW_LAKE 0xc5
 #define HINT "pmucat update"
 
 static void write_server(int model)
@@ -134,6 +135,21 @@ static void an_event_that_lost_bits_in_linux_warns(void **state)
 	assert_lacks(warnings_of("UNC_CHA_TOR_INSERTS.LOST"), "lost");
 }
 
+static void on_a_hybrid_cpu_only_the_core_that_lost_bits_warns(void **state)
+{
+	(void)state;
+	write_hybrid_machine("m");
+	run_ok("sed -i 's/^model: .*/model: %d/' m/proc/cpuinfo", ARROW_LAKE);
+	write_quoted(
+		"linux.json",
+		"[{'EventName': 'BR_INST_RETIRED.COND_TAKEN_FWD', 'EventCode': '0xc4', 'Unit': 'cpu_core'},"
+		" {'EventName': 'BR_INST_RETIRED.COND_TAKEN_FWD', 'EventCode': '0xc4', 'Unit': 'cpu_atom'}]");
+	import_ok("--sysroot m linux.json");
+	assert_contains(warnings_of("cpu_core/BR_INST_RETIRED.COND_TAKEN_FWD/"),
+			"has lost");
+	assert_lacks(warnings_of("cpu_atom/BR_INST_RETIRED.COND_TAKEN_FWD/"), "has lost");
+}
+
 static void check_hints(const char *root, int is_wanted)
 {
 	static const char *const commands[] = { "list",
@@ -191,6 +207,7 @@ int main(void)
 		SCRATCH_TEST(offcore_values_that_perf_cut_are_left_out),
 		SCRATCH_TEST(a_value_without_a_register_is_not_dropped),
 		SCRATCH_TEST(an_event_that_lost_bits_in_linux_warns),
+		SCRATCH_TEST(on_a_hybrid_cpu_only_the_core_that_lost_bits_warns),
 		SCRATCH_TEST(a_missing_table_is_named_until_it_is_there),
 		SCRATCH_TEST(where_no_table_could_help_none_is_named),
 	};

@@ -21,9 +21,35 @@ static bool has_too_many_values(const struct pcat_buffer *text)
 	return values > PCAT_MAX_JSON_VALUES;
 }
 
+struct feeder {
+	const char *rest;
+	bool lacked_memory;
+};
+
+/*
+ * Short of memory, Jansson drops a character or blames the text, and only errno tells.
+ * It clears errno for each number, so a piece ends wherever a number may end.
+ */
+static size_t feed_parser(void *piece, size_t room, void *data)
+{
+	struct feeder *feeder = data;
+	const char *text = feeder->rest;
+	size_t length = 0;
+
+	feeder->lacked_memory |= errno == ENOMEM;
+	while (length < room && text[length]) {
+		if (pcat_is_digit(text[length++]) && strchr(" \t\n,]}", text[length]))
+			break;
+	}
+	memcpy(piece, text, length);
+	feeder->rest += length;
+	return length;
+}
+
 int pcat_json_parse(struct pcat_import *import, const char *path,
 		    struct pcat_buffer *text, struct pcat_json *file)
 {
+	struct feeder feeder = { .rest = text->bytes };
 	json_error_t error;
 
 	*file = (struct pcat_json){ .import = import, .path = path, .text = *text };
@@ -32,12 +58,10 @@ int pcat_json_parse(struct pcat_import *import, const char *path,
 		return pcat_fail(import->diag, -EFBIG,
 				 "%s: more than the limit of %d values", path,
 				 PCAT_MAX_JSON_VALUES);
-	/* Short of memory, Jansson blames the text or drops a character; only errno
-	 * tells. */
 	errno = 0;
-	file->root = json_loadb(file->text.bytes, file->text.length,
-				JSON_REJECT_DUPLICATES, &error);
-	if (errno == ENOMEM)
+	file->root =
+		json_load_callback(feed_parser, &feeder, JSON_REJECT_DUPLICATES, &error);
+	if (feeder.lacked_memory || errno == ENOMEM)
 		return -ENOMEM;
 	if (file->root)
 		return 0;
