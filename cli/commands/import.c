@@ -64,7 +64,12 @@ const struct command import_command = {
 		"\n"
 		"  pmucat import /usr/src/linux-source-6.1.tar.xz    Linux's source\n"
 		"  pmucat import perfmon-main.zip                    Intel's repository, or Arm's\n"
-		"  perf list --details | pmucat import -             what perf has for this machine\n",
+		"  perf list --details | pmucat import -             what perf has for this machine\n"
+		"\n"
+		"To get a folder by hand, such as where libarchive is not installed:\n"
+		"\n"
+		"  git clone --depth 1 https://github.com/intel/perfmon\n"
+		"  tar -xf /usr/src/linux-source-6.1.tar.xz --wildcards '*/perf/pmu-events'\n",
 	.options = options,
 	.most_arguments = ANY_NUMBER,
 	.run = run,
