@@ -4,15 +4,18 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "sysfs/constants.h"
 
 #define MAX_ID_PARTS 6
 #define LARGEST_X86_MODEL 0xff
 #define LARGEST_X86_STEPPING 0xf
+#define HZ_PER_GHZ 1000000000
 
 /* Parts that the id lacks are NULL. */
 struct id {
 	const char *parts[MAX_ID_PARTS];
 	size_t count;
+	uint64_t tsc_frequency; /* for the name of an x86 CPU; 0 if unknown */
 };
 
 struct style {
@@ -72,8 +75,13 @@ static void describe_x86_cpu(struct pcat_buffer *cpuinfo, const struct id *id,
 		return;
 	pcat_buffer_printf(cpuinfo,
 			   "vendor_id\t: %s\ncpu family\t: %" PRIu64
-			   "\nmodel\t\t: %" PRIu64 "\nmodel name\t: unknown\n",
+			   "\nmodel\t\t: %" PRIu64 "\nmodel name\t: unknown",
 			   id->parts[0], numbers[0], numbers[1]);
+	if (id->tsc_frequency)
+		pcat_buffer_printf(cpuinfo, " @ %" PRIu64 ".%09" PRIu64 "GHz",
+				   id->tsc_frequency / HZ_PER_GHZ,
+				   id->tsc_frequency % HZ_PER_GHZ);
+	pcat_buffer_add(cpuinfo, "\n");
 	if (id->count > 3)
 		pcat_buffer_printf(cpuinfo, "stepping\t: %" PRIu64 "\n", numbers[2]);
 	if (cpu->place[PCAT_LEVEL_SOCKET] != PCAT_UNKNOWN)
@@ -278,6 +286,7 @@ int pcat_make_identity_files(const struct pcat_facts *facts,
 
 	if (style && split_id(&arena, style, facts->cpu_id, &id))
 		return -ENOMEM;
+	id.tsc_frequency = pcat_facts_constant(facts, PCAT_TSC_FREQUENCY);
 	if (style && style->describe_machine)
 		style->describe_machine(files, &id, facts);
 	pcat_for_each(cpu, &facts->cpus)

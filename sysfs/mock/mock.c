@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "sysfs/constants.h"
 #include "sysfs/load.h"
 #include "sysfs/machine/cpu_id.h"
 #include "sysfs/mali/gpu.h"
@@ -118,6 +119,20 @@ static void build_proc_and_marker(struct pcat_builder *builder)
 				facts->nmi_watchdog ? "1" : "0");
 }
 
+/* The TSC's frequency is in cpuinfo. */
+static void build_constants(struct pcat_builder *builder)
+{
+	for (size_t i = 0; i < PCAT_CONSTANT_FACT_COUNT; i++) {
+		const struct pcat_constant_fact *fact = &pcat_constant_facts[i];
+		const char *text = pcat_files_get(&builder->facts->constants, fact->name);
+
+		if (text && fact->folder)
+			pcat_build_file(builder, fact->folder, fact->file, text);
+	}
+	if (pcat_facts_constant(builder->facts, PCAT_HAS_PMEM))
+		pcat_build_file(builder, PCAT_ACPI_TABLES_PATH, PCAT_PMEM_TABLE, "");
+}
+
 static int build_tree(struct pcat_builder *builder)
 {
 	build_proc_and_marker(builder);
@@ -129,6 +144,7 @@ static int build_tree(struct pcat_builder *builder)
 			build_pmu(builder, pmu);
 	}
 	pcat_build_cpus(builder);
+	build_constants(builder);
 	build_tracepoints(builder);
 	return builder->err;
 }

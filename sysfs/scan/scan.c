@@ -66,6 +66,8 @@ static int scan_parts(struct pcat_scanner *scanner)
 	if (!err)
 		err = pcat_scan_identity(scanner);
 	if (!err)
+		err = pcat_scan_constants(scanner);
+	if (!err)
 		err = pcat_scanner_read_number(scanner, &scanner->root,
 					       PCAT_WATCHDOG_PATH, 1, &watchdog);
 	scanner->facts->nmi_watchdog = (int)watchdog;

@@ -38,3 +38,5 @@ int pcat_scan_gpus(struct pcat_scanner *scanner);
 int pcat_scan_cpus(struct pcat_scanner *scanner);
 /* The architecture and the CPU's identity. Call it after pcat_scan_cpus(). */
 int pcat_scan_identity(struct pcat_scanner *scanner);
+/* Call it after pcat_scan_identity(). */
+int pcat_scan_constants(struct pcat_scanner *scanner);

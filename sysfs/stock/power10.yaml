@@ -5,6 +5,9 @@ name: power10
 origin: modelled
 arch: ppc64le
 cpu_id: '0x00800200'
+constants:
+  cores_per_chip: 8
+  num_chips: 2
 cpus:
   online: 0-31
   sockets:

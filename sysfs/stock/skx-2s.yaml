@@ -6,6 +6,8 @@ origin: modelled
 arch: x86_64
 cpu_id: GenuineIntel-6-55-4
 nmi_watchdog: 1
+constants:
+  system_tsc_freq: 2000000000
 cpus:
   online: 0-79
   sockets:

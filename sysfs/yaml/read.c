@@ -20,12 +20,13 @@ enum key {
 	KEY_REMOVE,
 	KEY_PMUS,
 	KEY_TRACEPOINTS,
+	KEY_CONSTANTS,
 	KEY_COUNT,
 };
 
 static const char *const keys[KEY_COUNT] = {
-	"version", "name",	   "origin", "damaged", "extends", "arch",
-	"cpu_id",  "nmi_watchdog", "cpus",   "remove",	"pmus",	   "tracepoints",
+	"version",	"name", "origin", "damaged", "extends",	    "arch",	 "cpu_id",
+	"nmi_watchdog", "cpus", "remove", "pmus",    "tracepoints", "constants",
 };
 
 /* This comes before all else, since a newer file may have keys that are unknown here. */
@@ -206,6 +207,7 @@ static int inherit(struct pcat_reader *reader, bool keeps_damage)
 	facts->cpu_id = base->cpu_id;
 	facts->nmi_watchdog = base->nmi_watchdog;
 	facts->tracepoints = base->tracepoints;
+	facts->constants = base->constants;
 	for (size_t i = 0; keeps_damage && i < base->damaged.count; i++) {
 		if (pcat_append(reader->arena, &facts->damaged, base->damaged.items[i]))
 			return -ENOMEM;
@@ -259,6 +261,8 @@ int pcat_read_machine(struct pcat_diag *diag, struct pcat_arena *arena,
 		err = read_hardware(&reader, values);
 	if (!err && values[KEY_NMI_WATCHDOG])
 		err = read_watchdog(&reader, values[KEY_NMI_WATCHDOG]);
+	if (!err && values[KEY_CONSTANTS])
+		err = pcat_read_constants(&reader, values[KEY_CONSTANTS]);
 	if (!err && values[KEY_TRACEPOINTS])
 		err = pcat_read_tracepoints(&reader, values[KEY_TRACEPOINTS]);
 	return err ? err : pcat_facts_finish(arena, facts);

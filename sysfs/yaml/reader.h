@@ -64,3 +64,4 @@ int pcat_settle_masks(struct pcat_reader *reader);
 int pcat_drop_offline_cpus(struct pcat_reader *reader);
 int pcat_settle_types(struct pcat_reader *reader);
 int pcat_read_tracepoints(struct pcat_reader *reader, const struct pcat_yaml *node);
+int pcat_read_constants(struct pcat_reader *reader, const struct pcat_yaml *node);

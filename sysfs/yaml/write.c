@@ -49,6 +49,17 @@ static void write_identity(struct pcat_emitter *out, const struct pcat_facts *fa
 		pcat_emit_pair(out, "nmi_watchdog", facts->nmi_watchdog ? "1" : "0");
 }
 
+static void write_constants(struct pcat_emitter *out, const struct pcat_files *constants)
+{
+	if (!constants->count)
+		return;
+	pcat_emit_text(out, "constants");
+	pcat_emit_map(out, PCAT_ON_MANY_LINES);
+	pcat_for_each(constant, constants)
+		pcat_emit_pair(out, constant->name, constant->text);
+	pcat_emit_map_end(out);
+}
+
 static void write_tracepoints(struct pcat_emitter *out,
 			      const struct pcat_tracepoints *tracepoints)
 {
@@ -120,6 +131,7 @@ int pcat_write_machine(struct pcat_diag *diag, const struct pcat_facts *facts,
 	pcat_emit_begin(&out, text);
 	write_label(&out, facts);
 	write_identity(&out, facts);
+	write_constants(&out, &facts->constants);
 	err = pcat_write_cpus(&out, facts);
 	if (!err)
 		err = pcat_write_pmus(&out, facts);
