@@ -20,6 +20,7 @@ static const struct {
 	[PCAT_UNAVAILABLE] = { "unavailable", -EOPNOTSUPP },
 	[PCAT_NO_CPU] = { "no-cpu", -ENODEV },
 	[PCAT_IMPOSSIBLE_GROUP] = { "impossible-group", -EINVAL },
+	[PCAT_UNKNOWN_METRIC] = { "unknown-metric", -ENOENT },
 };
 
 void pcat_diag_clear(struct pcat_diag *diag)

@@ -20,6 +20,7 @@ enum pcat_refusal {
 	PCAT_UNAVAILABLE,
 	PCAT_NO_CPU,
 	PCAT_IMPOSSIBLE_GROUP,
+	PCAT_UNKNOWN_METRIC,
 };
 
 struct pcat_diag {

@@ -11,6 +11,13 @@
 #define PCAT_MAX_QUERY_LENGTH 1024
 #define PCAT_MAX_ALIAS_DEPTH 16
 #define PCAT_MAX_ALIAS_STEPS 4096
+#define PCAT_MAX_FORMULA_LENGTH 65536
+#define PCAT_MAX_FORMULA_NESTING 100
+#define PCAT_MAX_FORMULA_DEPTH 500 /* in operations, with the metrics that it uses */
+#define PCAT_MAX_METRIC_PARAMETER 1024
+#define PCAT_MAX_METRIC_VALUES 2000000
+#define PCAT_MAX_RECORDED_EVENTS 10000
+#define PCAT_MAX_RECORDED_PLACES 10000
 #define PCAT_MAX_PLANNED_EVENTS 8192 /* on one PMU */
 /* The kernel reads at most 16 KiB from a group: three words, and two for each member. */
 #define PCAT_MAX_GROUP_MEMBERS 1022

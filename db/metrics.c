@@ -6,10 +6,10 @@
 	"name, target, formula, description, long_description, unit, metric_groups," \
 	" threshold, parent, problem, scale, level, grouping, per_core"
 
-int pcat_metric_definition_adopt(struct pcat_arena *arena,
-				 struct pcat_metric_definition *definition)
+const char **pcat_metric_string(struct pcat_metric_definition *definition,
+				size_t position)
 {
-	const char **const strings[] = {
+	const char **const strings[PCAT_METRIC_STRING_COUNT] = {
 		&definition->name,
 		&definition->target,
 		&definition->formula,
@@ -22,8 +22,14 @@ int pcat_metric_definition_adopt(struct pcat_arena *arena,
 		&definition->problem,
 	};
 
-	for (size_t i = 0; i < PCAT_COUNT(strings); i++) {
-		if (pcat_adopt(arena, strings[i]))
+	return strings[position];
+}
+
+int pcat_metric_definition_adopt(struct pcat_arena *arena,
+				 struct pcat_metric_definition *definition)
+{
+	for (size_t i = 0; i < PCAT_METRIC_STRING_COUNT; i++) {
+		if (pcat_adopt(arena, pcat_metric_string(definition, i)))
 			return -ENOMEM;
 	}
 	return 0;

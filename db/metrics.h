@@ -54,6 +54,11 @@ struct pcat_latencies {
 	size_t capacity;
 };
 
+#define PCAT_METRIC_STRING_COUNT 10
+
+/* Each of the definition's strings, for code that treats them all alike. */
+const char **pcat_metric_string(struct pcat_metric_definition *definition,
+				size_t position);
 /* Replaces the definition's strings by copies in the arena. */
 int pcat_metric_definition_adopt(struct pcat_arena *arena,
 				 struct pcat_metric_definition *definition);

@@ -111,8 +111,8 @@ const char *pmucat_get_error(const struct pmucat *cat);
 
 /*
  * If the last call refused a spec: "syntax", "unknown-event", "unknown-pmu",
- * "unknown-term", "value-range", "missing-parameter", "unavailable", "no-cpu" or
- * "impossible-group". NULL after any other failure.
+ * "unknown-term", "value-range", "missing-parameter", "unavailable", "no-cpu",
+ * "impossible-group" or "unknown-metric". NULL after any other failure.
  */
 const char *pmucat_get_error_code(const struct pmucat *cat);
 
@@ -731,6 +731,176 @@ size_t pmucat_group_get_counter_count(const struct pmucat_group *group);
 const char *pmucat_group_get_counters_source(const struct pmucat_group *group);
 /* False if the search ended before it could prove that its PMU needs so many groups. */
 bool pmucat_group_is_fewest(const struct pmucat_group *group);
+
+/* ---- Metrics. All of this section is since 1.1. ---- */
+
+/* A formula over events, as one machine has it: on a hybrid, often for one core PMU. */
+struct pmucat_metric;
+struct pmucat_metrics;
+
+struct pmucat_metric_options {
+	size_t size;
+	/*
+	 * Such as "system_tsc_freq=2e9", ending in NULL: constants that the machine does
+	 * not tell, or that are to be other than it tells.
+	 */
+	const char *const *constants;
+};
+
+/* In order of name. The filter is as for events, less PMUCAT_LIST_GROUPED. */
+int pmucat_list_metrics(struct pmucat *cat, const struct pmucat_filter *filter,
+			const struct pmucat_metric_options *options,
+			struct pmucat_metrics **metrics);
+/* The same for those that pmucat_search_events() would find, best first. */
+int pmucat_search_metrics(struct pmucat *cat, const char *query,
+			  const struct pmucat_filter *filter,
+			  struct pmucat_metrics **metrics);
+/*
+ * The names end in NULL. Each is a metric, a group, a glob for the usable metrics that it
+ * matches, or a comma list of those. A name that the machine does not know is refused as
+ * "unknown-metric". A metric that it knows but cannot use is in the list, with a problem.
+ */
+int pmucat_select_metrics(struct pmucat *cat, const char *const *names,
+			  const struct pmucat_metric_options *options,
+			  struct pmucat_metrics **metrics);
+void pmucat_metrics_free(struct pmucat_metrics *metrics);
+size_t pmucat_metrics_get_count(const struct pmucat_metrics *metrics);
+const struct pmucat_metric *pmucat_metrics_get(const struct pmucat_metrics *metrics,
+					       size_t position);
+/* The spec of each distinct event that the metrics need opened. */
+const char *pmucat_metrics_get_event(const struct pmucat_metrics *metrics,
+				     size_t position);
+/* What the list lacks and why, such as tables that were imported without metrics. */
+const char *pmucat_metrics_get_hint(const struct pmucat_metrics *metrics,
+				    size_t position);
+
+const char *pmucat_metric_get_name(const struct pmucat_metric *metric);
+/* The core PMU that it is for, else the PMU or family of all its events, else "". */
+const char *pmucat_metric_get_pmu(const struct pmucat_metric *metric);
+/* "user", "intel", "arm", "linux" or "builtin"; and the table or file, or "". */
+const char *pmucat_metric_get_source(const struct pmucat_metric *metric);
+const char *pmucat_metric_get_table(const struct pmucat_metric *metric);
+const char *pmucat_metric_get_group(const struct pmucat_metric *metric, size_t position);
+/* In Linux's language, whatever the source. Its result times the scale is in the unit. */
+const char *pmucat_metric_get_formula(const struct pmucat_metric *metric);
+double pmucat_metric_get_scale(const struct pmucat_metric *metric);
+const char *pmucat_metric_get_unit(const struct pmucat_metric *metric);
+const char *pmucat_metric_get_description(const struct pmucat_metric *metric);
+const char *pmucat_metric_get_long_description(const struct pmucat_metric *metric);
+/* A formula that holds when the value deserves a look. */
+const char *pmucat_metric_get_threshold(const struct pmucat_metric *metric);
+/* Its place in the top-down tree. The roots have level 1; a metric outside it has 0. */
+const char *pmucat_metric_get_parent(const struct pmucat_metric *metric);
+unsigned int pmucat_metric_get_level(const struct pmucat_metric *metric);
+/* Why it cannot be counted on this machine; "" if it can. */
+const char *pmucat_metric_get_problem(const struct pmucat_metric *metric);
+/*
+ * How it is refused, as pmucat_get_error_code() would say. NULL if it resolves, and so
+ * can be evaluated, even if its problem is that the kernel will not count one of its
+ * events.
+ */
+const char *pmucat_metric_get_error_code(const struct pmucat_metric *metric);
+/* Reasons why its value may mislead or be missing. */
+const char *pmucat_metric_get_warning(const struct pmucat_metric *metric,
+				      size_t position);
+/* Its events, each as pmucat_metrics_get_event() spells it. */
+const char *pmucat_metric_get_event(const struct pmucat_metric *metric, size_t position);
+/* Returns a name, and sets *value: for the whole machine, or NaN if that is unknown. */
+const char *pmucat_metric_get_constant(const struct pmucat_metric *metric,
+				       size_t position, double *value);
+
+/*
+ * These take a list that the handle gave since its last refresh, else -ESTALE, and refuse
+ * one with a metric that does not resolve or with no event. A config's spec position is
+ * that of its event in the list. A plan keeps a metric's events in one group where they
+ * fit and its table allows, so an event may be in several groups.
+ */
+int pmucat_encode_metrics(struct pmucat *cat, const struct pmucat_metrics *metrics,
+			  const struct pmucat_placement *placement,
+			  struct pmucat_configs **configs);
+int pmucat_plan_metrics(struct pmucat *cat, const struct pmucat_metrics *metrics,
+			const struct pmucat_placement *placement,
+			struct pmucat_plan **plan);
+
+/*
+ * pmucat_check(), with verdicts on metrics after those on the specs: one for each of the
+ * names, which are as for pmucat_select_metrics(). Either array may be NULL.
+ */
+int pmucat_check_metrics(struct pmucat *cat, const char *const *specs,
+			 const char *const *names, const char *const *machines,
+			 const struct pmucat_fleet_options *options,
+			 struct pmucat_report **report);
+
+/* A metric's result for one place and time. A list of them keeps its metrics alive. */
+struct pmucat_value;
+struct pmucat_values;
+
+struct pmucat_sample {
+	size_t size;
+	/*
+	 * One for each event of the metrics: summed over its configs and CPUs, and
+	 * extrapolated for multiplexing, but without the event's scale. NaN for none.
+	 */
+	const double *counts;
+	size_t count;
+	/* For duration_time, user_time and system_time; 0 if unknown. */
+	double seconds;
+	double user_seconds;
+	double system_seconds;
+	/*
+	 * If the counts are of a part of the machine: its CPUs, such as a socket's, or
+	 * its one PMU. Metrics that do not apply to that part get no value.
+	 */
+	const char *cpus;
+	const char *pmu;
+};
+
+/* cat takes the message, and may be NULL. */
+int pmucat_evaluate(struct pmucat *cat, const struct pmucat_metrics *metrics,
+		    const struct pmucat_sample *sample, struct pmucat_values **values);
+/*
+ * For each interval and place of what `perf stat -x,`, `perf stat -j` or `pmucat stat
+ * --json` wrote; "-" is standard input. The metrics must be the handle's, as above.
+ */
+int pmucat_evaluate_file(struct pmucat *cat, const struct pmucat_metrics *metrics,
+			 const char *path, struct pmucat_values **values);
+void pmucat_values_free(struct pmucat_values *values);
+size_t pmucat_values_get_count(const struct pmucat_values *values);
+const struct pmucat_value *pmucat_values_get(const struct pmucat_values *values,
+					     size_t position);
+/* What holds for all of the values, such as that kernel mode was not counted. */
+const char *pmucat_values_get_warning(const struct pmucat_values *values,
+				      size_t position);
+
+enum pmucat_threshold {
+	/* The metric has none, or what it needs is missing. */
+	PMUCAT_THRESHOLD_UNKNOWN,
+	PMUCAT_THRESHOLD_NOT_PASSED,
+	PMUCAT_THRESHOLD_PASSED,
+};
+
+const struct pmucat_metric *pmucat_value_get_metric(const struct pmucat_value *value);
+/* In the metric's unit; NaN unless the status is "computed". */
+double pmucat_value_get_number(const struct pmucat_value *value);
+/*
+ * "computed", "missing-count", "missing-constant", "undefined" as after a division by
+ * zero, or "unavailable" if the metric does not resolve.
+ */
+const char *pmucat_value_get_status(const struct pmucat_value *value);
+/* Why it has no number; and why its number may mislead. */
+const char *pmucat_value_get_reason(const struct pmucat_value *value);
+const char *pmucat_value_get_warning(const struct pmucat_value *value);
+/* The least fraction of the time for which one of its events was counting. */
+double pmucat_value_get_coverage(const struct pmucat_value *value);
+enum pmucat_threshold pmucat_value_get_threshold(const struct pmucat_value *value);
+/* The end of its interval, in seconds; NaN without intervals. */
+double pmucat_value_get_time(const struct pmucat_value *value);
+/* The one PMU that it is of, such as a root complex; else the metric's. */
+const char *pmucat_value_get_pmu(const struct pmucat_value *value);
+/* Returns "cpu", "socket", "node" and so on, and sets *number; NULL if it has none. */
+const char *pmucat_value_get_part(const struct pmucat_value *value, int64_t *number);
+/* Its place as the file spells it, such as "S0-D0-C3". */
+const char *pmucat_value_get_place(const struct pmucat_value *value);
 
 /* ---- Counting ---- */
 

@@ -7,6 +7,7 @@
 #include "catalog/encode/configs.h"
 #include "catalog/machines/progress.h"
 #include "catalog/machines/summary.h"
+#include "catalog/metric/metrics.h"
 #include "catalog/open.h"
 #include "catalog/plan/plan.h"
 #include "sysfs/pack.h"
@@ -43,6 +44,7 @@ struct checker {
 	struct pmucat *cat;
 	struct pcat_finder *finder;
 	const char *const *specs;
+	const char *const *metrics;
 	struct pmucat_report *report;
 	struct pcat_map kinds_by_digest;
 };
@@ -88,6 +90,17 @@ static int refuse_as_driver_would(struct pcat_diag *diag,
 	return 0;
 }
 
+/* Passes on a failure that is no refusal. */
+static int note_refusal(struct pcat_arena *arena, const struct pcat_diag *diag, int err,
+			struct pmucat_verdict *verdict)
+{
+	if (err == -ENOMEM || !diag->refusal)
+		return err;
+	verdict->code = pcat_refusal_name(diag->refusal);
+	verdict->message = pcat_diag_message(diag);
+	return pcat_adopt(arena, &verdict->message);
+}
+
 static int judge(struct pcat_arena *arena, struct pcat_view *view, const char *spec,
 		 struct pmucat_verdict *verdict)
 {
@@ -100,17 +113,43 @@ static int judge(struct pcat_arena *arena, struct pcat_view *view, const char *s
 		err = refuse_as_driver_would(view->diag, configs);
 	if (!err && needs_plan(configs))
 		err = pcat_plan_on_view(view, configs, 0, &plan);
-	if (err == -ENOMEM || (err && !view->diag->refusal))
-		return err;
-	if (err) {
-		verdict->code = pcat_refusal_name(view->diag->refusal);
-		verdict->message = pcat_diag_message(view->diag);
-		return pcat_adopt(arena, &verdict->message);
-	}
+	if (err)
+		return note_refusal(arena, view->diag, err, verdict);
 	warnings = plan ? &plan->warnings : &configs->warnings;
 	for (size_t i = 0; !err && i < warnings->count; i++)
 		err = pcat_strings_add(arena, &verdict->warnings, "%s",
 				       warnings->items[i]);
+	return err;
+}
+
+static int need_countable(struct pcat_diag *diag, const struct pmucat_metrics *metrics)
+{
+	int err = pcat_need_usable_metrics(diag, metrics);
+
+	pcat_for_each(metric, &metrics->list) {
+		if (!err && metric->driver_refusal)
+			err = pcat_refuse(diag, PCAT_UNAVAILABLE, "%s: %s", metric->name,
+					  metric->driver_refusal);
+	}
+	return err;
+}
+
+static int judge_metrics(struct pcat_arena *arena, struct pcat_view *view,
+			 const char *names, struct pmucat_verdict *verdict)
+{
+	PCAT_SCOPED_METRICS struct pmucat_metrics *metrics = NULL;
+	int err = pcat_select_metrics(view, (const char *[]){ names, NULL }, NULL,
+				      &metrics);
+
+	if (!err)
+		err = need_countable(view->diag, metrics);
+	if (err)
+		return note_refusal(arena, view->diag, err, verdict);
+	pcat_for_each(metric, &metrics->list) {
+		for (size_t i = 0; !err && i < metric->warnings.count; i++)
+			err = pcat_strings_add(arena, &verdict->warnings, "%s: %s",
+					       metric->name, metric->warnings.items[i]);
+	}
 	return err;
 }
 
@@ -119,6 +158,7 @@ static int check_kind(struct checker *checker, const struct pcat_found_machine *
 {
 	struct pcat_arena *arena = &checker->report->arena;
 	PCAT_SCOPED_VIEW struct pcat_view *view = NULL;
+	struct pmucat_verdict *verdict;
 	int err;
 
 	pcat_finder_close(checker->finder);
@@ -139,8 +179,11 @@ static int check_kind(struct checker *checker, const struct pcat_found_machine *
 		if (!copy || pcat_append(arena, &kind->warnings, copy))
 			return -ENOMEM;
 	}
-	for (size_t i = 0; !err && checker->specs[i]; i++)
-		err = judge(arena, view, checker->specs[i], &kind->verdicts[i]);
+	verdict = kind->verdicts;
+	for (const char *const *spec = checker->specs; !err && spec && *spec; spec++)
+		err = judge(arena, view, *spec, verdict++);
+	for (const char *const *name = checker->metrics; !err && name && *name; name++)
+		err = judge_metrics(arena, view, *name, verdict++);
 	return err;
 }
 
@@ -217,20 +260,24 @@ static int list_stored(struct pmucat *cat, struct pcat_arena *arena,
 		"there is no stored machine to check; name some ('host' is this one), or store them with `pmucat scan PATH...`");
 }
 
-static int check(struct pmucat *cat, const char *const *specs,
+static int check(struct pmucat *cat, const char *const *specs, const char *const *metrics,
 		 const char *const *machines, const struct pmucat_fleet_options *given,
 		 struct pmucat_report *report)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	PCAT_SCOPED_FINDER struct pcat_finder finder = { .cat = cat };
-	struct checker checker = {
-		.cat = cat, .finder = &finder, .specs = specs, .report = report
-	};
+	struct checker checker = { .cat = cat,
+				   .finder = &finder,
+				   .specs = specs,
+				   .metrics = metrics,
+				   .report = report };
 	struct pmucat_fleet_options options;
 	struct pcat_strings words = { 0 };
 	int err = pcat_copy_options(&cat->diag, &options, sizeof(options), given);
 
-	while (specs[report->spec_count])
+	for (; specs && *specs; specs++)
+		report->spec_count++;
+	for (; metrics && *metrics; metrics++)
 		report->spec_count++;
 	for (; !err && machines && *machines; machines++)
 		err = pcat_append(&scratch, &words, *machines);
@@ -247,18 +294,26 @@ static int check(struct pmucat *cat, const char *const *specs,
 	return err;
 }
 
-int pmucat_check(struct pmucat *cat, const char *const *specs,
-		 const char *const *machines, const struct pmucat_fleet_options *options,
-		 struct pmucat_report **report)
+int pmucat_check_metrics(struct pmucat *cat, const char *const *specs,
+			 const char *const *names, const char *const *machines,
+			 const struct pmucat_fleet_options *options,
+			 struct pmucat_report **report)
 {
 	struct pmucat_report *made = calloc(1, sizeof(*made));
-	int err = made ? check(cat, specs, machines, options, made) : -ENOMEM;
+	int err = made ? check(cat, specs, names, machines, options, made) : -ENOMEM;
 
 	if (err)
 		pmucat_report_free(made);
 	else
 		*report = made;
 	return pcat_done(&cat->diag, err);
+}
+
+int pmucat_check(struct pmucat *cat, const char *const *specs,
+		 const char *const *machines, const struct pmucat_fleet_options *options,
+		 struct pmucat_report **report)
+{
+	return pmucat_check_metrics(cat, specs, NULL, machines, options, report);
 }
 
 void pmucat_report_free(struct pmucat_report *report)

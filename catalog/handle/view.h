@@ -51,11 +51,13 @@ struct pcat_view {
 	struct pcat_bindings bindings; /* its imported tables, in order of precedence */
 	struct pcat_index *index;
 	struct pcat_user_names *user_names;
+	PCAT_VECTOR(const struct pcat_metric_entry *) user_metrics;
 
 	/* These are NULL until they are needed. */
 	struct pcat_libpfm_installation *libpfm_installation;
 	struct pcat_libpfm_source *libpfm;
 	struct pcat_listing *listing;
+	struct pcat_metric_library *metrics;
 };
 
 #define PCAT_SCOPED_VIEW PCAT_CLEANUP(pcat_view_release)

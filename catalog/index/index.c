@@ -151,7 +151,8 @@ static int build_names(void *context, struct pcat_record_writer *writer)
 	return write_sources(&request, PCAT_IN_NAMES, writer);
 }
 
-static int key_names(struct pcat_view *view, struct pcat_cached *names)
+int pcat_index_key_tables(struct pcat_view *view, const char *kind,
+			  struct pcat_cached *part)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer key = { 0 };
 
@@ -163,7 +164,7 @@ static int key_names(struct pcat_view *view, struct pcat_cached *names)
 			return 0;
 		pcat_put_string(&key, catalog->revision);
 	}
-	return pcat_cached_set_key(names, "names", &key);
+	return pcat_cached_set_key(part, kind, &key);
 }
 
 int pcat_index_open(struct pcat_view *view)
@@ -177,7 +178,7 @@ int pcat_index_open(struct pcat_view *view)
 		return -ENOMEM;
 	names = &view->index->parts[PCAT_IN_NAMES];
 	*names = pcat_view_cached(view, build_names);
-	err = key_names(view, names);
+	err = pcat_index_key_tables(view, "names", names);
 	if (!err)
 		err = pcat_cached_read(names, HEAD, &view->arena, &head);
 	while (!err && pcat_unpacker_has_more(&head)) {

@@ -35,3 +35,6 @@ int pcat_index_count_libpfm_models(struct pcat_view *view, struct pcat_arena *ar
  */
 int pcat_index_key_derived(struct pcat_view *view, const char *kind,
 			   const char *other_input, struct pcat_cached *derived);
+/* The same for data that follows from the kind of machine and its tables alone. */
+int pcat_index_key_tables(struct pcat_view *view, const char *kind,
+			  struct pcat_cached *part);

@@ -97,3 +97,25 @@ int pcat_open_event_texts(struct pcat_view *view, const struct pcat_inventory *i
 	return err ? err
 		   : pcat_text_index_open(view->diag, view->listing->text_image, texts);
 }
+
+int pcat_open_overlay_texts(struct pcat_view *view, struct pcat_arena *arena,
+			    const struct pcat_inventory *inventory,
+			    struct pcat_db **texts)
+{
+	PCAT_SCOPED_BUFFER struct pcat_buffer key = { 0 };
+	struct indexer indexer = { view->diag, inventory };
+	struct pcat_cached cached = pcat_view_cached(view, build_texts);
+	struct pcat_digest digest;
+	struct pcat_bytes image;
+	int err = digest_overlay(inventory, &digest);
+
+	if (err)
+		return err;
+	cached.arena = arena;
+	cached.context = &indexer;
+	pcat_buffer_add(&key, digest.text);
+	err = pcat_cached_set_key(&cached, "texts", &key);
+	if (!err)
+		err = pcat_cached_read_all(&cached, &image, 1);
+	return err ? err : pcat_text_index_open(view->diag, image, texts);
+}

@@ -7,3 +7,7 @@
 /* The rows are positions in the inventory. Close *texts even after a failure. */
 int pcat_open_event_texts(struct pcat_view *view, const struct pcat_inventory *inventory,
 			  struct pcat_db **texts);
+/* The same for an inventory that is all overlay. The arena must outlast *texts. */
+int pcat_open_overlay_texts(struct pcat_view *view, struct pcat_arena *arena,
+			    const struct pcat_inventory *inventory,
+			    struct pcat_db **texts);

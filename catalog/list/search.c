@@ -3,6 +3,8 @@
  * variant of an event first. So where a word is found counts most, then how little else
  * the name says, and among equals the shorter description wins.
  */
+#include "catalog/list/search.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -275,6 +277,33 @@ static int search_events(struct pmucat *cat, const char *query,
 		err = pcat_append(&events->arena, &events->list,
 				  *search.standings[i].event);
 	return err ? err : pcat_finish_list(cat->view, events);
+}
+
+int pcat_rank_events(struct pcat_view *view, struct pcat_arena *arena, const char *query,
+		     const struct pcat_event_list *events, size_t **order, size_t *count)
+{
+	static const struct pcat_event_list no_events;
+	static const struct pcat_filter any;
+	PCAT_CLEANUP(close_texts)
+	struct search search = {
+		.view = view,
+		.arena = arena,
+		.inventory = { .fixed = &no_events, .overlay = *events },
+		.standings = pcat_alloc(arena, events->count, sizeof(struct standing)),
+		.count = events->count,
+	};
+	int err = read_query(view->diag, query, &any, &search);
+
+	*order = pcat_alloc(arena, events->count, sizeof(**order));
+	if (!err)
+		err = pcat_open_overlay_texts(view, arena, &search.inventory,
+					      &search.texts);
+	if (!err)
+		err = *order && search.standings ? rank(&search, &any) : -ENOMEM;
+	for (*count = 0; !err && *count < search.count; ++*count)
+		(*order)[*count] =
+			(size_t)(search.standings[*count].event - events->items);
+	return err;
 }
 
 int pmucat_search_events(struct pmucat *cat, const char *query,

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/yaml.h"
+#include "catalog/sources/user_metrics.h"
 #include "catalog/sources/user_names.h"
 
 #define MOST_NAMES 10000
@@ -132,7 +133,7 @@ static int read_section(struct loader *loader, const struct pcat_yaml *section,
 
 static int read_text(struct loader *loader, const char *name, const char *text)
 {
-	static const char *const keys[] = { "aliases", "events" };
+	static const char *const keys[] = { "aliases", "events", "metrics" };
 	struct pcat_view *view = loader->view;
 	const struct pcat_yaml *sections[PCAT_COUNT(keys)];
 	struct pcat_yaml root;
@@ -144,7 +145,15 @@ static int read_text(struct loader *loader, const char *name, const char *text)
 		err = pcat_yaml_pick(view->diag, &root, keys, PCAT_COUNT(keys), sections);
 	if (!err)
 		err = read_section(loader, sections[0], PCAT_YAML_MAP, read_alias);
-	return err ? err : read_section(loader, sections[1], PCAT_YAML_LIST, read_event);
+	if (!err)
+		err = read_section(loader, sections[1], PCAT_YAML_LIST, read_event);
+	if (err || !sections[2])
+		return err;
+	/* Metrics are written either as aliases are or as events are. */
+	return read_section(loader, sections[2],
+			    sections[2]->kind == PCAT_YAML_LIST ? PCAT_YAML_LIST
+								: PCAT_YAML_MAP,
+			    pcat_read_user_metric);
 }
 
 static int read_regular_file(struct loader *loader, const struct pcat_alias_file *file,

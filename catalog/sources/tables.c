@@ -75,8 +75,8 @@ void pcat_close_tables(struct pcat_open_tables *tables)
 		pcat_db_close(&tables->catalogs[owner]);
 }
 
-static const struct pcat_set *pmus_of_target(const struct pcat_bound_table *bound,
-					     const char *target)
+const struct pcat_set *pcat_pmus_of_target(const struct pcat_bound_table *bound,
+					   const char *target)
 {
 	for (size_t i = 0; i < bound->count; i++) {
 		if (!strcmp(bound->bindings[i].target.name, target))
@@ -98,7 +98,7 @@ static int read_table(const struct pcat_request *request,
 			.definition = &definitions.items[i],
 			.source = table->source,
 			.origin = table->name,
-			.pmus = pmus_of_target(bound, definitions.items[i].target),
+			.pmus = pcat_pmus_of_target(bound, definitions.items[i].target),
 			.generic_type = PCAT_OWN_TYPE,
 		};
 

@@ -25,4 +25,8 @@ int pcat_open_tables(const struct pcat_view *view, struct pcat_arena *arena,
 		     struct pcat_open_tables *tables);
 void pcat_close_tables(struct pcat_open_tables *tables);
 
+/* NULL if the table has no such target. */
+const struct pcat_set *pcat_pmus_of_target(const struct pcat_bound_table *bound,
+					   const char *target);
+
 pcat_source_reader pcat_read_tables;

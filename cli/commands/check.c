@@ -1,8 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/records/json.h"
-#include "cli/session.h"
+#include "cli/metric_options.h"
 #include "cli/text/output.h"
 #include "cli/text/progress.h"
 #include "cli/text/table.h"
@@ -29,10 +28,20 @@ struct probe {
 struct results {
 	const struct pmucat_report *report;
 	const struct spec_list *specs;
+	char **metrics; /* their rows follow those of the specs */
+	size_t row_count;
 	struct kind *kinds;
 	size_t kind_count;
 	struct probe *probes; /* one for each spec, or NULL without --probe */
 };
+
+static const char *row_name(const struct results *results, size_t row)
+{
+	size_t spec_count = results->specs->count;
+
+	return row < spec_count ? results->specs->specs[row]
+				: results->metrics[row - spec_count];
+}
 
 static const char *failure_of(const struct results *results, size_t kind, size_t spec)
 {
@@ -139,16 +148,18 @@ static void print_matrix(const struct results *results)
 	if (width > ROOM_FOR_NAMES ||
 	    results->kind_count < pmucat_report_get_machine_count(results->report))
 		print_kinds(results);
-	columns[0] = (struct column){ .heading = "EVENT", .wraps = true };
+	columns[0] =
+		(struct column){ .heading = results->specs->count ? "EVENT" : "METRIC",
+				 .wraps = true };
 	for (size_t i = 0; i < results->kind_count; i++)
 		columns[i + 1].heading = width > ROOM_FOR_NAMES ? results->kinds[i].number
 								: results->kinds[i].label;
 	if (results->probes)
 		columns[last].heading = "KERNEL";
 	table = table_new(columns, last + 1);
-	for (size_t spec = 0; spec < results->specs->count; spec++) {
+	for (size_t spec = 0; spec < results->row_count; spec++) {
 		table_add_row(table);
-		table_set(table, 0, "%s", results->specs->specs[spec]);
+		table_set(table, 0, "%s", row_name(results, spec));
 		for (size_t kind = 0; kind < results->kind_count; kind++)
 			table_set(table, kind + 1, "%s", cell_for(results, kind, spec));
 		if (results->probes)
@@ -182,9 +193,8 @@ static void print_failures(const struct results *results, size_t spec)
 
 		for (size_t i = 0; i < json_array_size(labels); i++)
 			extend_list(&where, json_string_value(json_array_get(labels, i)));
-		lines = format_text("\n%s fails on %s:\n  %s\n",
-				    results->specs->specs[spec], where ? where : "",
-				    reason);
+		lines = format_text("\n%s fails on %s:\n  %s\n", row_name(results, spec),
+				    where ? where : "", reason);
 		print_safely(stdout, lines);
 		free(lines);
 		free(where);
@@ -192,7 +202,7 @@ static void print_failures(const struct results *results, size_t spec)
 	reason = kernel_failure_of(results, spec);
 	if (reason && !json_object_get(kinds_by_reason, reason)) {
 		char *lines = format_text("\n%s does not open on this host:\n  %s\n",
-					  results->specs->specs[spec], reason);
+					  row_name(results, spec), reason);
 
 		print_safely(stdout, lines);
 		free(lines);
@@ -208,7 +218,7 @@ static void print_warnings(const struct results *results, size_t kind, bool of_s
 	for (size_t i = 0;
 	     (warning = pmucat_report_get_warning(results->report, kind, i)); i++)
 		complain("warning: %s: %s", label, warning);
-	for (size_t spec = 0; of_specs && spec < results->specs->count; spec++) {
+	for (size_t spec = 0; of_specs && spec < results->row_count; spec++) {
 		const struct pmucat_verdict *verdict =
 			pmucat_report_get_verdict(results->report, kind, spec);
 
@@ -234,7 +244,9 @@ static json_t *verdict_record(const struct results *results, size_t kind, size_t
 		pmucat_report_get_verdict(results->report, kind, spec);
 	json_t *record = new_object();
 
-	put_string(record, "spec", results->specs->specs[spec]);
+	put_string(record, "spec", row_name(results, spec));
+	if (spec >= results->specs->count)
+		put_string(record, "metric", row_name(results, spec));
 	put_string(record, "machine", "");
 	put_bool(record, "ok", !pmucat_verdict_get_error(verdict));
 	put_integer(record, "kind", (int64_t)kind + 1);
@@ -271,7 +283,7 @@ static void print_records(const struct results *results)
 	const struct pmucat_machine *machine;
 	size_t kind;
 
-	for (size_t spec = 0; spec < results->specs->count; spec++) {
+	for (size_t spec = 0; spec < results->row_count; spec++) {
 		json_t *by_kind = new_array();
 
 		for (kind = 0; kind < results->kind_count; kind++)
@@ -300,7 +312,7 @@ static int print_results(struct results *results, bool as_json)
 	describe_kinds(results);
 	for (size_t kind = 0; kind < results->kind_count; kind++) {
 		print_warnings(results, kind, !as_json);
-		for (size_t spec = 0; spec < results->specs->count; spec++) {
+		for (size_t spec = 0; spec < results->row_count; spec++) {
 			if (failure_of(results, kind, spec) ||
 			    kernel_failure_of(results, spec))
 				status = STATUS_NO;
@@ -310,7 +322,7 @@ static int print_results(struct results *results, bool as_json)
 		print_records(results);
 	else
 		print_matrix(results);
-	for (size_t spec = 0; !as_json && spec < results->specs->count; spec++)
+	for (size_t spec = 0; !as_json && spec < results->row_count; spec++)
 		print_failures(results, spec);
 	release_kinds(results);
 	return status;
@@ -362,6 +374,26 @@ static const char **list_machines(const struct invocation *call, const char *cho
 	return machines;
 }
 
+/* Each word of the lists after -M gets a row of its own. */
+static void gather_metrics(const struct invocation *call, struct results *results)
+{
+	const char **lists = option_values(call, "metric");
+	size_t count = 0;
+
+	results->metrics = must(calloc(1, sizeof(*results->metrics)));
+	for (size_t i = 0; lists[i]; i++) {
+		for (const char *at = lists[i]; at;
+		     at = strchr(at, ',') ? strchr(at, ',') + 1 : NULL) {
+			results->metrics = must(reallocarray(results->metrics, count + 2,
+							     sizeof(*results->metrics)));
+			results->metrics[count++] = must(strndup(at, strcspn(at, ",")));
+			results->metrics[count] = NULL;
+		}
+	}
+	results->row_count = results->specs->count + count;
+	free(lists);
+}
+
 static int check(const struct invocation *call, const struct spec_list *specs)
 {
 	const char *root = option_value(call, "sysroot");
@@ -378,8 +410,11 @@ static int check(const struct invocation *call, const struct spec_list *specs)
 	int status = open_handle(call, probes ? 0 : PMUCAT_NO_MACHINE, &cat);
 	int err = 0;
 
+	gather_metrics(call, &results);
 	if (!status)
-		err = pmucat_check(cat, specs->specs, machines, &options, &report);
+		err = pmucat_check_metrics(cat, specs->specs,
+					   (const char *const *)results.metrics, machines,
+					   &options, &report);
 	end_progress(&progress);
 	results.report = report;
 	if (err)
@@ -389,6 +424,9 @@ static int check(const struct invocation *call, const struct spec_list *specs)
 	if (!status)
 		status = print_results(&results, call->json);
 	release_probes(&results);
+	for (size_t i = 0; results.metrics[i]; i++)
+		free(results.metrics[i]);
+	free(results.metrics);
 	pmucat_report_free(report);
 	free(machines);
 	free(path);
@@ -400,8 +438,12 @@ static int run(const struct invocation *call)
 	struct spec_list specs;
 	int status;
 
-	if (!has_option(call, "file"))
-		return usage_error(call, "name a file of events with -f");
+	if (!has_option(call, "file") && !has_option(call, "metric"))
+		return usage_error(call,
+				   "name a file of events with -f, or metrics with -M");
+	if (has_option(call, "metric") && has_option(call, "probe"))
+		return usage_error(
+			call, "--probe opens events; for metrics, try `pmucat stat -M`");
 	if (call->argument_count && chosen_machine(call))
 		return usage_error(
 			call,
@@ -411,7 +453,7 @@ static int run(const struct invocation *call)
 			call,
 			"--probe is about this host; name other machines as arguments");
 	status = gather_specs(call, NULL, &specs);
-	if (!status && !specs.count) {
+	if (!status && !specs.count && has_option(call, "file")) {
 		complain("%s names no event, so there is nothing to check",
 			 option_value(call, "file"));
 		status = STATUS_TROUBLE;
@@ -424,14 +466,15 @@ static int run(const struct invocation *call)
 
 static const struct command_option options[] = {
 	{ "file", 'f', "FILE", "read one spec a line; - is standard input" },
+	METRICS_OPTION,
 	{ "probe", 0, NULL, "check the host too, and open each event on it" },
 	{ 0 },
 };
 
 const struct command check_command = {
 	.name = "check",
-	.arguments = "-f FILE [MACHINE...]",
-	.summary = "Check that every event and group works on every machine",
+	.arguments = "-f FILE | -M NAMES [MACHINE...]",
+	.summary = "Check that every event, group or metric works on every machine",
 	.details =
 		"A machine is 'host', a stored or stock machine's name, or else a path.\n"
 		"The default is every stored machine but the host. The status is 1 if any fails.\n",

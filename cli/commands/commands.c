@@ -8,7 +8,7 @@ const struct command *const commands[] = {
 	&encode_command,
 	&explain_command,
 	&decode_command,
-	&plan_command,
+	&plan_command, &metrics_command, &eval_command,
 	&scan_command,
 	&machines_command,
 	&forget_command,

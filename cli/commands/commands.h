@@ -58,6 +58,8 @@ extern const struct command encode_command;
 extern const struct command explain_command;
 extern const struct command decode_command;
 extern const struct command plan_command;
+extern const struct command metrics_command;
+extern const struct command eval_command;
 extern const struct command scan_command;
 extern const struct command machines_command;
 extern const struct command forget_command;

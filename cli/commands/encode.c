@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/metric_options.h"
 #include "cli/records/records.h"
 #include "cli/session.h"
 #include "cli/text/folds.h"
@@ -164,6 +165,9 @@ static int encode_all(const struct invocation *call, struct encoder *encoder,
 
 	if (!status)
 		note_modelled_types(call, encoder->cat);
+	if (!status && has_option(call, "metric"))
+		status = answer_for_metrics(call, encoder->cat, metric_encoding_records,
+					    encoder->records);
 	for (; status != STATUS_TROUBLE && *specs; specs++) {
 		int outcome = encode(encoder, *specs);
 
@@ -187,8 +191,13 @@ static int run(const struct invocation *call)
 	if (format_name && !encoder.format)
 		return usage_error(call, "unknown format '%s'; there are perf and c",
 				   format_name);
-	if (!call->argument_count && !has_option(call, "file"))
-		return usage_error(call, "name an event, or a file of them with -f");
+	if (check_metric_options(call))
+		return STATUS_TROUBLE;
+	if (!call->argument_count && !has_option(call, "file") &&
+	    !has_option(call, "metric"))
+		return usage_error(
+			call,
+			"name an event, or a file of them with -f, or metrics with -M");
 	encoder.records = new_array();
 	status = gather_specs(call, call->arguments, &specs);
 	if (!status)
@@ -205,6 +214,8 @@ static int run(const struct invocation *call)
 
 static const struct command_option options[] = {
 	{ "file", 'f', "FILE", "read one spec a line; - is standard input" },
+	METRICS_OPTION,
+	SET_OPTION,
 	PLACEMENT_OPTIONS,
 	{ "format", 0, "perf|c", "print a string for perf stat -e, or C initialisers" },
 	UNFOLD_OPTION,

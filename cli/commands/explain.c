@@ -1,9 +1,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/metric_options.h"
 #include "cli/records/inspection.h"
 #include "cli/session.h"
 #include "cli/text/folds.h"
+#include "cli/text/metrics.h"
 #include "cli/text/sheet.h"
 
 static bool is_true_at(const json_t *object, const char *key)
@@ -104,6 +106,11 @@ static void print_record(const json_t *record, bool is_first, bool unfolds)
 	size_t position;
 	json_t *encoding;
 
+	if (json_object_get(record, "formula")) {
+		if (!is_first)
+			putchar('\n');
+		print_metric_explanation(record);
+	}
 	json_array_foreach(json_object_get(record, "encodings"), position, encoding) {
 		if (position || !is_first)
 			putchar('\n');
@@ -122,8 +129,10 @@ static int explain_all(const struct invocation *call, json_t *records)
 	const struct pmucat_placement placement = placement_of(call);
 	int status = open_handle(call, 0, &cat);
 
-	if (!status)
+	if (!status && !has_option(call, "metric"))
 		note_modelled_types(call, cat);
+	if (!status && has_option(call, "metric"))
+		return answer_for_metrics(call, cat, metric_explanation_records, records);
 	for (size_t i = 0; status != STATUS_TROUBLE && i < call->argument_count; i++) {
 		json_t *record;
 
@@ -140,8 +149,10 @@ static int run(const struct invocation *call)
 	json_t *records;
 	int status;
 
-	if (!call->argument_count)
-		return usage_error(call, "name an event to explain");
+	if (check_metric_options(call))
+		return STATUS_TROUBLE;
+	if (!call->argument_count && !has_option(call, "metric"))
+		return usage_error(call, "name an event to explain, or metrics with -M");
 	records = new_array();
 	status = explain_all(call, records);
 	if (status != STATUS_TROUBLE && call->json)
@@ -154,9 +165,7 @@ static int run(const struct invocation *call)
 }
 
 static const struct command_option options[] = {
-	PLACEMENT_OPTIONS,
-	UNFOLD_OPTION,
-	{ 0 },
+	METRICS_OPTION, SET_OPTION, PLACEMENT_OPTIONS, UNFOLD_OPTION, { 0 },
 };
 
 const struct command explain_command = {

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "cli/metric_options.h"
 #include "cli/records/plan.h"
 #include "cli/session.h"
 #include "cli/text/folds.h"
@@ -115,12 +116,13 @@ static int plan(const struct invocation *call, const char *const *specs, json_t 
 		struct folds *folds)
 {
 	SCOPED_HANDLE struct pmucat *cat = NULL;
-	struct pmucat_placement placement = placement_of(call);
+	SCOPED_METRIC_REQUEST struct metric_request request = metric_request_of(call);
 	int status = open_handle(call, 0, &cat);
 
 	if (status)
 		return status;
-	if (plan_records(cat, specs, &placement, groups))
+	if (*request.names ? metric_plan_records(cat, &request, groups)
+			   : plan_records(cat, specs, &request.placement, groups))
 		return report_failure(cat);
 	if (!call->json && !has_option(call, "unfold"))
 		fold_families(folds, cat);
@@ -135,8 +137,13 @@ static int run(const struct invocation *call)
 	json_t *groups = NULL;
 	int status;
 
-	if (!call->argument_count && !has_option(call, "file"))
-		return usage_error(call, "name the events, or a file of them with -f");
+	if (check_metric_options(call))
+		return STATUS_TROUBLE;
+	if (!call->argument_count && !has_option(call, "file") &&
+	    !has_option(call, "metric"))
+		return usage_error(
+			call,
+			"name the events, or a file of them with -f, or metrics with -M");
 	status = gather_specs(call, call->arguments, &specs);
 	if (!status)
 		status = plan(call, specs.specs, &groups, &folds);
@@ -154,6 +161,8 @@ static int run(const struct invocation *call)
 
 static const struct command_option options[] = {
 	{ "file", 'f', "FILE", "read one spec a line; - is standard input" },
+	METRICS_OPTION,
+	SET_OPTION,
 	PLACEMENT_OPTIONS,
 	UNFOLD_OPTION,
 	{ 0 },

@@ -6,6 +6,7 @@
 #include "cli/records/inspection.h"
 #include "cli/session.h"
 #include "cli/text/event_table.h"
+#include "cli/text/metrics.h"
 #include "cli/text/output.h"
 
 /* The best come first, and must not scroll away. */
@@ -62,18 +63,40 @@ static int search_as_json(struct pmucat *cat, const char *query,
 	return status;
 }
 
+/* They come after the events, since a terminal shows the end. */
+static void print_found_metrics(const struct pmucat_metrics *metrics, size_t limit,
+				bool follows_events)
+{
+	size_t count = pmucat_metrics_get_count(metrics);
+
+	if (count && follows_events)
+		putchar('\n');
+	print_metrics(metrics, limit ? limit : count);
+	if (limit && count > limit)
+		complain("these are the best %zu of %zu metrics; -n 0 shows all", limit,
+			 count);
+}
+
 static int search_as_text(struct pmucat *cat, const char *query,
 			  const struct pmucat_filter *filter, size_t limit)
 {
+	struct pmucat_metrics *metrics;
 	struct pmucat_events *events;
 	size_t count;
 
 	if (pmucat_search_events(cat, query, filter, &events))
 		return report_failure(cat);
+	if (pmucat_search_metrics(cat, query, filter, &metrics)) {
+		pmucat_events_free(events);
+		return report_failure(cat);
+	}
 	count = pmucat_events_get_count(events);
 	print_first_events(events, limit ? limit : count);
 	if (limit && count > limit)
 		complain("these are the best %zu of %zu; -n 0 shows all", limit, count);
+	print_found_metrics(metrics, limit, count);
+	count += pmucat_metrics_get_count(metrics);
+	pmucat_metrics_free(metrics);
 	if (!count)
 		say_nothing_matches(filter);
 	for (size_t i = 0; !count && pmucat_events_get_hint(events, i); i++)
@@ -120,7 +143,7 @@ static const struct command_option options[] = {
 const struct command search_command = {
 	.name = "search",
 	.arguments = "WORD...",
-	.summary = "Find events by words in their names and descriptions, best first",
+	.summary = "Find events and metrics by the words that describe them, best first",
 	.details =
 		"An event must have every word, a longer form of it, or a vendor's word for it.\n"
 		"Case and punctuation are ignored.\n",

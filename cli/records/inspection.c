@@ -2,9 +2,12 @@
 
 #include <stdlib.h>
 
+#include "cli/records/metrics.h"
+
 int search_records(struct pmucat *cat, const char *query,
 		   const struct pmucat_filter *filter, size_t limit, json_t **records)
 {
+	struct pmucat_metrics *metrics = NULL;
 	struct pmucat_events *events;
 	int err = pmucat_search_events(cat, query, filter, &events);
 
@@ -15,7 +18,19 @@ int search_records(struct pmucat *cat, const char *query,
 	     i++)
 		append(*records, event_record(pmucat_events_get(events, i)));
 	pmucat_events_free(events);
-	return 0;
+	if (limit && json_array_size(*records) == limit)
+		return 0;
+	err = pmucat_search_metrics(cat, query, filter, &metrics);
+	for (size_t i = 0; !err && i < pmucat_metrics_get_count(metrics) &&
+			   (!limit || json_array_size(*records) < limit);
+	     i++) {
+		json_t *record = metric_record(pmucat_metrics_get(metrics, i));
+
+		put_string(record, "kind", "metric");
+		append(*records, record);
+	}
+	pmucat_metrics_free(metrics);
+	return err;
 }
 
 static json_t *field_record(const struct pmucat_field *field)

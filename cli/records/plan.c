@@ -65,6 +65,14 @@ static void add_refusals(json_t *records, struct pmucat *cat, const char *const 
 	json_decref(of_all);
 }
 
+void add_group_records(json_t *records, const struct pmucat_plan *plan)
+{
+	for (size_t i = 0; i < pmucat_plan_get_count(plan); i++)
+		append(records, group_record(pmucat_plan_get(plan, i)));
+	if (pmucat_plan_get_warning(plan, 0))
+		put_warnings(json_array_get(records, 0), plan);
+}
+
 int plan_records(struct pmucat *cat, const char *const *specs,
 		 const struct pmucat_placement *placement, json_t **records)
 {
@@ -78,10 +86,7 @@ int plan_records(struct pmucat *cat, const char *const *specs,
 		add_refusals(*records, cat, specs, placement);
 		return 0;
 	}
-	for (size_t i = 0; i < pmucat_plan_get_count(plan); i++)
-		append(*records, group_record(pmucat_plan_get(plan, i)));
-	if (pmucat_plan_get_warning(plan, 0))
-		put_warnings(json_array_get(*records, 0), plan);
+	add_group_records(*records, plan);
 	pmucat_plan_free(plan);
 	return 0;
 }

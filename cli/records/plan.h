@@ -11,3 +11,5 @@
  */
 int plan_records(struct pmucat *cat, const char *const *specs,
 		 const struct pmucat_placement *placement, json_t **records);
+/* Fills an empty array with a plan's records. */
+void add_group_records(json_t *records, const struct pmucat_plan *plan);

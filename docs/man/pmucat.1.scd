@@ -51,7 +51,7 @@ These go before or after the command.
 	the part before the first dot. *--probe* opens each one on this host.
 
 *search* [*--limit* _N_] [*--pmu* _WORD_] [*--source* _NAME_] [*--all*] _WORD_...
-	Find events by words in their names and descriptions, best first.
+	Find events and metrics by words in their names and descriptions, best first.
 
 # ENCODING
 
@@ -72,6 +72,20 @@ These go before or after the command.
 
 *plan* [*--file* _FILE_] [*--cpus* _LIST_] [*--scope* _SCOPE_] _SPEC_...
 	Split events into the fewest groups that fit the counters, opening nothing.
+
+# METRICS
+
+*--metric* (*-M*) takes metrics, groups of them and globs, with commas between, and
+may be repeated. *encode*, *explain*, *plan* and *check* take it in place of specs.
+*--set* _NAME_=_VALUE_ gives a constant that the machine does not tell.
+
+*metrics* [*--pmu* _WORD_] [*--source* _NAME_] [*--all*] [*--set* _NAME_=_VALUE_] [_PATTERN_]
+	List usable metrics, such as *cpu.ipc*, by a part of the name, a glob or a
+	group. *--all* adds the rest, with the reason.
+
+*eval* *--metric* _NAMES_ [*--set* _NAME_=_VALUE_] _FILE_
+	Compute metrics from what *perf stat -x,*, *perf stat -j* or
+	*pmucat stat --json* recorded. The status is 1 if a metric has no value.
 
 # COUNTING
 

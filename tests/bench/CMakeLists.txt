@@ -6,14 +6,14 @@ if(NOT LIBPFM_LIBRARY OR CMAKE_CROSSCOMPILING)
 endif()
 
 add_custom_target(benchmarks)
-foreach(name bench_processes bench_lookups bench_names bench_refresh bench_reads
+foreach(name bench_processes bench_lookups bench_names bench_refresh bench_reads bench_metrics
 		peer_libpfm peer_jansson)
 	add_executable(${name} ${name}.c)
 	target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
 	add_dependencies(benchmarks ${name})
 endforeach()
 target_link_libraries(bench_lookups PRIVATE pmucat_shared ${LIBPFM_LIBRARY})
-foreach(name bench_names bench_refresh bench_reads)
+foreach(name bench_names bench_refresh bench_reads bench_metrics)
 	target_link_libraries(${name} PRIVATE pmucat_shared)
 endforeach()
 target_link_libraries(bench_processes PRIVATE pmucat_static)

@@ -1,0 +1,23 @@
+/* What #NAME stands for in a formula. None of it comes from the host. */
+#pragma once
+
+#include "sysfs/machine/machine.h"
+
+struct pcat_constant {
+	const char *name;
+	/* For those CPUs, or for the whole machine if NULL. NaN if it does not tell. */
+	double (*read)(const struct pcat_machine *machine, const struct pcat_set *cpus,
+		       const struct pcat_constant *constant);
+	int what;	    /* for read: a level, a folder or the value */
+	bool varies;	    /* from one part of a machine to another */
+	bool is_of_core;    /* it is read for the CPUs of the metric's core PMU */
+	bool may_come_late; /* a file of counts can give it, so a metric may lack it */
+};
+
+/* Case is ignored. NULL for an unknown name. */
+const struct pcat_constant *pcat_find_constant(const char *name);
+
+/* How many parts of that level hold some of the CPUs; all CPUs for NULL. NaN if unknown.
+ */
+double pcat_count_parts(const struct pcat_machine *machine, const struct pcat_set *cpus,
+			enum pcat_level level);

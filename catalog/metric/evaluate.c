@@ -1,0 +1,327 @@
+#include "catalog/metric/evaluate.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "catalog/metric/constants.h"
+#include "catalog/metric/flaws.h"
+#include "catalog/metric/inputs.h"
+
+#define WIDER_WARNING "its events count for more CPUs than those of this place"
+#define WIDER_REASON \
+	"some of its events count for more CPUs than those of this place, so they do not go with the rest"
+
+/* How a metric stands in one place. */
+struct standing {
+	bool applies;
+	bool is_flawed;
+	bool is_wider;	   /* all its events count for more than the place */
+	bool is_elsewhere; /* and none of them is opened there */
+	bool is_mixed;	   /* some do, and something else in it is the place's own */
+};
+
+struct pcat_evaluator {
+	const struct pmucat_metrics *metrics;
+	struct pcat_metric_place place;
+	struct pcat_set cpus;
+	struct standing *standings; /* by metric */
+	double *constants;	    /* by input */
+	double *results;	    /* by operation */
+};
+
+/* How an event stands in one place. */
+struct reach {
+	bool is_wider;
+	bool is_opened_there;
+	bool is_on_pmu;
+};
+
+static double constant_in(const struct pcat_machine *machine,
+			  const struct pcat_metric_place *place,
+			  const struct pcat_input *input)
+{
+	const struct pcat_constant *constant;
+
+	if (!input->varies)
+		return input->value;
+	if (place->has_unknown_cpus)
+		return NAN;
+	if (input->configs)
+		return pcat_tally(input, place->cpus, place->pmu);
+	constant = pcat_find_constant(input->name);
+	return constant->read(machine, place->cpus, constant);
+}
+
+static int find_reach(struct pcat_arena *scratch, const struct pcat_machine *machine,
+		      const struct pcat_metric_place *place,
+		      const struct pmucat_configs *configs, struct reach *reach)
+{
+	const struct pmucat_config *nearest = configs->list.items;
+	int nearest_cpu = pcat_set_next(&nearest->cpus, -1);
+	struct pcat_set domain;
+
+	pcat_for_each(config, &configs->list) {
+		reach->is_on_pmu |=
+			place->pmu && config->pmu_position == place->pmu->position;
+		if (reach->is_opened_there || !place->cpus ||
+		    !pcat_set_intersects(&config->cpus, place->cpus))
+			continue;
+		reach->is_opened_there = true;
+		nearest = config;
+		nearest_cpu = pcat_set_next(&config->cpus, -1);
+		while (!pcat_set_has(place->cpus, nearest_cpu))
+			nearest_cpu = pcat_set_next(&config->cpus, nearest_cpu);
+	}
+	reach->is_wider = place->has_unknown_cpus && nearest->domain < place->level;
+	if (!place->cpus || place->pmu || nearest->domain == PCAT_LEVEL_CPU ||
+	    nearest_cpu < 0)
+		return 0;
+	if (pcat_domain_cpus(scratch, machine,
+			     &machine->pmus.items[nearest->pmu_position], nearest_cpu,
+			     &domain))
+		return -ENOMEM;
+	reach->is_wider = !pcat_set_is_within(&domain, place->cpus);
+	return 0;
+}
+
+static struct standing standing_of(const struct pmucat_metric *metric,
+				   const struct pcat_metric_place *place,
+				   const struct reach *reaches)
+{
+	struct standing standing = {
+		.applies = !metric->core || !place->cpus ||
+			   pcat_set_intersects(&metric->core->cpus, place->cpus),
+		.is_flawed = pcat_is_flawed_on(metric, place->cpus),
+		.is_elsewhere = true,
+	};
+	bool has_own = false;
+
+	pcat_for_each(input, &metric->value.inputs)
+		has_own |= (*input)->varies;
+	pcat_for_each(event, &metric->events) {
+		const struct reach *reach = &reaches[*event];
+
+		standing.applies &= !place->pmu || reach->is_on_pmu;
+		standing.is_wider |= reach->is_wider;
+		standing.is_elsewhere &= !reach->is_opened_there;
+		has_own |= !reach->is_wider;
+	}
+	standing.applies &= !place->pmu || metric->events.count;
+	standing.is_mixed = standing.is_wider && has_own;
+	standing.is_elsewhere &= standing.is_wider && !has_own;
+	return standing;
+}
+
+static int prepare(struct pcat_evaluator *evaluator)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	const struct pmucat_metrics *metrics = evaluator->metrics;
+	const struct pcat_machine *machine = &metrics->view->machine;
+	const struct pcat_metric_place *place = &evaluator->place;
+	struct reach *reaches =
+		pcat_alloc(&scratch, metrics->events.count, sizeof(*reaches));
+
+	if (!reaches)
+		return -ENOMEM;
+	pcat_for_each(input, &metrics->program.inputs)
+		evaluator->constants[(*input)->position] =
+			constant_in(machine, place, *input);
+	for (size_t i = 0; i < metrics->events.count; i++) {
+		const struct pmucat_configs *configs = metrics->events.items[i]->configs;
+
+		if (configs && find_reach(&scratch, machine, place, configs, &reaches[i]))
+			return -ENOMEM;
+	}
+	for (size_t i = 0; i < metrics->list.count; i++)
+		evaluator->standings[i] =
+			standing_of(&metrics->list.items[i], place, reaches);
+	return 0;
+}
+
+int pcat_evaluator_new(struct pcat_arena *arena, const struct pmucat_metrics *metrics,
+		       const struct pcat_metric_place *place,
+		       struct pcat_evaluator **evaluator)
+{
+	const struct pcat_program *program = &metrics->program;
+	struct pcat_evaluator *made = pcat_new(arena, struct pcat_evaluator);
+
+	if (!made)
+		return -ENOMEM;
+	*made = (struct pcat_evaluator){
+		.metrics = metrics,
+		.place = *place,
+		.standings =
+			pcat_alloc(arena, metrics->list.count, sizeof(struct standing)),
+		.constants = pcat_alloc(arena, program->inputs.count, sizeof(double)),
+		.results = pcat_alloc(arena, program->operations.count, sizeof(double)),
+	};
+	if (!made->standings || !made->constants || !made->results ||
+	    (place->cpus && pcat_set_copy(arena, &made->cpus, place->cpus)))
+		return -ENOMEM;
+	if (place->cpus)
+		made->place.cpus = &made->cpus;
+	*evaluator = made;
+	return prepare(made);
+}
+
+/* One metric in one measurement. */
+struct task {
+	struct pcat_evaluator *evaluator;
+	const struct pcat_measurement *measurement;
+	const size_t *slots; /* by event; NULL without a schedule */
+};
+
+static struct pcat_metric_reading read_input(const struct task *task,
+					     const struct pcat_input *input)
+{
+	const struct pcat_measurement *measurement = task->measurement;
+	struct pcat_metric_reading reading = {
+		task->evaluator->constants[input->position], 1, NULL
+	};
+	size_t slot = task->evaluator->metrics->event_of_input[input->position];
+
+	if (input->is_given)
+		return reading;
+	if (input->kind == PCAT_INPUT_SECONDS)
+		reading.count = measurement->seconds[input->clock];
+	else if (measurement->inputs &&
+		 (input->kind == PCAT_INPUT_EVENT ||
+		  !isnan(measurement->inputs[input->position].count)))
+		reading = measurement->inputs[input->position];
+	if (measurement->inputs || slot == PCAT_NOWHERE)
+		return reading;
+	if (task->slots)
+		slot = task->slots[slot];
+	return slot == PCAT_NOWHERE ? reading : measurement->readings[slot];
+}
+
+static double calculate(const struct task *task,
+			const struct pcat_calculation *calculation)
+{
+	const struct pcat_operation *operations =
+		task->evaluator->metrics->program.operations.items;
+	double *results = task->evaluator->results;
+	double result = NAN;
+
+	pcat_for_each(position, &calculation->operations) {
+		const struct pcat_operation *operation = &operations[*position];
+		double operands[PCAT_MOST_OPERANDS] = { 0 };
+
+		for (size_t i = 0; i < pcat_operand_count(operation->op); i++)
+			operands[i] = results[operation->operands[i]];
+		if (operation->input)
+			result = read_input(task, operation->input).count;
+		else if (operation->op == PCAT_OP_NUMBER)
+			result = operation->value;
+		else
+			result = pcat_operate(operation->op, operands);
+		results[*position] = result = isfinite(result) ? result : NAN;
+	}
+	return result;
+}
+
+/* Follows the lack of a value down to the operation where it arose. */
+static const struct pcat_operation *find_cause(const struct pcat_evaluator *evaluator,
+					       size_t position)
+{
+	const struct pcat_operation *operation =
+		&evaluator->metrics->program.operations.items[position];
+	const double *results = evaluator->results;
+	const size_t *operands = operation->operands;
+
+	if (operation->op == PCAT_OP_CHOOSE && !isnan(results[operands[0]]))
+		return find_cause(evaluator, operands[results[operands[0]] != 0 ? 1 : 2]);
+	for (size_t i = 0; i < pcat_operand_count(operation->op); i++) {
+		if (isnan(results[operands[i]]))
+			return find_cause(evaluator, operands[i]);
+	}
+	return operation;
+}
+
+static void explain_absence(const struct task *task, struct pmucat_value *value)
+{
+	const struct pcat_positions *operations = &value->metric->value.operations;
+	const struct pcat_operation *cause =
+		find_cause(task->evaluator, operations->items[operations->count - 1]);
+	const struct pcat_input *input = cause->input;
+	bool divides = cause->op == PCAT_OP_DIVIDE || cause->op == PCAT_OP_REMAINDER;
+
+	value->status = "undefined";
+	if (input) {
+		bool is_count = input->kind == PCAT_INPUT_EVENT ||
+				input->kind == PCAT_INPUT_SECONDS;
+		const char *problem = read_input(task, input).problem;
+
+		value->status = is_count ? "missing-count" : "missing-constant";
+		value->reason = problem && *problem ? problem : input->absence;
+	} else if (cause->op == PCAT_OP_NUMBER) {
+		value->reason = "its formula gives no value here";
+	} else if (divides && fabs(task->evaluator->results[cause->operands[1]]) <
+				      (cause->op == PCAT_OP_DIVIDE ? DBL_MIN : 1)) {
+		value->reason = "a division by zero";
+	} else {
+		value->reason = "a number in it is too large";
+	}
+}
+
+static void compute(const struct task *task, struct pmucat_value *value)
+{
+	const struct pmucat_metric *metric = value->metric;
+	double number = calculate(task, &metric->value) * pmucat_metric_get_scale(metric);
+	double threshold;
+
+	if (!isfinite(number)) {
+		explain_absence(task, value);
+		return;
+	}
+	value->status = "computed";
+	value->number = number;
+	value->coverage = 1;
+	pcat_for_each(input, &metric->value.inputs) {
+		struct pcat_metric_reading reading = read_input(task, *input);
+
+		if (!isnan(reading.count) && reading.coverage < value->coverage)
+			value->coverage = reading.coverage;
+	}
+	threshold = calculate(task, &metric->threshold);
+	if (!isnan(threshold))
+		value->threshold = threshold != 0 ? PMUCAT_THRESHOLD_PASSED
+						  : PMUCAT_THRESHOLD_NOT_PASSED;
+}
+
+int pcat_evaluate(struct pcat_evaluator *evaluator,
+		  const struct pcat_measurement *measurement,
+		  struct pmucat_values *values)
+{
+	const struct pmucat_metrics *metrics = evaluator->metrics;
+
+	for (size_t i = 0; i < metrics->list.count; i++) {
+		const struct standing *standing = &evaluator->standings[i];
+		const struct pmucat_metric *metric = &metrics->list.items[i];
+		const struct task task = { evaluator, measurement,
+					   measurement->schedule
+						   ? measurement->schedule->slots[i]
+						   : NULL };
+		struct pmucat_value value = { .metric = metric,
+					      .place = &evaluator->place,
+					      .status = "unavailable",
+					      .reason = metric->problem,
+					      .number = NAN,
+					      .time = measurement->time };
+
+		if (!standing->applies)
+			continue;
+		if (!value.reason && standing->is_mixed)
+			value.reason = WIDER_REASON;
+		if (!value.reason)
+			compute(&task, &value);
+		if (value.reason && standing->is_elsewhere && evaluator->place.key)
+			continue;
+		if (!value.reason && (standing->is_flawed || standing->is_wider))
+			value.warning =
+				standing->is_flawed ? metric->flaw : WIDER_WARNING;
+		if (pcat_append(&values->arena, &values->list, value))
+			return -ENOMEM;
+	}
+	return 0;
+}

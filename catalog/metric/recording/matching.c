@@ -1,0 +1,486 @@
+#include "catalog/metric/recording/matching.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "catalog/encode/resolve.h"
+#include "catalog/metric/inputs.h"
+
+#define USER_ONLY_WARNING "the file's counts leave out kernel mode"
+#define NOT_IN_INPUT (-1)
+
+/* A way to read one of the file's events. */
+struct spelling {
+	const struct pcat_recorded_event *event;
+	const char *spec;
+	const struct pmucat_configs *configs; /* NULL unless it was resolved */
+	const char *warning;		      /* if it is not quite what the file says */
+};
+
+/* A spelling that counts some or all of an input's configs. */
+struct candidate {
+	const struct spelling *spelling;
+	int *input_configs; /* for each of its configs; NULL if it matches by name */
+};
+
+struct match {
+	const struct pcat_input *input;
+	PCAT_VECTOR(struct candidate) candidates; /* the best first */
+	bool *is_covered;			  /* by config, in the place in hand */
+	const char *problems[3];		  /* made on first need */
+};
+
+enum problem {
+	NOT_COUNTED,
+	NOT_SUPPORTED,
+	OTHER_UNIT,
+};
+
+struct pcat_matcher {
+	struct pcat_arena *arena;
+	const struct pcat_recording *recording;
+	struct pcat_view *view;
+	PCAT_VECTOR(struct spelling) spellings;
+	PCAT_VECTOR(struct match) matches;
+	const struct pcat_recorded_count **present; /* by event, in the place in hand */
+};
+
+/* The name without the modifier that perf adds for a user who may not count the kernel.
+ */
+static size_t length_without_u(const char *name)
+{
+	size_t length = strlen(name);
+
+	if (pcat_has_suffix(name, ":u"))
+		return length - 2;
+	return pcat_has_suffix(name, "/u") ? length - 1 : length;
+}
+
+static int add_spelling(struct pcat_matcher *matcher,
+			const struct pcat_recorded_event *event, const char *spec,
+			const char *warning)
+{
+	struct spelling spelling = { event, spec, NULL, warning };
+
+	return spec ? pcat_append(matcher->arena, &matcher->spellings, spelling)
+		    : -ENOMEM;
+}
+
+static int list_spellings(struct pcat_matcher *matcher)
+{
+	static const char *const clocks[] = { "cpu-clock", "task-clock" };
+	const struct pcat_recording *recording = matcher->recording;
+	bool is_user_only = true;
+	int err = 0;
+
+	pcat_for_each(item, &recording->events) {
+		const struct pcat_recorded_event *event = *item;
+
+		is_user_only &= event->name[length_without_u(event->name)] != '\0';
+		if (!err)
+			err = add_spelling(matcher, event,
+					   event->spec ? event->spec : event->name, NULL);
+		if (!err && event->spec && strcmp(event->spec, event->name))
+			err = add_spelling(matcher, event, event->name, NULL);
+	}
+	for (size_t i = 0; !err && is_user_only && i < recording->events.count; i++) {
+		const struct pcat_recorded_event *event = recording->events.items[i];
+
+		err = add_spelling(matcher, event,
+				   pcat_copy_bytes(matcher->arena, event->name,
+						   length_without_u(event->name)),
+				   USER_ONLY_WARNING);
+	}
+	/* Both clocks count the time on the CPU, and perf picks one by what it counts. */
+	for (size_t i = 0, end = matcher->spellings.count; !err && i < end; i++) {
+		struct spelling known = matcher->spellings.items[i];
+
+		for (size_t clock = 0; !err && clock < PCAT_COUNT(clocks); clock++) {
+			if (!strcmp(known.spec, clocks[clock]))
+				err = add_spelling(matcher, known.event, clocks[!clock],
+						   known.warning);
+		}
+	}
+	return err;
+}
+
+static void release_configs(void *configs)
+{
+	pmucat_configs_free(configs);
+}
+
+/* Leaves *configs NULL if it is refused, without the cost of a "did you mean". */
+static int encode_if_known(struct pcat_view *view, const char *text,
+			   struct pmucat_configs **configs)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	struct pcat_resolver resolver = pcat_resolver_for(view, &scratch);
+	struct pcat_drafts drafts;
+	struct pcat_spec spec;
+	int err = pcat_spec_parse(view->diag, &scratch, text, &spec);
+
+	resolver.is_quiet = true;
+	if (!err && spec.count == 1)
+		err = pcat_resolve_whole(&resolver, spec.items, &drafts);
+	if (!err && spec.count == 1)
+		err = pcat_encode_spec(view, text, configs);
+	if (err == -ENOMEM || (err && !view->diag->refusal))
+		return err;
+	pcat_diag_clear(view->diag);
+	return 0;
+}
+
+/* A name that does not resolve here can still match by name. */
+static int resolve(struct pcat_matcher *matcher, struct spelling *spelling)
+{
+	PCAT_SCOPED_CONFIGS struct pmucat_configs *all = NULL;
+	struct pmucat_configs *configs;
+	int err = encode_if_known(matcher->view, spelling->spec, &all);
+
+	if (err || !all || all->list.items[all->list.count - 1].spec_position)
+		return err;
+	if (!spelling->event->pmu)
+		configs = pcat_configs_share(all);
+	else if (pmucat_configs_for_pmu(all, spelling->event->pmu, &configs))
+		return -ENOMEM;
+	spelling->configs = configs;
+	return pcat_arena_own(matcher->arena, release_configs, configs);
+}
+
+static int match_by_name(struct pcat_matcher *matcher, struct match *match)
+{
+	const struct pcat_input *input = match->input;
+
+	pcat_for_each(name, &input->names) {
+		pcat_for_each(spelling, &matcher->spellings) {
+			struct candidate candidate = { spelling, NULL };
+
+			/* The case of a modifier matters. */
+			if (spelling->event->pmu ||
+			    (input->kind == PCAT_INPUT_EVENT
+				     ? strcmp(spelling->spec, *name)
+				     : pcat_compare_nocase(spelling->spec, *name)))
+				continue;
+			if (pcat_append(matcher->arena, &match->candidates, candidate))
+				return -ENOMEM;
+		}
+	}
+	return 0;
+}
+
+static int find_config(const struct pmucat_configs *configs,
+		       const struct pmucat_config *wanted)
+{
+	pcat_for_each(config, &configs->list) {
+		if (pcat_config_counts_alike(config, wanted))
+			return (int)(config - configs->list.items);
+	}
+	return NOT_IN_INPUT;
+}
+
+/* Most pairs of events differ in their first word, which is quick to see. */
+static bool may_overlap(const struct pmucat_configs *left,
+			const struct pmucat_configs *right)
+{
+	const struct pmucat_config *first = left->list.items;
+
+	if (!left->list.count || first->pmu_kind == PCAT_PMU_CORE)
+		return left->list.count;
+	pcat_for_each(config, &right->list) {
+		if (config->pmu_position == first->pmu_position)
+			return config->settings.words[0] == first->settings.words[0];
+	}
+	return true;
+}
+
+static int offer(struct pcat_matcher *matcher, struct match *match,
+		 const struct spelling *spelling)
+{
+	const struct pmucat_configs *wanted = match->input->configs;
+	const struct pmucat_configs *offered = spelling->configs;
+	struct candidate candidate = { spelling, NULL };
+
+	for (size_t i = 0; i < offered->list.count; i++) {
+		int position = find_config(wanted, &offered->list.items[i]);
+
+		if (position == NOT_IN_INPUT)
+			continue;
+		if (!candidate.input_configs) {
+			candidate.input_configs = pcat_alloc(
+				matcher->arena, offered->list.count, sizeof(int));
+			if (!candidate.input_configs)
+				return -ENOMEM;
+			for (size_t other = 0; other < offered->list.count; other++)
+				candidate.input_configs[other] = NOT_IN_INPUT;
+		}
+		candidate.input_configs[i] = position;
+	}
+	return candidate.input_configs
+		       ? pcat_append(matcher->arena, &match->candidates, candidate)
+		       : 0;
+}
+
+/* Those that are of the same definition come before others with its encoding. */
+static int match_by_encoding(struct pcat_matcher *matcher, struct match *match)
+{
+	const struct pmucat_configs *wanted = match->input->configs;
+	const char *name = pmucat_event_get_name(wanted->list.items[0].event);
+
+	match->is_covered = pcat_alloc(matcher->arena, wanted->list.count, sizeof(bool));
+	for (int is_namesake = 1; match->is_covered && is_namesake >= 0; is_namesake--) {
+		pcat_for_each(spelling, &matcher->spellings) {
+			const struct pmucat_configs *offered = spelling->configs;
+
+			if (offered && may_overlap(offered, wanted) &&
+			    is_namesake ==
+				    !strcmp(name,
+					    pmucat_event_get_name(
+						    offered->list.items[0].event)) &&
+			    offer(matcher, match, spelling))
+				return -ENOMEM;
+		}
+	}
+	return match->is_covered ? 0 : -ENOMEM;
+}
+
+static int add_matches(struct pcat_matcher *matcher,
+		       const struct pcat_calculation *calculation, struct pcat_set *seen)
+{
+	pcat_for_each(input, &calculation->inputs) {
+		struct match match = { .input = *input };
+
+		if (!match.input->names.count ||
+		    pcat_set_has(seen, (int)match.input->position))
+			continue;
+		if (pcat_set_add(matcher->arena, seen, (int)match.input->position) ||
+		    match_by_name(matcher, &match) ||
+		    pcat_append(matcher->arena, &matcher->matches, match))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+/* Resolving the file's names is the costly part, and often no input needs it. */
+static bool needs_encodings(const struct pcat_matcher *matcher)
+{
+	pcat_for_each(count, &matcher->recording->counts) {
+		if (isnan(count->value))
+			return true;
+	}
+	pcat_for_each(match, &matcher->matches) {
+		if (match->input->configs && !match->candidates.count)
+			return true;
+	}
+	return false;
+}
+
+int pcat_matcher_new(struct pcat_arena *arena, const struct pcat_recording *recording,
+		     const struct pmucat_metrics *metrics, struct pcat_matcher **matcher)
+{
+	struct pcat_matcher *made = pcat_new(arena, struct pcat_matcher);
+	struct pcat_set seen = { 0 };
+	int err;
+
+	if (!made)
+		return -ENOMEM;
+	*made = (struct pcat_matcher){
+		.arena = arena,
+		.recording = recording,
+		.view = metrics->view,
+		.present = pcat_alloc(arena, recording->events.count, sizeof(void *)),
+	};
+	*matcher = made;
+	err = made->present ? list_spellings(made) : -ENOMEM;
+	for (size_t i = 0; !err && i < metrics->list.count; i++) {
+		err = add_matches(made, &metrics->list.items[i].value, &seen);
+		if (!err)
+			err = add_matches(made, &metrics->list.items[i].threshold, &seen);
+	}
+	if (err || !needs_encodings(made))
+		return err;
+	for (size_t i = 0; !err && i < made->spellings.count; i++)
+		err = resolve(made, &made->spellings.items[i]);
+	for (size_t i = 0; !err && i < made->matches.count; i++) {
+		if (made->matches.items[i].input->configs)
+			err = match_by_encoding(made, &made->matches.items[i]);
+	}
+	return err;
+}
+
+/* One input in one place. */
+struct task {
+	struct pcat_matcher *matcher;
+	struct match *match;
+	const struct pcat_metric_place *place;
+	struct pmucat_values *values;
+	const char *problem;
+};
+
+static int note_problem(struct task *task, enum problem problem,
+			const struct pcat_recorded_count *count)
+{
+	struct pcat_arena *arena = &task->values->arena;
+	const char **text = &task->match->problems[problem];
+
+	if (!*text && problem == OTHER_UNIT)
+		*text = pcat_format(
+			arena,
+			"%s is in %s, and its definition here has no scale to that unit",
+			count->event->name, count->unit);
+	else if (!*text)
+		*text = pcat_format(arena, "%s was not %s", count->event->name,
+				    problem == NOT_COUNTED ? "counted" : "supported");
+	if (!task->problem)
+		task->problem = *text;
+	return *text ? 0 : -ENOMEM;
+}
+
+/* perf prints a count times the event's scale, and formulas take it raw. */
+static int unscale(struct task *task, const struct pcat_recorded_count *count,
+		   const struct pmucat_configs *configs, double *raw)
+{
+	const struct pmucat_event *event = configs ? configs->list.items[0].event : NULL;
+
+	*raw = count->value;
+	if (isnan(*raw))
+		return note_problem(
+			task, count->is_unsupported ? NOT_SUPPORTED : NOT_COUNTED, count);
+	if (!count->unit || !event || !strcmp(count->unit, "ns"))
+		return 0;
+	if (pcat_equal_nocase(count->unit, pmucat_event_get_unit(event))) {
+		*raw /= pmucat_event_get_scale(event);
+	} else if (!strcmp(count->unit, "msec")) {
+		*raw *= 1e6;
+	} else if (*count->unit) {
+		*raw = NAN;
+		return note_problem(task, OTHER_UNIT, count);
+	}
+	return 0;
+}
+
+static bool is_in_place(const struct pmucat_config *config,
+			const struct pcat_metric_place *place)
+{
+	return (!place->pmu || config->pmu_position == place->pmu->position) &&
+	       (!place->cpus || pcat_set_is_empty(&config->cpus) ||
+		pcat_set_intersects(&config->cpus, place->cpus));
+}
+
+/* Whether all that it counts in the place is the input's, and is not yet covered. */
+static bool adds_only_new(const struct task *task, const struct candidate *candidate)
+{
+	const struct pmucat_configs *offered = candidate->spelling->configs;
+	const struct pcat_metric_place anywhere = { .cpus = task->place->cpus };
+	bool adds_any = false;
+
+	for (size_t i = 0; i < offered->list.count; i++) {
+		int position = candidate->input_configs[i];
+
+		if (!is_in_place(&offered->list.items[i], &anywhere))
+			continue;
+		if (position == NOT_IN_INPUT || task->match->is_covered[position] ||
+		    !is_in_place(&offered->list.items[i], task->place))
+			return false;
+		adds_any = true;
+	}
+	return adds_any;
+}
+
+static int take_count(struct task *task, const struct candidate *candidate,
+		      const struct pmucat_configs *configs,
+		      struct pcat_metric_reading *sum, bool *has_taken)
+{
+	const struct spelling *spelling = candidate->spelling;
+	const struct pcat_recorded_count *count =
+		task->matcher->present[spelling->event->position];
+	double raw = NAN;
+	int err = count ? unscale(task, count, configs, &raw) : 0;
+
+	*has_taken = !isnan(raw);
+	if (err || !count || !*has_taken)
+		return err;
+	sum->count += raw;
+	if (count->coverage < sum->coverage)
+		sum->coverage = count->coverage;
+	return spelling->warning
+		       ? pcat_strings_add(&task->values->arena, &task->values->warnings,
+					  "%s", spelling->warning)
+		       : 0;
+}
+
+/* Adds up events that each count some of the input's PMUs, if together they count all. */
+static int add_up(struct task *task, struct pcat_metric_reading *sum, bool *is_whole)
+{
+	struct match *match = task->match;
+	const struct pmucat_configs *wanted = match->input->configs;
+
+	memset(match->is_covered, 0, wanted->list.count * sizeof(bool));
+	pcat_for_each(candidate, &match->candidates) {
+		const struct pmucat_configs *offered = candidate->spelling->configs;
+		bool has_taken = false;
+		int err = candidate->input_configs && adds_only_new(task, candidate)
+				  ? take_count(task, candidate, offered, sum, &has_taken)
+				  : 0;
+
+		if (err)
+			return err;
+		for (size_t i = 0; has_taken && i < offered->list.count; i++) {
+			if (candidate->input_configs[i] != NOT_IN_INPUT)
+				match->is_covered[candidate->input_configs[i]] = true;
+		}
+		*is_whole |= has_taken;
+	}
+	for (size_t i = 0; i < wanted->list.count; i++)
+		*is_whole &= match->is_covered[i] ||
+			     !is_in_place(&wanted->list.items[i], task->place);
+	return 0;
+}
+
+static int read_input(struct task *task, struct pcat_metric_reading *reading)
+{
+	const struct match *match = task->match;
+	bool has_count = false;
+	int err = 0;
+
+	*reading = (struct pcat_metric_reading){ .coverage = 1 };
+	pcat_for_each(candidate, &match->candidates) {
+		/* A line that names the event is of all its PMUs. */
+		if (!err && !has_count && !candidate->input_configs &&
+		    !(task->place->pmu && match->input->configs))
+			err = take_count(task, candidate, match->input->configs, reading,
+					 &has_count);
+	}
+	if (!err && !has_count && match->is_covered)
+		err = add_up(task, reading, &has_count);
+	if (!has_count)
+		*reading = (struct pcat_metric_reading){ NAN, 0, task->problem };
+	return err;
+}
+
+int pcat_match_counts(struct pcat_matcher *matcher,
+		      const struct pcat_recorded_count *counts, size_t count,
+		      const struct pcat_metric_place *place, struct pmucat_values *values,
+		      struct pcat_metric_reading *readings)
+{
+	int err = 0;
+
+	/* An event repeats once for each group that it is in, and the first number
+	 * counts. */
+	for (size_t i = 0; i < count; i++) {
+		const struct pcat_recorded_count **present =
+			&matcher->present[counts[i].event->position];
+
+		if (!*present || (isnan((*present)->value) && !isnan(counts[i].value)))
+			*present = &counts[i];
+	}
+	pcat_for_each(match, &matcher->matches) {
+		struct task task = { matcher, match, place, values, NULL };
+
+		if (!err)
+			err = read_input(&task, &readings[match->input->position]);
+	}
+	for (size_t i = 0; i < count; i++)
+		matcher->present[counts[i].event->position] = NULL;
+	return err;
+}
