@@ -1,6 +1,7 @@
 /* What one request may cost, and that it holds up no other. */
 #include <sqlite3.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/support/service.h"
 
@@ -51,17 +52,41 @@ static void a_large_set_of_cpus_counts_as_memory(void **state)
 			"working memory");
 }
 
-/* A label is repeated in each open: here 15,000 bytes on 2,000 PMUs. */
+/* Its reply has the label once for each of 2,000 PMUs. */
+static const char *labelled_request(int label_length)
+{
+	return text_of("/v1/machines/host/encode?spec=box/event=1,name=%s/",
+		       repeated("x", label_length));
+}
+
+static const char *start_on_wide_machine(void)
+{
+	write_file("wide.yaml", "pmus:\n- name: uncore_box_{0..1999}\n  cpumask: 0\n"
+				"  format: {event: 'config:0-7'}\n");
+	return start_service("--sysroot wide.yaml");
+}
+
 static void a_reply_has_a_bounded_size(void **state)
 {
 	(void)state;
-	write_file("wide.yaml", "pmus:\n- name: uncore_box_{0..1999}\n  cpumask: 0\n"
-				"  format: {event: 'config:0-7'}\n");
-	start_service("--sysroot wide.yaml");
-	assert_contains(
-		too_costly(text_of("/v1/machines/host/encode?spec=box/event=1,name=%s/",
-				   repeated("x", 15000))),
-		"more than 16 MiB");
+	start_on_wide_machine();
+	assert_contains(too_costly(labelled_request(15000)), "more than 16 MiB");
+}
+
+/* Each client reads only the status of its 15 MiB, so eight of them fill 128 MiB. */
+static void unread_replies_have_a_bounded_size(void **state)
+{
+	const char *port = strrchr(start_on_wide_machine(), ':') + 1;
+
+	(void)state;
+	write_file("clients",
+		   "for _ in {1..9}; do\n"
+		   "  exec {client}<>\"/dev/tcp/127.0.0.1/${1%/}\"\n"
+		   "  printf 'GET %s HTTP/1.0\\r\\n\\r\\n' \"$2\" >&$client\n"
+		   "  read -r _ status _ <&$client && printf '%s ' \"$status\"\n"
+		   "done\n");
+	assert_string_equal(run_ok("bash clients %s '%s'", port, labelled_request(7800)),
+			    "200 200 200 200 200 200 200 200 503 ");
 }
 
 /* Each of the 250 words is found in each of 30,000 events. */
@@ -170,6 +195,7 @@ int main(void)
 		SERVICE_TEST(many_opens_are_refused_early),
 		SERVICE_TEST(a_large_set_of_cpus_counts_as_memory),
 		SERVICE_TEST(a_reply_has_a_bounded_size),
+		SERVICE_TEST(unread_replies_have_a_bounded_size),
 		SERVICE_TEST(a_request_has_a_bounded_time),
 		SERVICE_TEST(a_pattern_has_a_bounded_length),
 		SERVICE_TEST(a_waiting_request_holds_up_no_other),
