@@ -1,8 +1,10 @@
 #include "cli/serve/answers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/records/inspection.h"
+#include "cli/records/metrics.h"
 #include "cli/records/plan.h"
 #include "cli/serve/budget.h"
 
@@ -92,19 +94,32 @@ static json_t *socket_records(const struct pmucat *cat)
 	return records;
 }
 
+static void add_hint(json_t *hints, const char *hint)
+{
+	for (size_t i = 0; i < json_array_size(hints); i++) {
+		if (!strcmp(json_string_value(json_array_get(hints, i)), hint))
+			return;
+	}
+	append(hints, new_string(hint));
+}
+
 /* What the machine's lists lack. A narrow list has the same hints as the whole. */
 static int add_hints(struct pmucat *cat, json_t *hints)
 {
-	const struct pmucat_filter filter = { .size = sizeof(filter), .source = "alias" };
-	struct pmucat_events *events;
+	const struct pmucat_filter filter = { .size = sizeof(filter), .source = "user" };
+	struct pmucat_metrics *metrics = NULL;
+	struct pmucat_events *events = NULL;
 	int err = pmucat_list_events(cat, &filter, &events);
 
-	if (err)
-		return err;
-	for (size_t i = 0; pmucat_events_get_hint(events, i); i++)
-		append(hints, new_string(pmucat_events_get_hint(events, i)));
+	if (!err)
+		err = pmucat_list_metrics(cat, &filter, NULL, &metrics);
+	for (size_t i = 0; !err && pmucat_events_get_hint(events, i); i++)
+		add_hint(hints, pmucat_events_get_hint(events, i));
+	for (size_t i = 0; !err && pmucat_metrics_get_hint(metrics, i); i++)
+		add_hint(hints, pmucat_metrics_get_hint(metrics, i));
+	pmucat_metrics_free(metrics);
 	pmucat_events_free(events);
-	return 0;
+	return err;
 }
 
 /* With the sockets, the warnings and the hints, which the command prints as text. */
@@ -150,52 +165,91 @@ void answer_pmus(struct request *request, struct pmucat *cat)
 	pmucat_pmus_free(pmus);
 }
 
-static bool find_events(struct request *request, struct pmucat *cat,
-			struct pmucat_events **events)
-{
-	struct pmucat_filter filter = {
-		.size = sizeof(filter),
-		.pattern = parameter_value(request, "pattern"),
-		.pmu = parameter_value(request, "pmu"),
-		.source = parameter_value(request, "source"),
-	};
-	const char *query = parameter_value(request, "q");
-	bool wants_all = false;
-	int err;
+/* What the lists of events and of metrics both take. */
+struct listing {
+	const char *query; /* NULL for the whole list */
+	struct pmucat_filter filter;
+	size_t limit; /* 0 for none */
+	size_t offset;
+};
 
-	if (!read_flag(request, "all", &wants_all))
+static bool read_listing(struct request *request, struct listing *listing)
+{
+	bool wants_all = false;
+
+	*listing = (struct listing){
+		.query = parameter_value(request, "q"),
+		.filter.size = sizeof(listing->filter),
+		.filter.pattern = parameter_value(request, "pattern"),
+		.filter.pmu = parameter_value(request, "pmu"),
+		.filter.source = parameter_value(request, "source"),
+	};
+	if (!read_number(request, "limit", &listing->limit) ||
+	    !read_number(request, "offset", &listing->offset) ||
+	    !read_flag(request, "all", &wants_all))
 		return false;
-	filter.flags = wants_all ? PMUCAT_LIST_ALL : 0;
-	err = query ? pmucat_search_events(cat, query, &filter, events)
-		    : pmucat_list_events(cat, &filter, events);
-	if (err)
-		refuse_for(request, cat, err);
-	return !err;
+	listing->filter.flags = wants_all ? PMUCAT_LIST_ALL : 0;
+	return true;
 }
 
-void answer_events(struct request *request, struct pmucat *cat)
+static void reply_with_page(struct request *request, const struct listing *listing,
+			    const void *list, size_t total,
+			    json_t *(*record_at)(const void *list, size_t position))
 {
-	struct pmucat_events *events;
-	struct record_writer writer;
-	size_t limit = 0;
-	size_t offset = 0;
-	size_t total;
+	struct record_writer writer = begin_records(request);
 
-	if (!read_number(request, "limit", &limit) ||
-	    !read_number(request, "offset", &offset) ||
-	    !find_events(request, cat, &events))
-		return;
-	total = pmucat_events_get_count(events);
-	writer = begin_records(request);
-	for (size_t i = offset; i < total && (!limit || i - offset < limit); i++) {
-		if (!add_record(request, &writer,
-				event_record(pmucat_events_get(events, i))))
+	for (size_t i = listing->offset;
+	     i < total && (!listing->limit || i - listing->offset < listing->limit); i++) {
+		if (!add_record(request, &writer, record_at(list, i)))
 			break;
 	}
 	finish_records(&writer);
 	request->reply.is_paged = true;
 	request->reply.total = total;
+}
+
+static json_t *event_at(const void *events, size_t position)
+{
+	return event_record(pmucat_events_get(events, position));
+}
+
+void answer_events(struct request *request, struct pmucat *cat)
+{
+	struct pmucat_events *events = NULL;
+	struct listing listing;
+	int err;
+
+	if (!read_listing(request, &listing))
+		return;
+	err = listing.query ? pmucat_search_events(cat, listing.query, &listing.filter, &events)
+			    : pmucat_list_events(cat, &listing.filter, &events);
+	if (err)
+		refuse_for(request, cat, err);
+	else
+		reply_with_page(request, &listing, events, pmucat_events_get_count(events), event_at);
 	pmucat_events_free(events);
+}
+
+static json_t *metric_at(const void *metrics, size_t position)
+{
+	return metric_record(pmucat_metrics_get(metrics, position));
+}
+
+void answer_metrics(struct request *request, struct pmucat *cat)
+{
+	struct pmucat_metrics *metrics = NULL;
+	struct listing listing;
+	int err;
+
+	if (!read_listing(request, &listing))
+		return;
+	err = listing.query ? pmucat_search_metrics(cat, listing.query, &listing.filter, &metrics)
+			    : pmucat_list_metrics(cat, &listing.filter, NULL, &metrics);
+	if (err)
+		refuse_for(request, cat, err);
+	else
+		reply_with_page(request, &listing, metrics, pmucat_metrics_get_count(metrics), metric_at);
+	pmucat_metrics_free(metrics);
 }
 
 static struct pmucat_placement placement_of(const struct request *request)
@@ -205,6 +259,32 @@ static struct pmucat_placement placement_of(const struct request *request)
 		.cpus = parameter_value(request, "cpus"),
 		.scope = parameter_value(request, "scope"),
 	};
+}
+
+typedef int metric_answerer(struct pmucat *cat, const struct metric_request *question,
+			    json_t **records);
+
+static void answer_by_metric(struct request *request, struct pmucat *cat,
+			     metric_answerer *answer)
+{
+	const char **names = parameter_values(request, "metric");
+	const char **constants = parameter_values(request, "set");
+	const struct metric_request question = {
+		.names = names,
+		.options = { .size = sizeof(question.options), .constants = constants },
+		.placement = placement_of(request),
+		.format = find_format(parameter_value(request, "format")),
+	};
+	json_t *records;
+	int err = answer(cat, &question, &records);
+
+	if (err)
+		refuse_for(request, cat, err);
+	else
+		reply_with_records(request, records);
+	json_decref(records);
+	free(constants);
+	free(names);
 }
 
 /* Sets *record even on failure. A spec that is refused has a record, like any other. */
@@ -249,6 +329,8 @@ void answer_encode(struct request *request, struct pmucat *cat)
 	if (format && !find_format(format))
 		refuse(request, BAD_REQUEST, "unknown format '%s'; there are perf and c",
 		       format);
+	else if (has_parameter(request, "metric"))
+		answer_by_metric(request, cat, metric_encoding_records);
 	else
 		answer_each_spec(request, cat, encode_spec);
 }
@@ -263,7 +345,10 @@ static int explain_spec(const struct request *request, struct pmucat *cat,
 
 void answer_explain(struct request *request, struct pmucat *cat)
 {
-	answer_each_spec(request, cat, explain_spec);
+	if (has_parameter(request, "metric"))
+		answer_by_metric(request, cat, metric_explanation_records);
+	else
+		answer_each_spec(request, cat, explain_spec);
 }
 
 static int decode_spec(const struct request *request, struct pmucat *cat,
@@ -278,7 +363,7 @@ void answer_decode(struct request *request, struct pmucat *cat)
 	answer_each_spec(request, cat, decode_spec);
 }
 
-void answer_plan(struct request *request, struct pmucat *cat)
+static void plan_specs(struct request *request, struct pmucat *cat)
 {
 	const struct pmucat_placement placement = placement_of(request);
 	const char **specs = parameter_values(request, "spec");
@@ -292,4 +377,12 @@ void answer_plan(struct request *request, struct pmucat *cat)
 	}
 	json_decref(records);
 	free(specs);
+}
+
+void answer_plan(struct request *request, struct pmucat *cat)
+{
+	if (has_parameter(request, "metric"))
+		answer_by_metric(request, cat, metric_plan_records);
+	else
+		plan_specs(request, cat);
 }

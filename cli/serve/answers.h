@@ -9,6 +9,7 @@ void answer_machines(struct request *request, struct pmucat *cat);
 void answer_machine(struct request *request, struct pmucat *cat);
 void answer_pmus(struct request *request, struct pmucat *cat);
 void answer_events(struct request *request, struct pmucat *cat);
+void answer_metrics(struct request *request, struct pmucat *cat);
 void answer_encode(struct request *request, struct pmucat *cat);
 void answer_explain(struct request *request, struct pmucat *cat);
 void answer_decode(struct request *request, struct pmucat *cat);

@@ -44,6 +44,15 @@ void add_parameter(struct request *request, const char *name, const char *value)
 		(struct parameter){ name, value };
 }
 
+bool has_parameter(const struct request *request, const char *name)
+{
+	for (size_t i = 0; i < request->parameter_count; i++) {
+		if (!strcmp(request->parameters[i].name, name))
+			return true;
+	}
+	return false;
+}
+
 const char *parameter_value(const struct request *request, const char *name)
 {
 	for (size_t i = 0; i < request->parameter_count; i++) {

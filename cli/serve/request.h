@@ -62,6 +62,7 @@ void release_request(struct request *request);
 
 /* The strings are borrowed. */
 void add_parameter(struct request *request, const char *name, const char *value);
+bool has_parameter(const struct request *request, const char *name);
 /* NULL if it is missing or empty, as in a form that was left blank. */
 const char *parameter_value(const struct request *request, const char *name);
 /* All the values, ending in NULL; free() the array. */

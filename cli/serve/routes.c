@@ -31,10 +31,11 @@ static const struct route machine_routes[] = {
 	{ "events",
 	  answer_events,
 	  { "q", "pattern", "pmu", "source", "all", "limit", "offset" } },
-	{ "encode", answer_encode, { "spec", "cpus", "scope", "format" } },
-	{ "explain", answer_explain, { "spec", "cpus", "scope" } },
+	{ "metrics", answer_metrics, { "q", "pattern", "pmu", "source", "all", "limit", "offset" } },
+	{ "encode", answer_encode, { "spec", "metric", "set", "cpus", "scope", "format" } },
+	{ "explain", answer_explain, { "spec", "metric", "set", "cpus", "scope" } },
 	{ "decode", answer_decode, { "spec" } },
-	{ "plan", answer_plan, { "spec", "cpus", "scope" } },
+	{ "plan", answer_plan, { "spec", "metric", "set", "cpus", "scope" } },
 };
 
 static bool takes(const struct route *route, const char *name)
@@ -69,31 +70,44 @@ static bool is_too_long_a_pattern(const struct parameter *parameter)
 	       strlen(parameter->value) > MOST_PATTERN_BYTES;
 }
 
+static bool may_repeat(const char *name)
+{
+	return !strcmp(name, "spec") || !strcmp(name, "metric") || !strcmp(name, "set");
+}
+
+static bool check_subject(struct request *request)
+{
+	bool has_metric = has_parameter(request, "metric");
+
+	if (has_metric && has_parameter(request, "spec"))
+		return refuse(request, BAD_REQUEST, "give spec or metric, not both");
+	if (!has_metric && has_parameter(request, "set"))
+		return refuse(request, BAD_REQUEST,
+			      "set gives a constant of a metric, so it needs metric");
+	if (has_metric || has_parameter(request, "spec") || !takes(request->route, "spec"))
+		return true;
+	return refuse(request, BAD_REQUEST, "name an event, as in %s?spec=cycles",
+		      request->route->name);
+}
+
 /* A misspelt or doubled parameter must not yield the answer to another question. */
 static bool check_parameters(struct request *request)
 {
-	bool has_spec = false;
-
 	for (size_t i = 0; i < request->parameter_count; i++) {
 		const char *name = request->parameters[i].name;
-		bool is_spec = !strcmp(name, "spec");
 
 		if (!takes(request->route, name))
 			return refuse_parameter(request, name);
 		if (is_too_long_a_pattern(&request->parameters[i]))
-			return refuse(request, TOO_LONG, "%s has more than %d bytes",
-				      name, MOST_PATTERN_BYTES);
-		for (size_t j = 0; !is_spec && j < i; j++) {
+			return refuse(request, TOO_LONG, "%s has more than %d bytes", name,
+				      MOST_PATTERN_BYTES);
+		for (size_t j = 0; !may_repeat(name) && j < i; j++) {
 			if (!strcmp(request->parameters[j].name, name))
 				return refuse(request, BAD_REQUEST, "%s is given twice",
 					      name);
 		}
-		has_spec |= is_spec;
 	}
-	if (!has_spec && takes(request->route, "spec"))
-		return refuse(request, BAD_REQUEST, "name an event, as in %s?spec=cycles",
-			      request->route->name);
-	return true;
+	return check_subject(request);
 }
 
 /* The name ends at a slash, even an escaped one, so it is never a path. */

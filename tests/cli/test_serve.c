@@ -54,6 +54,14 @@ static void each_route_answers_as_the_command(void **state)
 		  "plan?spec=QUOKKA&spec=topdown-retiring&spec=imc/cas_count_read/&scope=socket:0",
 		  "-m spr-2s plan QUOKKA topdown-retiring imc/cas_count_read/ --scope socket:0" },
 		{ SPR "plan?spec=cycles&spec=cylces", "-m spr-2s plan cycles cylces" },
+		{ SPR "metrics", "-m spr-2s metrics" },
+		{ SPR "metrics?pattern=memory*&all=true", "-m spr-2s metrics 'memory*' --all" },
+		{ SPR "explain?metric=cpu.ipc&metric=cpu.utilization&set=system_tsc_freq=2e9",
+		  "-m spr-2s explain -M cpu.ipc -M cpu.utilization --set system_tsc_freq=2e9" },
+		{ SPR "encode?metric=cpu.ipc,memory.read_bandwidth&scope=socket:1&format=perf",
+		  "-m spr-2s encode -M cpu.ipc,memory.read_bandwidth --scope socket:1 --format perf" },
+		{ SPR "encode?metric=cpu.icp", "-m spr-2s encode -M cpu.icp" },
+		{ SPR "plan?metric=topdown.*&cpus=3", "-m spr-2s plan -M 'topdown.*' -C 3" },
 	};
 
 	(void)state;
@@ -110,6 +118,33 @@ static void events_come_in_pages(void **state)
 	assert_string_equal(fetch_part(HOST "events?pmu=box&offset=9", names), "");
 	assert_contains(fetch_with("", HOST "events?pmu=box&limit=1&offset=1").headers,
 			"X-Total-Count: 3\r\n");
+}
+
+static void metrics_are_found_by_their_words(void **state)
+{
+	(void)state;
+	write_quoted("table.json",
+		     "[{'MetricName': 'hops', 'MetricExpr': 'branches / cycles',"
+		     "  'BriefDescription': 'How far a quokka gets'},"
+		     " {'MetricName': 'quokka_rate', 'MetricExpr': 'cycles / 2'}]");
+	start_service("");
+	assert_string_equal(fetch_part(SPR "metrics?q=quokka", "."), "[]");
+	run_ok("pmucat import --cpu GenuineIntel-6-8F table.json");
+	assert_string_equal(fetch_part(SPR "metrics?q=quokka", "map(.name)"),
+			    "[\"quokka_rate\",\"hops\"]");
+	assert_string_equal(fetch_part(SPR "metrics?q=quokka&offset=1", ".[0].formula"),
+			    "branches / cycles");
+	assert_contains(fetch_with("", SPR "metrics?q=quokka&limit=1").headers,
+			"X-Total-Count: 2\r\n");
+}
+
+static void a_machine_tells_what_its_lists_lack(void **state)
+{
+	(void)state;
+	start_service("");
+	assert_contains(fetch_part(SPR, ".hints"), "pmucat update");
+	import_event("QUOKKA", "0x11");
+	assert_lacks(fetch_part(SPR, ".hints"), "pmucat update");
 }
 
 static void a_machine_has_its_sockets(void **state)
@@ -194,7 +229,7 @@ static void a_locked_catalog_holds_up_only_what_needs_it(void **state)
 static void the_description_has_each_routes_parameters(void **state)
 {
 	static const char *const routes[] = { "pmus",	 "events", "encode",
-					      "explain", "decode", "plan" };
+					      "explain", "decode", "plan", "metrics" };
 
 	(void)state;
 	start_service("");
@@ -219,6 +254,8 @@ int main(void)
 		SERVICE_TEST(a_refused_spec_is_a_record),
 		SERVICE_TEST(a_gpu_counter_has_no_config),
 		SERVICE_TEST(events_come_in_pages),
+		SERVICE_TEST(metrics_are_found_by_their_words),
+		SERVICE_TEST(a_machine_tells_what_its_lists_lack),
 		SERVICE_TEST(a_machine_has_its_sockets),
 		SERVICE_TEST(an_import_shows_at_once),
 		SERVICE_TEST(machines_come_and_go_at_once),

@@ -142,6 +142,11 @@ static void bad_parameters_are_named(void **state)
 	assert_contains(bad_request(SPR "encode?spec=cycles&format=go"), "'go'");
 	assert_contains(bad_request(SPR "encode?spec=cycles%00:u"), "%00");
 	assert_contains(bad_request(SPR "encode?spec=cycles%4"), "two hex digits");
+	assert_contains(bad_request(SPR "plan?spec=cycles&metric=cpu.ipc"), "not both");
+	assert_contains(bad_request(SPR "encode?spec=cycles&set=a=1"), "needs metric");
+	assert_contains(bad_request(SPR "explain?metric=cpu.ipc&set=fast"), "fast");
+	assert_contains(bad_request(SPR "decode?metric=cpu.ipc"), "'metric'");
+	assert_contains(bad_request(SPR "metrics?limit=x"), "'x'");
 	assert_contains(bad_request(SPR "events?limit=-1"), "'-1'");
 	assert_contains(bad_request(SPR "events?limit=1x"), "'1x'");
 	assert_contains(bad_request(SPR "events?offset=18446744073709551616"),

@@ -1,13 +1,14 @@
-// The events that match the search.
+// The events or metrics that match the search.
 
 import { byId, code, counted, element, fill, hint, problem, table, tag } from "./dom.js";
-import { askAbout, askOfSpec, Loader } from "./service.js";
-import { isRawOnlyByChance, isWrittenAsSpec, specOfMatch, withSuggestions } from "./specs.js";
+import { find } from "./find.js";
+import { Loader } from "./service.js";
+import { eventLink, metricLink, withSuggestions } from "./specs.js";
 import { currentState, linkTo } from "./state.js";
 
 const PAGE_SIZE = 100;
 
-const list = byId("events");
+const list = byId("items");
 const note = byId("list-note");
 const loader = new Loader(byId("list"), (message) => {
 	fill(list);
@@ -19,85 +20,19 @@ const loader = new Loader(byId("list"), (message) => {
 export const listedLinks = () => [...list.querySelectorAll("a")];
 
 export function markOpenItem() {
-	const open = linkTo({ event: currentState().event });
+	const { event, metric } = currentState();
+	const open = linkTo({ event, metric });
 
 	for (const link of listedLinks())
 		link.ariaCurrent = link.hash === open ? "true" : null;
 }
 
-function item({ spec, name, pmu, description, terms }) {
+function drawItem({ opens, name, pmu, description, terms, formula }) {
 	return element("li", {},
-		element("a", { href: linkTo({ event: spec }) },
+		element("a", { href: linkTo(opens) },
 			element("span", { className: "name" }, name),
 			pmu && tag(pmu),
-			element("span", { className: "summary" }, description || terms)));
-}
-
-// A word that is only half typed may match no word, and yet be a part of some names.
-async function findByWords({ machine, pmu, q }, limit, signal) {
-	let found = await askAbout(machine, "events", { q, pmu, limit }, signal);
-
-	if (!found.total && q)
-		found = await askAbout(machine, "events", { pattern: q, pmu, limit }, signal);
-	return { events: found.json, total: found.total };
-}
-
-// The text as it was typed comes first, and then the names that give the same config.
-async function findBySpec(state, limit, signal) {
-	const { machine, q: spec } = state;
-	const record = await askOfSpec(machine, "decode", { spec }, signal);
-
-	if (record.error)
-		return { ...await findByWords(state, limit, signal), error: record.error, choice: spec };
-	const pmus = new Set(record.encodings.map(({ pmu }) => pmu));
-	const terms = record.encodings.map((encoding) => encoding.terms).join("; ");
-	const events = [
-		{ spec, name: spec, pmu: pmus.size === 1 && [...pmus][0], description: `As typed: ${terms}` },
-		...[...record.matches, ...record.near_matches].map((match) => ({
-			...match,
-			spec: specOfMatch(match),
-			name: match.added_terms ? `${match.name} with ${match.added_terms}` : match.name,
-		})),
-	];
-
-	return { events: events.slice(0, limit), total: events.length, choice: spec };
-}
-
-// A whole name comes first. On a hybrid machine that is an item of its own, since the list
-// has one for each kind of core.
-async function findByName(state, limit, signal) {
-	const { machine, pmu, q: name } = state;
-	const [{ events, total }, record] = await Promise.all([
-		findByWords(state, limit, signal),
-		askOfSpec(machine, "encode", { spec: name }, signal),
-	]);
-	const isName = (text) => text.toLowerCase() === name.toLowerCase();
-	const namesakes = events.filter((event) => isName(event.name));
-	const listed = namesakes.find((event) => pmu || isName(event.spec));
-
-	if (listed)
-		return { events: [listed, ...events.filter((event) => event !== listed)], total };
-	if (record.error || pmu || total && isRawOnlyByChance(name))
-		return { events, total, error: !total && record.error };
-	const description = namesakes.length > 1 ? `On ${namesakes.map((event) => event.pmu).join(", ")} together`
-		: "As typed";
-
-	return { events: [{ spec: name, name, description }, ...events], total: total + 1 };
-}
-
-// Gives the events and their total; why the text is no spec, if that helps; and the spec
-// that Enter opens. If nothing is found, it also gives what may explain that.
-async function find(state, limit, signal) {
-	const { machine, pmu, q } = state;
-	const finder = !q ? findByWords : isWrittenAsSpec(q) ? findBySpec : findByName;
-	const found = await finder(state, limit, signal);
-
-	found.choice ??= found.events[0]?.spec ?? (pmu ? "" : q);
-	if (!found.total)
-		found.hints = (await askAbout(machine, "", {}, signal)).json.hints;
-	if (!found.total && pmu && !q)
-		found.pmus = (await askAbout(machine, "pmus", { pattern: pmu }, signal)).json;
-	return found;
+			element("span", { className: "summary" }, description || terms || formula)));
 }
 
 function fieldsOf([{ name, format }]) {
@@ -110,12 +45,26 @@ function fieldsOf([{ name, format }]) {
 	];
 }
 
-function nothingFound({ pmu, q }, { pmus, hints }) {
+const nounOf = (state) => state.list === "metrics" ? "metric" : "event";
+
+function advice(state, { error, metricCount }) {
+	const link = state.list === "metrics" ? metricLink : eventLink;
+
+	return [
+		error && element("p", {}, withSuggestions(error.message, state.q, link)),
+		metricCount && element("p", {}, "See also ",
+			element("a", { href: linkTo({ list: "metrics" }) }, counted(metricCount, "matching metric"))),
+	];
+}
+
+function nothingFound(state, { pmus, hints }) {
+	const { pmu } = state;
+	const noun = nounOf(state);
 	const everywhere = element("a", { href: linkTo({ pmu: "" }) }, "Search all PMUs");
 
 	return [
 		pmus?.length ? [element("p", {}, `${pmu} has no named events.`), fieldsOf(pmus)]
-			: element("p", {}, pmu && q ? [`No event of ${pmu} matches. `, everywhere] : "No event matches."),
+			: element("p", {}, pmu ? [`No ${noun} of ${pmu} matches. `, everywhere] : `No ${noun} matches.`),
 		hints.map(hint),
 	];
 }
@@ -134,16 +83,16 @@ function moreButton(state, shown) {
 export async function showList(given, limit = PAGE_SIZE) {
 	const state = { ...given, q: given.q.trim() };
 	const shown = await loader.load((signal) => find(state, limit, signal), (found) => {
-		const { events, total, error } = found;
+		const { items, total } = found;
 
-		fill(list, events.map(item));
-		fill(byId("count"), counted(total, "event"));
-		fill(byId("list-advice"), error && element("p", {}, withSuggestions(error.message, state.q)));
-		fill(note, !total && nothingFound(state, found), events.length < total && moreButton(state, limit));
+		fill(list, items.map(drawItem));
+		fill(byId("count"), counted(total, nounOf(state)));
+		fill(byId("list-advice"), advice(state, found));
+		fill(note, !total && nothingFound(state, found), items.length < total && moreButton(state, limit));
 		if (limit === PAGE_SIZE)
 			byId("scroller").scrollTop = 0;
 		markOpenItem();
 	});
 
-	return shown?.choice && linkTo({ event: shown.choice });
+	return shown?.best && linkTo(shown.best);
 }

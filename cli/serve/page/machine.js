@@ -1,4 +1,4 @@
-// Choosing a machine, and its PMUs by socket.
+// Choosing a machine, and its overview: its PMUs by socket, or its top-down tree.
 
 import { formatCpus, parseCpus } from "./cpus.js";
 import {
@@ -6,6 +6,7 @@ import {
 } from "./dom.js";
 import { ask, askAbout, Loader } from "./service.js";
 import { currentState, linkTo } from "./state.js";
+import { drawTrees } from "./topdown.js";
 
 const overview = byId("overview");
 const overviewLoader = new Loader(overview, (message) => fill(overview, problem(message)));
@@ -81,10 +82,16 @@ function socketCard({ socket, package_id: id, cpus }, pmus) {
 	return card(`Socket ${socket}`, `package ${id}`, members, isOwn);
 }
 
-function showOverview([{ json: machine }, { json: pmus }]) {
+function drawSockets(machine, pmus) {
 	const inSockets = pmus.filter((pmu) => isInSockets(pmu, machine));
 	const others = pmus.filter((pmu) => !isInSockets(pmu, machine));
 
+	return element("div", { className: "cards" },
+		machine.topology.map((socket) => socketCard(socket, inSockets)),
+		others.length && card("Whole machine", "", others, () => true));
+}
+
+function showOverview([{ json: machine }, { json: pmus }, metrics]) {
 	fill(overview,
 		element("h2", {}, machine.name),
 		facts([
@@ -96,14 +103,16 @@ function showOverview([{ json: machine }, { json: pmus }]) {
 		]),
 		machine.warnings.map(warning),
 		machine.hints.map(hint),
-		element("div", { className: "cards" },
-			machine.topology.map((socket) => socketCard(socket, inSockets)),
-			others.length && card("Whole machine", "", others, () => true)));
+		metrics ? [element("h3", {}, "The top-down tree"), drawTrees(metrics.json)] : drawSockets(machine, pmus));
 	showPmuChoices(pmus);
 }
 
-export function showMachine(name) {
-	const get = (signal) => Promise.all(["", "pmus"].map((route) => askAbout(name, route, {}, signal)));
+export function showMachine({ machine, list }) {
+	const get = (signal) => Promise.all([
+		askAbout(machine, "", {}, signal),
+		askAbout(machine, "pmus", {}, signal),
+		list === "metrics" && askAbout(machine, "metrics", { all: true }, signal),
+	]);
 
 	showPmuChoices([]);
 	overviewLoader.load(get, showOverview);

@@ -5,6 +5,7 @@ import { byId, choose } from "./dom.js";
 import { showEvent } from "./event.js";
 import { listedLinks, markOpenItem, showList } from "./list.js";
 import { showMachine, showMachines } from "./machine.js";
+import { showMetric } from "./metric.js";
 import { currentState, goTo, linkTo } from "./state.js";
 
 const TYPING_PAUSE_MS = 90;
@@ -15,14 +16,20 @@ let shown = null;
 let listing = Promise.resolve();
 let typingTimer = null;
 
+const openIn = (state) => state.event || state.metric;
+
 function showControls(state) {
 	choose(byId("machine"), state.machine);
 	choose(byId("pmu"), state.pmu);
 	if (typingTimer === null && query.value !== state.q)
 		query.value = state.q;
-	byId("home").href = linkTo({ q: "", pmu: "", event: "" });
+	byId("home").href = linkTo({ list: "", q: "", pmu: "", event: "" });
+	for (const [id, list] of [["events-tab", ""], ["metrics-tab", "metrics"]]) {
+		byId(id).href = linkTo({ list, event: "" });
+		byId(id).ariaCurrent = state.list === list ? "page" : null;
+	}
 	byId("close").href = linkTo({ event: "" });
-	document.title = [state.event, state.machine, "pmucat"].filter(Boolean).join(" · ");
+	document.title = [openIn(state), state.machine, "pmucat"].filter(Boolean).join(" · ");
 }
 
 function goToTop(heading) {
@@ -34,12 +41,12 @@ function goToTop(heading) {
 function followChange(before, state) {
 	const isInControl = document.activeElement.matches("#query, #pmu");
 
-	if (state.event && state.event !== before.event) {
+	if (openIn(state) && openIn(state) !== openIn(before)) {
 		byId("detail").scrollTop = 0;
 		goToTop(byId("title"));
 	} else if (state.pmu !== before.pmu && !isInControl) {
 		goToTop(byId("count"));
-	} else if (before.event && !state.event && !isInControl) {
+	} else if (openIn(before) && !openIn(state) && !isInControl) {
 		listedLinks().find((link) => link.ariaCurrent)?.focus();
 	}
 }
@@ -51,19 +58,19 @@ function update() {
 
 	shown = state;
 	showControls(state);
-	document.body.dataset.view = state.event ? "detail" : state.q || state.pmu ? "list" : "machine";
-	byId("overview").hidden = Boolean(state.event);
-	byId("detail").hidden = !state.event;
-	if (changed("machine")) {
+	document.body.dataset.view = openIn(state) ? "detail" : state.q || state.pmu ? "list" : "machine";
+	byId("overview").hidden = Boolean(openIn(state));
+	byId("detail").hidden = !openIn(state);
+	if (changed("machine"))
 		showMachines();
-		showMachine(state.machine);
-	}
-	if (changed("machine", "q", "pmu"))
+	if (changed("machine", "list"))
+		showMachine(state);
+	if (changed("machine", "list", "q", "pmu"))
 		listing = showList(state);
-	if (!state.event)
+	if (!openIn(state))
 		closeDetail();
-	else if (changed("machine", "event", "scope", "cpus"))
-		showEvent(state);
+	else if (changed("machine", "event", "metric", "scope", "cpus"))
+		(state.event ? showEvent : showMetric)(state);
 	if (before)
 		followChange(before, state);
 	markOpenItem();
@@ -134,7 +141,7 @@ query.addEventListener("input", () => {
 	typingTimer = setTimeout(search, TYPING_PAUSE_MS);
 });
 byId("finder").addEventListener("submit", openBestMatch);
-byId("events").addEventListener("click", openListed);
+byId("items").addEventListener("click", openListed);
 byId("machine").addEventListener("change", ({ target }) => {
 	location.hash = linkTo({ machine: target.value, pmu: "" });
 });

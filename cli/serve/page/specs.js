@@ -1,4 +1,4 @@
-// Telling a spec from the words of a search, and linking to specs.
+// Telling a spec from the words of a search, and linking to events and metrics.
 
 import { code, element, problem, withCode } from "./dom.js";
 import { linkTo } from "./state.js";
@@ -15,6 +15,7 @@ export function isWrittenAsSpec(text) {
 }
 
 export const eventLink = (spec, text = spec) => element("a", { href: linkTo({ event: spec }) }, code(text));
+export const metricLink = (name, text = name) => element("a", { href: linkTo({ metric: name }) }, code(text));
 
 // The name of a match from decode, with the terms that it needs to give the same config.
 export function specOfMatch({ name, pmu, spec, added_terms: terms }) {

@@ -1,6 +1,6 @@
 // What is shown lives in the address, so that every view is a link.
 
-const KEYS = ["machine", "q", "pmu", "event", "scope", "cpus"];
+const KEYS = ["machine", "list", "q", "pmu", "event", "metric", "scope", "cpus"];
 
 export function currentState() {
 	const given = new URLSearchParams(location.hash.slice(1));
@@ -9,10 +9,16 @@ export function currentState() {
 	return { ...state, machine: state.machine || "host" };
 }
 
-// A socket or CPUs that were chosen for one event must not narrow the next unnoticed.
+// One event or one metric is open at a time. A socket or CPUs that were chosen for one must
+// not narrow the next unnoticed.
 export function linkTo(changes) {
-	const isElsewhere = "machine" in changes || "event" in changes;
-	const state = { ...currentState(), ...isElsewhere && { scope: "", cpus: "" }, ...changes };
+	const opensOther = "event" in changes || "metric" in changes;
+	const state = {
+		...currentState(),
+		...opensOther && { event: "", metric: "" },
+		...(opensOther || "machine" in changes) && { scope: "", cpus: "" },
+		...changes,
+	};
 
 	return `#${new URLSearchParams(KEYS.filter((key) => state[key]).map((key) => [key, state[key]]))}`;
 }
