@@ -142,6 +142,7 @@ void answer_machine(struct request *request, struct pmucat *cat)
 	put(record, "topology", socket_records(cat));
 	put(record, "warnings", warnings);
 	put(record, "hints", hints);
+	put_string_if_set(record, "table_hint", pmucat_get_table_hint(cat));
 	reply_with_record(request, record);
 }
 

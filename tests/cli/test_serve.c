@@ -143,6 +143,7 @@ static void a_machine_tells_what_its_lists_lack(void **state)
 	(void)state;
 	start_service("");
 	assert_contains(fetch_part(SPR, ".hints"), "pmucat update");
+	assert_contains(fetch_part(SPR, ".table_hint"), "pmucat update");
 	import_event("QUOKKA", "0x11");
 	assert_lacks(fetch_part(SPR, ".hints"), "pmucat update");
 }

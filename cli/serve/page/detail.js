@@ -32,10 +32,11 @@ export function snippet(id, title, text) {
 	return text && [element("h3", {}, title), element("div", { className: "snippet" }, source, button)];
 }
 
+// The long description often begins with the short one.
 export function describe({ description, long_description: longer }) {
-	const texts = new Set([description, longer].filter(Boolean));
+	const texts = longer?.startsWith(description) ? [longer] : [description, longer];
 
-	return [...texts].map((text) => element("p", { className: "description" }, text));
+	return texts.map((text) => text && element("p", { className: "description" }, text));
 }
 
 // A PMU that counts for the whole host belongs to no socket, wherever it opens.

@@ -1,6 +1,7 @@
 // From the text of the search box to the items of the list. An item is the record of an event
 // or a metric, with what it opens.
 
+import { otherHints } from "./machine.js";
 import { askAbout, askOfSpec } from "./service.js";
 import { isRawOnlyByChance, isWrittenAsSpec, specOfMatch } from "./specs.js";
 
@@ -92,7 +93,7 @@ export async function find(state, limit, signal) {
 
 	found.best ??= found.items[0]?.opens ?? (!pmu && { event: q });
 	if (!found.total)
-		found.hints = (await askAbout(machine, "", {}, signal)).json.hints;
+		found.hints = otherHints((await askAbout(machine, "", {}, signal)).json);
 	if (!found.total && pmu && !q && list !== "metrics")
 		found.pmus = (await askAbout(machine, "pmus", { pattern: pmu }, signal)).json;
 	return found;

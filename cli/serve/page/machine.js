@@ -91,7 +91,11 @@ function drawSockets(machine, pmus) {
 		others.length && card("Whole machine", "", others, () => true));
 }
 
+// The hint of a missing table stands above the list, since it explains why that is short.
+export const otherHints = (machine) => machine.hints.filter((text) => text !== machine.table_hint);
+
 function showOverview([{ json: machine }, { json: pmus }, metrics]) {
+	fill(byId("table-hint"), machine.table_hint && hint(machine.table_hint));
 	fill(overview,
 		element("h2", {}, machine.name),
 		facts([
@@ -102,7 +106,7 @@ function showOverview([{ json: machine }, { json: pmus }, metrics]) {
 			["Origin", `${machine.location}, ${machine.origin}`],
 		]),
 		machine.warnings.map(warning),
-		machine.hints.map(hint),
+		otherHints(machine).map(hint),
 		metrics ? [element("h3", {}, "The top-down tree"), drawTrees(metrics.json)] : drawSockets(machine, pmus));
 	showPmuChoices(pmus);
 }
@@ -114,6 +118,7 @@ export function showMachine({ machine, list }) {
 		list === "metrics" && askAbout(machine, "metrics", { all: true }, signal),
 	]);
 
+	fill(byId("table-hint"));
 	showPmuChoices([]);
 	overviewLoader.load(get, showOverview);
 }

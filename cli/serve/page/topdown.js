@@ -4,16 +4,11 @@ import { element, hint, tag } from "./dom.js";
 import { metricLink } from "./specs.js";
 
 // Each source has a tree of its own, and on a hybrid machine one for each kind of core.
-const isOfSameTree = (left, right, metrics) => left.source === right.source &&
-	(left.pmu === right.pmu || !isForOneCore(left, metrics) || !isForOneCore(right, metrics));
-
-function isForOneCore(metric, metrics) {
-	return metrics.some((other) => other.level === 1 && other.pmu === metric.pmu);
-}
-
 function parentOf(metric, metrics) {
-	return metrics.find((other) => other.level < metric.level && other.name === metric.parent &&
-		isOfSameTree(metric, other, metrics));
+	const named = metrics.filter(({ name, source, level }) =>
+		name === metric.parent && source === metric.source && level < metric.level);
+
+	return named.find(({ pmu }) => pmu === metric.pmu) ?? named[0];
 }
 
 // Gives a node for each metric that has a level: the metric, its parent and its children.
