@@ -103,10 +103,10 @@ static void add_hint(json_t *hints, const char *hint)
 	append(hints, new_string(hint));
 }
 
-/* What the machine's lists lack. A narrow list has the same hints as the whole. */
+/* What the lists lack. An empty list, which costs little, has the hints of the whole. */
 static int add_hints(struct pmucat *cat, json_t *hints)
 {
-	const struct pmucat_filter filter = { .size = sizeof(filter), .source = "user" };
+	const struct pmucat_filter filter = { .size = sizeof(filter), .pattern = " " };
 	struct pmucat_metrics *metrics = NULL;
 	struct pmucat_events *events = NULL;
 	int err = pmucat_list_events(cat, &filter, &events);

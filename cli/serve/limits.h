@@ -16,7 +16,7 @@
 
 /* What one request may cost. */
 #define MOST_CPU_SECONDS 2
-#define MOST_WORKING_MIB 8
+#define MOST_WORKING_MIB 16
 #define MOST_REPLY_MIB 16
 /* For the replies that clients have yet to read. A small one is always sent. */
 #define MOST_UNSENT_MIB 128

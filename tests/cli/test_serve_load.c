@@ -32,10 +32,10 @@ static void many_opens_are_refused_early(void **state)
 	start_service("");
 	for (size_t i = 0; i < PCAT_COUNT(routes); i++)
 		assert_contains(too_costly(text_of(GNR "%s?spec=%sr1", routes[i], list)),
-				"8 MiB of working memory");
+				"16 MiB of working memory");
 	assert_contains(too_costly(text_of(GNR "plan?spec=r1%s",
 					   repeated("&spec=cha/event=1/", 500))),
-			"8 MiB of working memory");
+			"16 MiB of working memory");
 #ifndef PCAT_SEPARATE_ALLOCATIONS /* a sanitizer keeps what is freed */
 	assert_in_range(peak_mib(), 1, 100);
 #endif
