@@ -200,7 +200,8 @@ static void reply_with_page(struct request *request, const struct listing *listi
 	struct record_writer writer = begin_records(request);
 
 	for (size_t i = listing->offset;
-	     i < total && (!listing->limit || i - listing->offset < listing->limit); i++) {
+	     i < total && (!listing->limit || i - listing->offset < listing->limit);
+	     i++) {
 		if (!add_record(request, &writer, record_at(list, i)))
 			break;
 	}
@@ -222,12 +223,14 @@ void answer_events(struct request *request, struct pmucat *cat)
 
 	if (!read_listing(request, &listing))
 		return;
-	err = listing.query ? pmucat_search_events(cat, listing.query, &listing.filter, &events)
-			    : pmucat_list_events(cat, &listing.filter, &events);
+	err = listing.query
+		      ? pmucat_search_events(cat, listing.query, &listing.filter, &events)
+		      : pmucat_list_events(cat, &listing.filter, &events);
 	if (err)
 		refuse_for(request, cat, err);
 	else
-		reply_with_page(request, &listing, events, pmucat_events_get_count(events), event_at);
+		reply_with_page(request, &listing, events,
+				pmucat_events_get_count(events), event_at);
 	pmucat_events_free(events);
 }
 
@@ -244,12 +247,14 @@ void answer_metrics(struct request *request, struct pmucat *cat)
 
 	if (!read_listing(request, &listing))
 		return;
-	err = listing.query ? pmucat_search_metrics(cat, listing.query, &listing.filter, &metrics)
+	err = listing.query ? pmucat_search_metrics(cat, listing.query, &listing.filter,
+						    &metrics)
 			    : pmucat_list_metrics(cat, &listing.filter, NULL, &metrics);
 	if (err)
 		refuse_for(request, cat, err);
 	else
-		reply_with_page(request, &listing, metrics, pmucat_metrics_get_count(metrics), metric_at);
+		reply_with_page(request, &listing, metrics,
+				pmucat_metrics_get_count(metrics), metric_at);
 	pmucat_metrics_free(metrics);
 }
 

@@ -31,8 +31,12 @@ static const struct route machine_routes[] = {
 	{ "events",
 	  answer_events,
 	  { "q", "pattern", "pmu", "source", "all", "limit", "offset" } },
-	{ "metrics", answer_metrics, { "q", "pattern", "pmu", "source", "all", "limit", "offset" } },
-	{ "encode", answer_encode, { "spec", "metric", "set", "cpus", "scope", "format" } },
+	{ "metrics",
+	  answer_metrics,
+	  { "q", "pattern", "pmu", "source", "all", "limit", "offset" } },
+	{ "encode",
+	  answer_encode,
+	  { "spec", "metric", "set", "cpus", "scope", "format" } },
 	{ "explain", answer_explain, { "spec", "metric", "set", "cpus", "scope" } },
 	{ "decode", answer_decode, { "spec" } },
 	{ "plan", answer_plan, { "spec", "metric", "set", "cpus", "scope" } },
@@ -84,7 +88,8 @@ static bool check_subject(struct request *request)
 	if (!has_metric && has_parameter(request, "set"))
 		return refuse(request, BAD_REQUEST,
 			      "set gives a constant of a metric, so it needs metric");
-	if (has_metric || has_parameter(request, "spec") || !takes(request->route, "spec"))
+	if (has_metric || has_parameter(request, "spec") ||
+	    !takes(request->route, "spec"))
 		return true;
 	return refuse(request, BAD_REQUEST, "name an event, as in %s?spec=cycles",
 		      request->route->name);
@@ -99,8 +104,8 @@ static bool check_parameters(struct request *request)
 		if (!takes(request->route, name))
 			return refuse_parameter(request, name);
 		if (is_too_long_a_pattern(&request->parameters[i]))
-			return refuse(request, TOO_LONG, "%s has more than %d bytes", name,
-				      MOST_PATTERN_BYTES);
+			return refuse(request, TOO_LONG, "%s has more than %d bytes",
+				      name, MOST_PATTERN_BYTES);
 		for (size_t j = 0; !may_repeat(name) && j < i; j++) {
 			if (!strcmp(request->parameters[j].name, name))
 				return refuse(request, BAD_REQUEST, "%s is given twice",

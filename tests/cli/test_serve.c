@@ -55,13 +55,17 @@ static void each_route_answers_as_the_command(void **state)
 		  "-m spr-2s plan QUOKKA topdown-retiring imc/cas_count_read/ --scope socket:0" },
 		{ SPR "plan?spec=cycles&spec=cylces", "-m spr-2s plan cycles cylces" },
 		{ SPR "metrics", "-m spr-2s metrics" },
-		{ SPR "metrics?pattern=memory*&all=true", "-m spr-2s metrics 'memory*' --all" },
-		{ SPR "explain?metric=cpu.ipc&metric=cpu.utilization&set=system_tsc_freq=2e9",
+		{ SPR "metrics?pattern=memory*&all=true",
+		  "-m spr-2s metrics 'memory*' --all" },
+		{ SPR
+		  "explain?metric=cpu.ipc&metric=cpu.utilization&set=system_tsc_freq=2e9",
 		  "-m spr-2s explain -M cpu.ipc -M cpu.utilization --set system_tsc_freq=2e9" },
-		{ SPR "encode?metric=cpu.ipc,memory.read_bandwidth&scope=socket:1&format=perf",
+		{ SPR
+		  "encode?metric=cpu.ipc,memory.read_bandwidth&scope=socket:1&format=perf",
 		  "-m spr-2s encode -M cpu.ipc,memory.read_bandwidth --scope socket:1 --format perf" },
 		{ SPR "encode?metric=cpu.icp", "-m spr-2s encode -M cpu.icp" },
-		{ SPR "plan?metric=topdown.*&cpus=3", "-m spr-2s plan -M 'topdown.*' -C 3" },
+		{ SPR "plan?metric=topdown.*&cpus=3",
+		  "-m spr-2s plan -M 'topdown.*' -C 3" },
 	};
 
 	(void)state;
@@ -229,8 +233,8 @@ static void a_locked_catalog_holds_up_only_what_needs_it(void **state)
 /* A route lists its parameters when it refuses one. */
 static void the_description_has_each_routes_parameters(void **state)
 {
-	static const char *const routes[] = { "pmus",	 "events", "encode",
-					      "explain", "decode", "plan", "metrics" };
+	static const char *const routes[] = { "pmus",	"events", "encode", "explain",
+					      "decode", "plan",	  "metrics" };
 
 	(void)state;
 	start_service("");
