@@ -57,10 +57,8 @@ enum pcat_microarch {
 	PCAT_ZEN2, /* and Zen 3 */
 	PCAT_ZEN4, /* and later */
 
-	PCAT_ARM_SIX_COUNTERS, /* beside the cycle counter */
-	PCAT_ARM_EIGHT_COUNTERS,
+	/* Other Arm cores need none, since their drivers go by the PMU's name and files. */
 	PCAT_OLYMPUS,
-	PCAT_APPLE_M1, /* and M2 */
 
 	PCAT_MICROARCH_COUNT,
 };

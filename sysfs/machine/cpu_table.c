@@ -11,6 +11,7 @@
 
 /* A core is its microarchitecture, then libpfm4's model or NULL. */
 #define CORE(arch, model) .cores[0] = { (arch), (model), NULL }
+#define LIBPFM_ONLY(model) CORE(PCAT_MICROARCH_UNKNOWN, model)
 #define ATOM(arch, model) .cores[1] = { (arch), (model), "cpu_atom" }
 #define LOW_POWER(arch, model) .cores[2] = { (arch), (model), "cpu_lowpower" }
 
@@ -130,40 +131,38 @@ const struct pcat_cpu_model pcat_cpu_models[] = {
 	  .uncore = PCAT_UNCORE_ZEN },
 
 	/* Arm. Only an Arm build of libpfm4 has these models. */
-	{ "Cortex-A53", ARM(0x41, "D03"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_ac53") },
-	{ "Cortex-A55", ARM(0x41, "D05"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_ac55") },
-	{ "Cortex-A57", ARM(0x41, "D07"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_ac57") },
-	{ "Cortex-A72", ARM(0x41, "D08"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_ac72") },
-	{ "Cortex-A76", ARM(0x41, "D0B"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_ac76") },
-	{ "Cortex-X4", ARM(0x41, "D82"), CORE(PCAT_MICROARCH_UNKNOWN, "arm_x4") },
-	{ "Neoverse N1", ARM(0x41, "D0C"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_n1") },
-	{ "Neoverse N2", ARM(0x41, "D49"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_n2") },
-	{ "Neoverse N3", ARM(0x41, "D8E"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_n3") },
-	{ "Neoverse V1", ARM(0x41, "D40"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_v1") },
-	{ "Neoverse V2", ARM(0x41, "D4F"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_v2") },
-	{ "Neoverse V3", ARM(0x41, "D84"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_v3") },
-	{ "Vulcan", ARM(0x42, "516"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_thunderx2") },
-	{ "ThunderX2", ARM(0x43, "0AF"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_thunderx2") },
-	{ "A64FX", ARM(0x46, "001"), CORE(PCAT_ARM_EIGHT_COUNTERS, "arm_a64fx") },
-	{ "MONAKA", ARM(0x46, "003"), CORE(PCAT_ARM_EIGHT_COUNTERS, "arm_monaka") },
-	{ "Kunpeng 920", ARM(0x48, "D01"), CORE(PCAT_ARM_SIX_COUNTERS, "arm_kunpeng") },
+	{ "Cortex-A53", ARM(0x41, "D03"), LIBPFM_ONLY("arm_ac53") },
+	{ "Cortex-A55", ARM(0x41, "D05"), LIBPFM_ONLY("arm_ac55") },
+	{ "Cortex-A57", ARM(0x41, "D07"), LIBPFM_ONLY("arm_ac57") },
+	{ "Cortex-A72", ARM(0x41, "D08"), LIBPFM_ONLY("arm_ac72") },
+	{ "Cortex-A76", ARM(0x41, "D0B"), LIBPFM_ONLY("arm_ac76") },
+	{ "Cortex-X4", ARM(0x41, "D82"), LIBPFM_ONLY("arm_x4") },
+	{ "Neoverse N1", ARM(0x41, "D0C"), LIBPFM_ONLY("arm_n1") },
+	{ "Neoverse N2", ARM(0x41, "D49"), LIBPFM_ONLY("arm_n2") },
+	{ "Neoverse N3", ARM(0x41, "D8E"), LIBPFM_ONLY("arm_n3") },
+	{ "Neoverse V1", ARM(0x41, "D40"), LIBPFM_ONLY("arm_v1") },
+	{ "Neoverse V2", ARM(0x41, "D4F"), LIBPFM_ONLY("arm_v2") },
+	{ "Neoverse V3", ARM(0x41, "D84"), LIBPFM_ONLY("arm_v3") },
+	{ "Vulcan", ARM(0x42, "516"), LIBPFM_ONLY("arm_thunderx2") },
+	{ "ThunderX2", ARM(0x43, "0AF"), LIBPFM_ONLY("arm_thunderx2") },
+	{ "A64FX", ARM(0x46, "001"), LIBPFM_ONLY("arm_a64fx") },
+	{ "MONAKA", ARM(0x46, "003"), LIBPFM_ONLY("arm_monaka") },
+	{ "Kunpeng 920", ARM(0x48, "D01"), LIBPFM_ONLY("arm_kunpeng") },
 	{ "Olympus", ARM(0x4e, "010"), CORE(PCAT_OLYMPUS, NULL) },
-	{ "X-Gene", ARM(0x50, "000"), CORE(PCAT_MICROARCH_UNKNOWN, "arm_xgene") },
-	{ "Apple M1", ARM(0x61, "022-025 028 029"), CORE(PCAT_APPLE_M1, NULL) },
-	{ "Apple M2", ARM(0x61, "032-035 038 039"), CORE(PCAT_APPLE_M1, NULL) },
+	{ "X-Gene", ARM(0x50, "000"), LIBPFM_ONLY("arm_xgene") },
 
 	/* POWER. Only a POWER build of libpfm4 has these models. */
-	{ "PowerPC 970", POWER("39 3C 45"), CORE(PCAT_MICROARCH_UNKNOWN, "ppc970") },
-	{ "PowerPC 970MP", POWER("44"), CORE(PCAT_MICROARCH_UNKNOWN, "ppc970mp") },
-	{ "POWER4", POWER("35 38"), CORE(PCAT_MICROARCH_UNKNOWN, "power4") },
-	{ "POWER5", POWER("3A"), CORE(PCAT_MICROARCH_UNKNOWN, "power5") },
-	{ "POWER5+", POWER("3B"), CORE(PCAT_MICROARCH_UNKNOWN, "power5p") },
-	{ "POWER6", POWER("3E"), CORE(PCAT_MICROARCH_UNKNOWN, "power6") },
-	{ "POWER7", POWER("3F 4A"), CORE(PCAT_MICROARCH_UNKNOWN, "power7") },
-	{ "POWER8", POWER("4B-4D"), CORE(PCAT_MICROARCH_UNKNOWN, "power8") },
-	{ "POWER9", POWER("4E"), CORE(PCAT_MICROARCH_UNKNOWN, "power9") },
+	{ "PowerPC 970", POWER("39 3C 45"), LIBPFM_ONLY("ppc970") },
+	{ "PowerPC 970MP", POWER("44"), LIBPFM_ONLY("ppc970mp") },
+	{ "POWER4", POWER("35 38"), LIBPFM_ONLY("power4") },
+	{ "POWER5", POWER("3A"), LIBPFM_ONLY("power5") },
+	{ "POWER5+", POWER("3B"), LIBPFM_ONLY("power5p") },
+	{ "POWER6", POWER("3E"), LIBPFM_ONLY("power6") },
+	{ "POWER7", POWER("3F 4A"), LIBPFM_ONLY("power7") },
+	{ "POWER8", POWER("4B-4D"), LIBPFM_ONLY("power8") },
+	{ "POWER9", POWER("4E"), LIBPFM_ONLY("power9") },
 	/* Linux gives Power11 the events of Power10. */
-	{ "Power10", POWER("80 82"), CORE(PCAT_MICROARCH_UNKNOWN, "power10") },
+	{ "Power10", POWER("80 82"), LIBPFM_ONLY("power10") },
 };
 /* clang-format on */
 

@@ -32,7 +32,7 @@ static void finds_arm_cpus_of_any_revision(void **state)
 	(void)state;
 	assert_string_equal(pcat_cpu_model_of_midr(0x410fd4f0)->name, "Neoverse V2");
 	assert_string_equal(pcat_cpu_model_of_midr(0x413fd0c1)->name, "Neoverse N1");
-	assert_string_equal(pcat_cpu_model_of_midr(0x611f0231)->name, "Apple M1");
+	assert_string_equal(pcat_cpu_model_of_midr(0x4e0f0100)->name, "Olympus");
 }
 
 static void keeps_the_vendor_of_an_unknown_cpu(void **state)
