@@ -2,9 +2,19 @@
 
 #include <fnmatch.h>
 
+#include "base/text.h"
+
 static const struct pcat_design software = { .flags = PCAT_IS_SOFTWARE };
 /* One dump has all of a GPU's counters. */
 static const struct pcat_design gpu = { 0 };
+
+bool pcat_kernel_knows_cpu(const struct pcat_pmu *pmu)
+{
+	const char *name = pcat_files_get(&pmu->layout->folders->files[PCAT_FOLDER_CAPS],
+					  "pmu_name");
+
+	return !name || !pcat_after_prefix(name, "generic_arch");
+}
 
 static const struct pcat_design *find_by_name(const struct pcat_named_design *row,
 					      const struct pcat_cpu_model *cpu,
@@ -22,6 +32,8 @@ static const struct pcat_design *find_core(const struct pcat_machine *machine,
 	const struct pcat_cpu_model *cpu = pcat_cpu_model_of(machine, pmu);
 	enum pcat_microarch microarch = pcat_core_model_of(machine, pmu)->microarch;
 
+	if (!pcat_kernel_knows_cpu(pmu))
+		microarch = PCAT_MICROARCH_UNKNOWN;
 	if (cpu->vendor == PCAT_VENDOR_AMD || cpu->vendor == PCAT_VENDOR_HYGON)
 		return &pcat_amd_cores[microarch];
 	if (cpu->vendor == PCAT_VENDOR_INTEL)

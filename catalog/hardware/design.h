@@ -126,6 +126,9 @@ extern const struct pcat_named_design pcat_named_cores[];
 extern const struct pcat_named_design pcat_other_pmus[];
 extern const struct pcat_design pcat_power_core;
 
+/* A kernel that is older than an Intel CPU has only the architectural events for it. */
+bool pcat_kernel_knows_cpu(const struct pcat_pmu *pmu);
+
 /* Never NULL. */
 const struct pcat_design *pcat_design_of(const struct pcat_machine *machine,
 					 const struct pcat_pmu *pmu);

@@ -1,7 +1,6 @@
 #include "catalog/hardware/generic_events.h"
 
 #include "base/terms.h"
-#include "base/text.h"
 
 #define HARDWARE(name) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##name
 #define LOADS(cache) PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_##cache
@@ -66,15 +65,6 @@ static bool lists_all(const struct pcat_pmu *pmu, const char *cycles,
 	return has_event(pmu, cycles) && has_event(pmu, instructions);
 }
 
-/* A kernel that is older than an Intel CPU has only the architectural events for it. */
-static bool kernel_knows_cpu(const struct pcat_pmu *pmu)
-{
-	const char *name = pcat_files_get(&pmu->layout->folders->files[PCAT_FOLDER_CAPS],
-					  "pmu_name");
-
-	return !name || !pcat_after_prefix(name, "generic_arch");
-}
-
 static enum pcat_generic_support counts_if(bool condition)
 {
 	return condition ? PCAT_GENERIC_COUNTS : PCAT_GENERIC_REFUSED;
@@ -111,7 +101,7 @@ static struct pcat_generic_mapping map_cache(const struct pcat_design *design,
 	int column = operation * PERF_COUNT_HW_CACHE_RESULT_MAX + result;
 
 	if (cache >= PCAT_GENERIC_CACHES || result >= PERF_COUNT_HW_CACHE_RESULT_MAX ||
-	    column >= PCAT_CACHE_COLUMNS || !kernel_knows_cpu(pmu))
+	    column >= PCAT_CACHE_COLUMNS || !pcat_kernel_knows_cpu(pmu))
 		return mapping;
 	if (!design->cache_codes)
 		return (struct pcat_generic_mapping){ .support =

@@ -57,7 +57,8 @@ enum pcat_microarch {
 	PCAT_ZEN2, /* and Zen 3 */
 	PCAT_ZEN4, /* and later */
 
-	/* Other Arm cores need none, since their drivers go by the PMU's name and files. */
+	/* Other Arm cores need none, since their drivers go by the PMU's name and files.
+	 */
 	PCAT_OLYMPUS,
 
 	PCAT_MICROARCH_COUNT,

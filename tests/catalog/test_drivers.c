@@ -178,6 +178,7 @@ static void a_kernel_that_does_not_know_the_cpu_has_no_cache_events(void **state
 			       "- {name: cpu, caps: {pmu_name: generic_arch_v5+}}\n");
 	assert_fails_check("old.yaml", "LLC-loads", "no such generic event");
 	assert_int_equal(check("old.yaml", "cache-misses").status, 0);
+	assert_contains(ask("old.yaml", "plan r1c4").out, "(assumed)");
 }
 
 static void generic_events_of_an_unknown_cpu_are_unverified(void **state)
