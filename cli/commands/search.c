@@ -101,6 +101,8 @@ static int search_as_text(struct pmucat *cat, const char *query,
 		say_nothing_matches(filter);
 	for (size_t i = 0; !count && pmucat_events_get_hint(events, i); i++)
 		complain("hint: %s", pmucat_events_get_hint(events, i));
+	if (count && !filter->source && pmucat_get_table_hint(cat))
+		complain("hint: %s", pmucat_get_table_hint(cat));
 	pmucat_events_free(events);
 	return count ? STATUS_YES : STATUS_NO;
 }

@@ -152,10 +152,13 @@ static void on_a_hybrid_cpu_only_the_core_that_lost_bits_warns(void **state)
 
 static void check_hints(const char *root, int is_wanted)
 {
-	static const char *const commands[] = { "list", "list cycles",
+	static const char *const commands[] = { "list",
+						"list cycles",
+						"search cycles",
 
 						"search nothing_like_it",
-						"encode nothing_like_it", "doctor" };
+						"encode nothing_like_it",
+						"doctor" };
 
 	for (size_t i = 0; i < PCAT_COUNT(commands); i++) {
 		struct outcome outcome =
