@@ -215,8 +215,11 @@ static int compile_function(struct pcat_compiler *compiler,
 			    const struct pcat_expression *node, size_t *position)
 {
 	const struct pcat_input *input;
-	int err = find_input(compiler, scope, node->name, &input);
+	int err;
 
+	compiler->maker.probes++;
+	err = find_input(compiler, scope, node->name, &input);
+	compiler->maker.probes--;
 	if (err)
 		return err;
 	if (node->op == PCAT_OP_HAS_EVENT)
@@ -366,8 +369,11 @@ static int choose_recipe(struct pcat_compiler *compiler, const struct pcat_scope
 		const struct pcat_input *fault;
 		struct pcat_calculation calculation;
 		size_t root;
-		int err = compile_text(compiler, scope, "formula", *recipe, &root);
+		int err;
 
+		compiler->maker.probes++;
+		err = compile_text(compiler, scope, "formula", *recipe, &root);
+		compiler->maker.probes--;
 		if (!err)
 			err = gather(compiler, compiler->scratch, root, &calculation);
 		if (err)

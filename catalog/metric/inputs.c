@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "catalog/encode/resolve.h"
 #include "catalog/metric/constants.h"
 #include "sysfs/machine/cpu_models.h"
 #include "sysfs/machine/families.h"
@@ -239,6 +240,21 @@ static void release_configs(void *configs)
 	pmucat_configs_free(configs);
 }
 
+int pcat_encode_quietly(struct pcat_view *view, const char *text,
+			struct pmucat_configs **configs)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	struct pcat_resolver resolver = pcat_resolver_for(view, &scratch);
+	struct pcat_drafts drafts;
+	struct pcat_spec spec;
+	int err = pcat_spec_parse(view->diag, &scratch, text, &spec);
+
+	resolver.is_quiet = true;
+	for (size_t i = 0; !err && i < spec.count; i++)
+		err = pcat_resolve_whole(&resolver, &spec.items[i], &drafts);
+	return err ? err : pcat_encode_spec(view, text, configs);
+}
+
 static int resolve_event(struct pcat_input_maker *maker, struct pcat_input *input)
 {
 	struct pcat_diag *diag = maker->view->diag;
@@ -247,7 +263,8 @@ static int resolve_event(struct pcat_input_maker *maker, struct pcat_input *inpu
 
 	if (err)
 		return err;
-	err = pcat_encode_spec(maker->view, input->name, &configs);
+	err = maker->probes ? pcat_encode_quietly(maker->view, input->name, &configs)
+ : pcat_encode_spec(maker->view, input->name, &configs);
 	if (err && (err == -ENOMEM || !diag->refusal))
 		return err;
 	if (!err && pcat_arena_own(maker->arena, release_configs, configs))

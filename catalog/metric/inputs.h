@@ -18,6 +18,7 @@ struct pcat_input_maker {
 	const struct pcat_metric_library *library;
 	PCAT_VECTOR(struct pcat_given_constant) given;
 	struct pcat_map inputs; /* by kind and name */
+	unsigned int probes; /* while not 0, an absent event is no surprise */
 };
 
 extern const char *const pcat_clock_names[PCAT_CLOCK_COUNT];
@@ -48,3 +49,7 @@ double pcat_tally(const struct pcat_input *input, const struct pcat_set *cpus,
 /* Whether the two count the same thing on the same CPUs. */
 bool pcat_config_counts_alike(const struct pmucat_config *left,
 			      const struct pmucat_config *right);
+
+/* pcat_encode_spec(), but a refusal is spared the costly search for a "did you mean". */
+int pcat_encode_quietly(struct pcat_view *view, const char *text,
+			struct pmucat_configs **configs);

@@ -7,6 +7,7 @@
 #include "catalog/import/versions.h"
 #include "catalog/index/index.h"
 #include "catalog/metric/portable.h"
+#include "catalog/sources/table_hint.h"
 #include "catalog/sources/tables.h"
 #include "db/imports.h"
 
@@ -260,6 +261,9 @@ static int load(struct pcat_view *view, struct pcat_metric_library *library)
 	struct pcat_metric_entries entries = { 0 };
 	int err = read_tables(view, &entries, library);
 
+	if (!err && !entries.count && pcat_table_hint(view))
+		err = pcat_strings_add(&view->arena, &library->hints, "%s and metrics",
+				       pcat_table_hint(view));
 	if (!err)
 		err = pcat_add_portable_metrics(&view->arena, &view->machine, &entries);
 	for (size_t i = 0; !err && i < view->user_metrics.count; i++)

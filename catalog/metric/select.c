@@ -227,28 +227,21 @@ static int refuse_unknown(struct selector *selector, const char *word)
 {
 	const struct pcat_metric_library *library = selector->library;
 	struct pcat_nearest nearest = { .word = word };
-	const char *remedy =
-		"; `pmucat update` adds the vendors' tables, which have more";
+	const char *remedy = library->hints.count ? library->hints.items[0] : "";
 	const char *hint;
 
-	pcat_for_each(namesakes, &library->names) {
+	pcat_for_each(namesakes, &library->names)
 		pcat_nearest_offer(&nearest, (*namesakes)->name);
-		pcat_for_each(entry, &(*namesakes)->entries) {
-			if ((*entry)->source != PCAT_SOURCE_USER &&
-			    (*entry)->source != PCAT_SOURCE_BUILTIN)
-				remedy = "";
-		}
-	}
 	hint = pcat_nearest_hint(&selector->scratch, &nearest);
-	if (library->hints.count)
-		remedy = pcat_format(&selector->scratch, "; %s", library->hints.items[0]);
-	if (!hint || !remedy)
+	if (!hint)
 		return -ENOMEM;
+	if (*hint)
+		remedy = "";
 	return pcat_refuse(selector->list->view->diag, PCAT_UNKNOWN_METRIC,
-			   "no %s '%s' on this machine%s",
+			   "no %s '%s' on this machine%s%s%s",
 			   pcat_is_glob(word) ? "usable metric matches"
 					      : "metric or group",
-			   word, *hint ? hint : remedy);
+			   word, hint, *remedy ? "; " : "", remedy);
 }
 
 static int select_word(struct selector *selector, const char *word)

@@ -39,7 +39,8 @@ static int run(const struct invocation *call)
 						 : "; --all adds the unavailable ones");
 		status = STATUS_NO;
 	}
-	print_metric_hints(metrics);
+	if (status || !filter.pattern)
+		print_metric_hints(metrics);
 	pmucat_metrics_free(metrics);
 	return status;
 }

@@ -82,6 +82,20 @@ static void events_match_by_name_and_else_by_encoding(void **state)
 		    "raw", cases, PCAT_COUNT(cases));
 }
 
+static void a_generic_event_matches_the_code_that_the_driver_gives_it(void **state)
+{
+	static const char *const cases[][2] = {
+		{ "3,,cpu/event=0xc0/\n2,,cpu-cycles\n", "cpu.ipc=1.5" },
+		{ "3,,instructions\n1,,r3c\n2,,cycles\n", "cpu.ipc=1.5" },
+		{ "3,,instructions\n2,,ref-cycles\n", "cpu.ipc=missing-count" },
+	};
+
+	(void)state;
+	check_files(open_with_metrics("spr-2s", NULL), "cpu.ipc", cases, PCAT_COUNT(cases));
+	assert_string_equal(values_of_file(open_with_metrics("grace-2s", NULL), "cpu.ipc",
+					   "3,,inst_retired\n2,,cpu_cycles\n"), "cpu.ipc=1.5");
+}
+
 static const char *lines_for_boxes(const char *format, int count)
 {
 	const char *lines = "1000000000,,duration_time\n";
@@ -177,6 +191,7 @@ int main(void)
 		HANDLE_TEST(every_spelling_of_a_file_gives_one_value),
 		HANDLE_TEST(a_bad_file_is_refused_with_its_cause),
 		HANDLE_TEST(events_match_by_name_and_else_by_encoding),
+		HANDLE_TEST(a_generic_event_matches_the_code_that_the_driver_gives_it),
 		HANDLE_TEST(a_scale_is_divided_out_and_boxes_are_added_up),
 		HANDLE_TEST(each_interval_and_place_has_a_value),
 		HANDLE_TEST(a_hybrid_adds_or_splits_its_cores),

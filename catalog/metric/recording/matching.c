@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "catalog/encode/resolve.h"
+#include "catalog/hardware/generic_events.h"
 #include "catalog/metric/inputs.h"
 
 #define USER_ONLY_WARNING "the file's counts leave out kernel mode"
@@ -15,6 +15,7 @@ struct spelling {
 	const struct pcat_recorded_event *event;
 	const char *spec;
 	const struct pmucat_configs *configs; /* NULL unless it was resolved */
+	const struct pmucat_config *codes;    /* those, as translate() gives them */
 	const char *warning;		      /* if it is not quite what the file says */
 };
 
@@ -22,10 +23,12 @@ struct spelling {
 struct candidate {
 	const struct spelling *spelling;
 	int *input_configs; /* for each of its configs; NULL if it matches by name */
+	int distance;
 };
 
 struct match {
 	const struct pcat_input *input;
+	const struct pmucat_config *codes; /* as translate() gives them */
 	PCAT_VECTOR(struct candidate) candidates; /* the best first */
 	bool *is_covered;			  /* by config, in the place in hand */
 	const char *problems[3];		  /* made on first need */
@@ -43,6 +46,7 @@ struct pcat_matcher {
 	struct pcat_view *view;
 	PCAT_VECTOR(struct spelling) spellings;
 	PCAT_VECTOR(struct match) matches;
+	struct pcat_map configs_by_spec;
 	const struct pcat_recorded_count **present; /* by event, in the place in hand */
 };
 
@@ -61,7 +65,7 @@ static int add_spelling(struct pcat_matcher *matcher,
 			const struct pcat_recorded_event *event, const char *spec,
 			const char *warning)
 {
-	struct spelling spelling = { event, spec, NULL, warning };
+	struct spelling spelling = { .event = event, .spec = spec, .warning = warning };
 
 	return spec ? pcat_append(matcher->arena, &matcher->spellings, spelling)
 		    : -ENOMEM;
@@ -110,25 +114,52 @@ static void release_configs(void *configs)
 	pmucat_configs_free(configs);
 }
 
-/* Leaves *configs NULL if it is refused, without the cost of a "did you mean". */
-static int encode_if_known(struct pcat_view *view, const char *text,
+/* Most of the file's names are those of inputs, which are resolved already. */
+static int encode_if_known(struct pcat_matcher *matcher, const char *spec,
 			   struct pmucat_configs **configs)
 {
-	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
-	struct pcat_resolver resolver = pcat_resolver_for(view, &scratch);
-	struct pcat_drafts drafts;
-	struct pcat_spec spec;
-	int err = pcat_spec_parse(view->diag, &scratch, text, &spec);
+	const struct pmucat_configs *known = pcat_map_get(&matcher->configs_by_spec, spec);
+	struct pcat_view *view = matcher->view;
+	int err = 0;
 
-	resolver.is_quiet = true;
-	if (!err && spec.count == 1)
-		err = pcat_resolve_whole(&resolver, spec.items, &drafts);
-	if (!err && spec.count == 1)
-		err = pcat_encode_spec(view, text, configs);
+	if (known)
+		*configs = pcat_configs_share(known);
+	else
+		err = pcat_encode_quietly(view, spec, configs);
 	if (err == -ENOMEM || (err && !view->diag->refusal))
 		return err;
 	pcat_diag_clear(view->diag);
 	return 0;
+}
+
+/* Gives the configs with the driver's own code in place of each generic event's. */
+static int translate(struct pcat_matcher *matcher, const struct pmucat_configs *configs,
+		     const struct pmucat_config **codes)
+{
+	const struct pcat_machine *machine = &matcher->view->machine;
+	struct pmucat_config *copies;
+
+	*codes = configs->list.items;
+	if (!configs->list.count || configs->list.items[0].pmu_kind != PCAT_PMU_CORE)
+		return 0;
+	*codes = copies = pcat_alloc(matcher->arena, configs->list.count, sizeof(*copies));
+	for (size_t i = 0; copies && i < configs->list.count; i++) {
+		struct pcat_settings *settings = &copies[i].settings;
+		struct pcat_generic_mapping mapping;
+
+		copies[i] = configs->list.items[i];
+		if (!copies[i].is_generic)
+			continue;
+		if (pcat_find_generic_code(machine, &machine->pmus.items[copies[i].pmu_position],
+					   settings->type, settings->words[0], &mapping))
+			return -ENOMEM;
+		if (mapping.support != PCAT_GENERIC_COUNTS || !mapping.config)
+			continue;
+		copies[i].is_generic = false;
+		settings->words[0] = mapping.config;
+		settings->words[1] = mapping.config1;
+	}
+	return copies ? 0 : -ENOMEM;
 }
 
 /* A name that does not resolve here can still match by name. */
@@ -136,7 +167,7 @@ static int resolve(struct pcat_matcher *matcher, struct spelling *spelling)
 {
 	PCAT_SCOPED_CONFIGS struct pmucat_configs *all = NULL;
 	struct pmucat_configs *configs;
-	int err = encode_if_known(matcher->view, spelling->spec, &all);
+	int err = encode_if_known(matcher, spelling->spec, &all);
 
 	if (err || !all || all->list.items[all->list.count - 1].spec_position)
 		return err;
@@ -145,7 +176,8 @@ static int resolve(struct pcat_matcher *matcher, struct spelling *spelling)
 	else if (pmucat_configs_for_pmu(all, spelling->event->pmu, &configs))
 		return -ENOMEM;
 	spelling->configs = configs;
-	return pcat_arena_own(matcher->arena, release_configs, configs);
+	err = pcat_arena_own(matcher->arena, release_configs, configs);
+	return err ? err : translate(matcher, configs, &spelling->codes);
 }
 
 static int match_by_name(struct pcat_matcher *matcher, struct match *match)
@@ -154,7 +186,7 @@ static int match_by_name(struct pcat_matcher *matcher, struct match *match)
 
 	pcat_for_each(name, &input->names) {
 		pcat_for_each(spelling, &matcher->spellings) {
-			struct candidate candidate = { spelling, NULL };
+			struct candidate candidate = { .spelling = spelling };
 
 			/* The case of a modifier matters. */
 			if (spelling->event->pmu ||
@@ -169,12 +201,11 @@ static int match_by_name(struct pcat_matcher *matcher, struct match *match)
 	return 0;
 }
 
-static int find_config(const struct pmucat_configs *configs,
-		       const struct pmucat_config *wanted)
+static int find_config(const struct match *match, const struct pmucat_config *code)
 {
-	pcat_for_each(config, &configs->list) {
-		if (pcat_config_counts_alike(config, wanted))
-			return (int)(config - configs->list.items);
+	for (size_t i = 0; i < match->input->configs->list.count; i++) {
+		if (pcat_config_counts_alike(&match->codes[i], code))
+			return (int)i;
 	}
 	return NOT_IN_INPUT;
 }
@@ -185,24 +216,25 @@ static bool may_overlap(const struct pmucat_configs *left,
 {
 	const struct pmucat_config *first = left->list.items;
 
-	if (!left->list.count || first->pmu_kind == PCAT_PMU_CORE)
-		return left->list.count;
+	if (!left->list.count || first->pmu_kind != right->list.items[0].pmu_kind)
+		return false;
+	if (first->pmu_kind == PCAT_PMU_CORE)
+		return true;
 	pcat_for_each(config, &right->list) {
 		if (config->pmu_position == first->pmu_position)
 			return config->settings.words[0] == first->settings.words[0];
 	}
-	return true;
+	return !strcmp(first->event->pmu, right->list.items[0].event->pmu);
 }
 
 static int offer(struct pcat_matcher *matcher, struct match *match,
 		 const struct spelling *spelling)
 {
-	const struct pmucat_configs *wanted = match->input->configs;
 	const struct pmucat_configs *offered = spelling->configs;
-	struct candidate candidate = { spelling, NULL };
+	struct candidate candidate = { .spelling = spelling };
 
 	for (size_t i = 0; i < offered->list.count; i++) {
-		int position = find_config(wanted, &offered->list.items[i]);
+		int position = find_config(match, &spelling->codes[i]);
 
 		if (position == NOT_IN_INPUT)
 			continue;
@@ -221,27 +253,44 @@ static int offer(struct pcat_matcher *matcher, struct match *match,
 		       : 0;
 }
 
-/* Those that are of the same definition come before others with its encoding. */
+static int compare_candidates(const void *left, const void *right)
+{
+	const struct candidate *first = left;
+	const struct candidate *second = right;
+
+	if (first->distance != second->distance)
+		return first->distance - second->distance;
+	return (first->spelling > second->spelling) - (first->spelling < second->spelling);
+}
+
+/* Of events with one encoding, that of the same name is nearest, then that of its kind. */
+static int distance(const struct pmucat_config *left, const struct pmucat_config *right)
+{
+	return 2 * !!strcmp(pmucat_event_get_name(left->event), pmucat_event_get_name(right->event)) +
+	       (left->is_generic != right->is_generic);
+}
+
 static int match_by_encoding(struct pcat_matcher *matcher, struct match *match)
 {
 	const struct pmucat_configs *wanted = match->input->configs;
-	const char *name = pmucat_event_get_name(wanted->list.items[0].event);
+	size_t first = match->candidates.count;
+	struct candidate *items;
 
 	match->is_covered = pcat_alloc(matcher->arena, wanted->list.count, sizeof(bool));
-	for (int is_namesake = 1; match->is_covered && is_namesake >= 0; is_namesake--) {
-		pcat_for_each(spelling, &matcher->spellings) {
-			const struct pmucat_configs *offered = spelling->configs;
-
-			if (offered && may_overlap(offered, wanted) &&
-			    is_namesake ==
-				    !strcmp(name,
-					    pmucat_event_get_name(
-						    offered->list.items[0].event)) &&
-			    offer(matcher, match, spelling))
-				return -ENOMEM;
-		}
+	if (!match->is_covered || translate(matcher, wanted, &match->codes))
+		return -ENOMEM;
+	pcat_for_each(spelling, &matcher->spellings) {
+		if (spelling->configs && may_overlap(spelling->configs, wanted) &&
+		    offer(matcher, match, spelling))
+			return -ENOMEM;
 	}
-	return match->is_covered ? 0 : -ENOMEM;
+	items = match->candidates.items;
+	for (size_t i = first; i < match->candidates.count; i++)
+		items[i].distance = distance(items[i].spelling->configs->list.items, wanted->list.items);
+	if (match->candidates.count > first)
+		pcat_sort_items(items + first, match->candidates.count - first, sizeof(*items),
+				compare_candidates);
+	return 0;
 }
 
 static int add_matches(struct pcat_matcher *matcher,
@@ -299,6 +348,11 @@ int pcat_matcher_new(struct pcat_arena *arena, const struct pcat_recording *reco
 	}
 	if (err || !needs_encodings(made))
 		return err;
+	pcat_for_each(input, &metrics->program.inputs) {
+		if (!err && (*input)->kind == PCAT_INPUT_EVENT)
+			err = pcat_map_put(arena, &made->configs_by_spec, (*input)->name,
+					   (void *)(*input)->configs);
+	}
 	for (size_t i = 0; !err && i < made->spellings.count; i++)
 		err = resolve(made, &made->spellings.items[i]);
 	for (size_t i = 0; !err && i < made->matches.count; i++) {
