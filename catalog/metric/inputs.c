@@ -264,7 +264,7 @@ static int resolve_event(struct pcat_input_maker *maker, struct pcat_input *inpu
 	if (err)
 		return err;
 	err = maker->probes ? pcat_encode_quietly(maker->view, input->name, &configs)
- : pcat_encode_spec(maker->view, input->name, &configs);
+			    : pcat_encode_spec(maker->view, input->name, &configs);
 	if (err && (err == -ENOMEM || !diag->refusal))
 		return err;
 	if (!err && pcat_arena_own(maker->arena, release_configs, configs))

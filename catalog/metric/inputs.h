@@ -18,7 +18,7 @@ struct pcat_input_maker {
 	const struct pcat_metric_library *library;
 	PCAT_VECTOR(struct pcat_given_constant) given;
 	struct pcat_map inputs; /* by kind and name */
-	unsigned int probes; /* while not 0, an absent event is no surprise */
+	unsigned int probes;	/* while not 0, an absent event is no surprise */
 };
 
 extern const char *const pcat_clock_names[PCAT_CLOCK_COUNT];

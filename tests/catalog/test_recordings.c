@@ -42,6 +42,7 @@ static void a_bad_file_is_refused_with_its_cause(void **state)
 		{ "# started on Monday\n", "counts holds no counts" },
 		{ " Performance counter stats for 'ls':\n", "perf's output for people" },
 		{ IPC "total 12\n", "counts:3: this is no line of `perf stat -x`" },
+		{ "n/a,,cycles,1,100.00\n", "counts:1: 'n/a' is no count" },
 		{ "1,234;;cycles\n",
 		  "counts:1: '1,234' is no count; write it without thousands" },
 		{ "1,234,567,,cycles,1,100.00\n", "counts:1: " },
@@ -68,6 +69,7 @@ static void events_match_by_name_and_else_by_encoding(void **state)
 	static const char *const cases[][2] = {
 		{ "1,,r01d1\n2,,cpu/event=0xd1,umask=1/\n", "raw=2" },
 		{ "3,,r01d1\n", "raw=3" },
+		{ "3;;cpu/event=0xd1;umask=1/;1;100.00\n", "raw=3" },
 		{ "<not counted>,,cpu/event=0xd1,umask=1/\n4,,cpu/umask=0x1,event=209/,1,100.00\n",
 		  "raw=4" },
 		{ "5,,r01d1:k\n5,,r02d1\n5,,unheard-of\n",
@@ -91,9 +93,11 @@ static void a_generic_event_matches_the_code_that_the_driver_gives_it(void **sta
 	};
 
 	(void)state;
-	check_files(open_with_metrics("spr-2s", NULL), "cpu.ipc", cases, PCAT_COUNT(cases));
+	check_files(open_with_metrics("spr-2s", NULL), "cpu.ipc", cases,
+		    PCAT_COUNT(cases));
 	assert_string_equal(values_of_file(open_with_metrics("grace-2s", NULL), "cpu.ipc",
-					   "3,,inst_retired\n2,,cpu_cycles\n"), "cpu.ipc=1.5");
+					   "3,,inst_retired\n2,,cpu_cycles\n"),
+			    "cpu.ipc=1.5");
 }
 
 static const char *lines_for_boxes(const char *format, int count)

@@ -31,14 +31,14 @@ static const char *take(struct row *row)
 	return field;
 }
 
-/* Joins the next field to the one after it, with the separator that split them. */
+/* Joins the next field to the one after it, with the comma that split them. */
 static void rejoin(struct row *row)
 {
 	char *first = row->fields[row->next];
 	const char *second = row->fields[row->next + 1];
 	size_t length = strlen(first);
 
-	first[length] = row->separator;
+	first[length] = ',';
 	memmove(first + length + 1, second, strlen(second) + 1);
 	row->fields[++row->next] = first;
 }
@@ -173,7 +173,7 @@ static int read_row(struct row *row)
 		return err;
 	if (has_split_decimals(row))
 		rejoin(row);
-	if (!is_count(peek(row, 0)) || !*peek(row, 2) || pcat_is_digit(*peek(row, 1)))
+	if (!*peek(row, 0) || !*peek(row, 2) || pcat_is_digit(*peek(row, 1)))
 		return pcat_recording_fail(
 			row->recording,
 			"this is no line of `perf stat -x`, which has a count, a unit and an event; use -o FILE to keep other output apart");

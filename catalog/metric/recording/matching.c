@@ -28,7 +28,7 @@ struct candidate {
 
 struct match {
 	const struct pcat_input *input;
-	const struct pmucat_config *codes; /* as translate() gives them */
+	const struct pmucat_config *codes;	  /* as translate() gives them */
 	PCAT_VECTOR(struct candidate) candidates; /* the best first */
 	bool *is_covered;			  /* by config, in the place in hand */
 	const char *problems[3];		  /* made on first need */
@@ -118,7 +118,8 @@ static void release_configs(void *configs)
 static int encode_if_known(struct pcat_matcher *matcher, const char *spec,
 			   struct pmucat_configs **configs)
 {
-	const struct pmucat_configs *known = pcat_map_get(&matcher->configs_by_spec, spec);
+	const struct pmucat_configs *known =
+		pcat_map_get(&matcher->configs_by_spec, spec);
 	struct pcat_view *view = matcher->view;
 	int err = 0;
 
@@ -142,7 +143,8 @@ static int translate(struct pcat_matcher *matcher, const struct pmucat_configs *
 	*codes = configs->list.items;
 	if (!configs->list.count || configs->list.items[0].pmu_kind != PCAT_PMU_CORE)
 		return 0;
-	*codes = copies = pcat_alloc(matcher->arena, configs->list.count, sizeof(*copies));
+	*codes = copies =
+		pcat_alloc(matcher->arena, configs->list.count, sizeof(*copies));
 	for (size_t i = 0; copies && i < configs->list.count; i++) {
 		struct pcat_settings *settings = &copies[i].settings;
 		struct pcat_generic_mapping mapping;
@@ -150,7 +152,8 @@ static int translate(struct pcat_matcher *matcher, const struct pmucat_configs *
 		copies[i] = configs->list.items[i];
 		if (!copies[i].is_generic)
 			continue;
-		if (pcat_find_generic_code(machine, &machine->pmus.items[copies[i].pmu_position],
+		if (pcat_find_generic_code(machine,
+					   &machine->pmus.items[copies[i].pmu_position],
 					   settings->type, settings->words[0], &mapping))
 			return -ENOMEM;
 		if (mapping.support != PCAT_GENERIC_COUNTS || !mapping.config)
@@ -260,13 +263,16 @@ static int compare_candidates(const void *left, const void *right)
 
 	if (first->distance != second->distance)
 		return first->distance - second->distance;
-	return (first->spelling > second->spelling) - (first->spelling < second->spelling);
+	return (first->spelling > second->spelling) -
+	       (first->spelling < second->spelling);
 }
 
-/* Of events with one encoding, that of the same name is nearest, then that of its kind. */
+/* Of events with one encoding, that of the same name is nearest, then that of its kind.
+ */
 static int distance(const struct pmucat_config *left, const struct pmucat_config *right)
 {
-	return 2 * !!strcmp(pmucat_event_get_name(left->event), pmucat_event_get_name(right->event)) +
+	return 2 * !!strcmp(pmucat_event_get_name(left->event),
+			    pmucat_event_get_name(right->event)) +
 	       (left->is_generic != right->is_generic);
 }
 
@@ -286,10 +292,11 @@ static int match_by_encoding(struct pcat_matcher *matcher, struct match *match)
 	}
 	items = match->candidates.items;
 	for (size_t i = first; i < match->candidates.count; i++)
-		items[i].distance = distance(items[i].spelling->configs->list.items, wanted->list.items);
+		items[i].distance = distance(items[i].spelling->configs->list.items,
+					     wanted->list.items);
 	if (match->candidates.count > first)
-		pcat_sort_items(items + first, match->candidates.count - first, sizeof(*items),
-				compare_candidates);
+		pcat_sort_items(items + first, match->candidates.count - first,
+				sizeof(*items), compare_candidates);
 	return 0;
 }
 
