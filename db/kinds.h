@@ -41,6 +41,8 @@ struct pcat_binding {
 	struct pcat_db_table table;
 	struct pcat_db_target target;
 	struct pcat_set pmus;
+	struct pcat_set
+		cores; /* on PMUs with mixed cores, the CPUs that the table is for */
 };
 
 struct pcat_bindings {

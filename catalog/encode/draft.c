@@ -26,6 +26,11 @@ int pcat_draft_refuse(struct pcat_arena *arena, struct pcat_draft *draft,
 	return draft->reason ? 0 : -ENOMEM;
 }
 
+const struct pcat_set *pcat_draft_cpus(const struct pcat_draft *draft)
+{
+	return draft->cores ? draft->cores : &draft->pmu->cpus;
+}
+
 static int refuse_damaged(struct pcat_arena *arena, struct pcat_draft *draft,
 			  const struct pcat_field *field)
 {

@@ -36,6 +36,8 @@ struct pcat_draft {
 	struct pcat_strings missing; /* parameters that are still to be given */
 	struct pcat_set asked_cpus;  /* from cpu= */
 	bool has_asked_cpus;
+	/* On a PMU with mixed cores, those that the entry is for. NULL for all. */
+	const struct pcat_set *cores;
 	/* The outermost alias, and the spec that it stood for; or NULL. */
 	const struct pcat_entry *alias;
 	const char *alias_target;
@@ -54,6 +56,8 @@ struct pcat_drafts {
 int pcat_draft_start(struct pcat_arena *arena, const struct pcat_machine *machine,
 		     const struct pcat_entry *entry, const struct pcat_pmu *pmu,
 		     struct pcat_draft *draft);
+/* The CPUs where it can count. */
+const struct pcat_set *pcat_draft_cpus(const struct pcat_draft *draft);
 /* Keeps the first refusal. */
 int pcat_draft_refuse(struct pcat_arena *arena, struct pcat_draft *draft,
 		      enum pcat_refusal refusal, const char *format, ...)

@@ -127,7 +127,7 @@ static int warn_of_uncovered(struct encoder *encoder, const char *spec,
 		if (draft->refusal || draft->pmu->kind != PCAT_PMU_CORE)
 			continue;
 		is_on_core = true;
-		pcat_set_remove_all(&uncovered, &draft->pmu->cpus);
+		pcat_set_remove_all(&uncovered, pcat_draft_cpus(draft));
 		if (draft->has_asked_cpus)
 			pcat_set_keep(&uncovered, &draft->asked_cpus);
 	}
@@ -146,11 +146,8 @@ static int warn_of_uncovered(struct encoder *encoder, const char *spec,
 static bool has_unknown_cpus(const struct encoder *encoder,
 			     const struct pcat_draft *draft)
 {
-	const char *const *files = draft->pmu->facts->files;
-
 	return pcat_set_is_empty(&encoder->resolver.machine->online) &&
-	       !files[PCAT_FILE_CPUMASK] && !files[PCAT_FILE_CPUS] &&
-	       !encoder->place.cpus_text;
+	       draft->pmu->maskless != PCAT_HAS_MASK && !encoder->place.cpus_text;
 }
 
 static int place_drafts(struct encoder *encoder, const struct pcat_spec_event *event,

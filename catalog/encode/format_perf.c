@@ -67,13 +67,15 @@ static bool takes_no_terms(const struct pmucat_config *config)
 }
 
 /* Without cpu=, perf would count on all the PMU's CPUs. */
-static void add_settings(struct writer *writer, const struct pmucat_config *config)
+static void add_settings(struct writer *writer, const struct pmucat_config *config,
+			 const struct pcat_pmu *pmu)
 {
+	bool needs_cpus = config->is_narrowed || pmu->maskless == PCAT_COUNTS_ITS_DEVICE;
 	const struct pcat_settings *settings = &config->settings;
 	const char *label = settings->label ? settings->label : writer->label.bytes;
 	struct pcat_buffer *terms = &writer->terms;
 
-	for (const char *range = config->cpus_text; config->is_narrowed && *range;) {
+	for (const char *range = config->cpus_text; needs_cpus && *range;) {
 		int length = (int)strcspn(range, ",");
 
 		pcat_buffer_separate(terms, ",");
@@ -266,6 +268,8 @@ static const char *find_too_new(const struct pmucat_config *config)
 
 static void add_config(struct writer *writer, const struct pmucat_config *config)
 {
+	const struct pcat_pmu *pmu = pcat_machine_find_pmu(writer->machine, config->pmu);
+
 	/* perf 6.1 takes no terms on these. */
 	if (config->pmu_kind == PCAT_PMU_TOOL) {
 		pcat_buffer_add(&writer->text, config->event->entry.definition->name);
@@ -277,8 +281,8 @@ static void add_config(struct writer *writer, const struct pmucat_config *config
 	}
 	pcat_buffer_clear(&writer->terms);
 	pcat_buffer_clear(&writer->label);
-	add_head(writer, config, pcat_machine_find_pmu(writer->machine, config->pmu));
-	add_settings(writer, config);
+	add_head(writer, config, pmu);
+	add_settings(writer, config, pmu);
 	writer->text.failed |= writer->terms.failed || writer->label.failed;
 	if (writer->terms.length)
 		pcat_buffer_printf(&writer->text, "/%s/", writer->terms.bytes);

@@ -102,6 +102,22 @@ static int warn_of_shared_domain(struct pcat_resolver *resolver,
 	return 0;
 }
 
+static int warn_of_missing_mask(struct pcat_resolver *resolver,
+				const struct pcat_pmu *pmu, struct pcat_strings *warnings)
+{
+	if (pmu->maskless == PCAT_COUNTS_ITS_DEVICE)
+		return pcat_strings_add(
+			resolver->arena, warnings,
+			"%s has no cpumask, but counts for its whole device; it is opened on one CPU, since a sum over CPUs would multiply the count",
+			pcat_pmu_label(pmu));
+	if (pmu->maskless == PCAT_COUNTS_UNKNOWN && pcat_set_count(&pmu->cpus) > 1)
+		return pcat_strings_add(
+			resolver->arena, warnings,
+			"%s has no cpumask, so it is opened on each CPU; if it counts for a whole device, the sum is too large, and cpu=N opens it once",
+			pcat_pmu_label(pmu));
+	return 0;
+}
+
 static int own_cpus(struct pcat_resolver *resolver, const struct pcat_draft *draft,
 		    struct pcat_set *cpus, struct pcat_strings *warnings)
 {
@@ -109,9 +125,12 @@ static int own_cpus(struct pcat_resolver *resolver, const struct pcat_draft *dra
 	const struct pcat_pmu *pmu = draft->pmu;
 
 	if (pcat_set_copy(resolver->arena, cpus,
-			  draft->has_asked_cpus ? &draft->asked_cpus : &pmu->cpus))
+			  draft->has_asked_cpus ? &draft->asked_cpus
+						: pcat_draft_cpus(draft)))
 		return -ENOMEM;
 	if (!draft->has_asked_cpus) {
+		if (warn_of_missing_mask(resolver, pmu, warnings))
+			return -ENOMEM;
 		if (pmu->domain >= PCAT_LEVEL_CORE)
 			return 0;
 		return warn_of_cpus(
@@ -119,8 +138,9 @@ static int own_cpus(struct pcat_resolver *resolver, const struct pcat_draft *dra
 			"%s is also masked to the offline CPU %s, whose part of the machine goes uncounted",
 			pcat_pmu_label(pmu));
 	}
-	if (pmu->kind != PCAT_PMU_UNCORE && pmu->facts->files[PCAT_FILE_CPUS])
-		pcat_set_keep(cpus, &pmu->cpus);
+	if (draft->cores ||
+	    (pmu->kind != PCAT_PMU_UNCORE && pmu->facts->files[PCAT_FILE_CPUS]))
+		pcat_set_keep(cpus, pcat_draft_cpus(draft));
 	if (pcat_set_is_empty(online))
 		return 0;
 	pcat_set_keep(cpus, online);
@@ -194,7 +214,8 @@ int pcat_place_draft(struct pcat_resolver *resolver, const struct pcat_placement
 		err = narrow_to_scope(resolver, place, cpus);
 	if (err || (!place->cpus_text && !place->scope_text))
 		return err;
-	if (draft->pmu->facts->files[PCAT_FILE_CPUMASK])
+	if (draft->pmu->kind == PCAT_PMU_UNCORE ||
+	    draft->pmu->facts->files[PCAT_FILE_CPUMASK])
 		err = narrow_by_domain(resolver, place, draft->pmu, cpus, warnings);
 	else if (place->cpus_text)
 		pcat_set_keep(cpus, &place->cpus);
@@ -213,7 +234,7 @@ int pcat_refuse_no_cpu(struct pcat_resolver *resolver, const struct pcat_placeme
 
 	pcat_for_each(draft, drafts) {
 		if (!draft->refusal &&
-		    pcat_set_add_all(resolver->arena, &counting, &draft->pmu->cpus))
+		    pcat_set_add_all(resolver->arena, &counting, pcat_draft_cpus(draft)))
 			return -ENOMEM;
 	}
 	if (pcat_set_is_empty(&counting))

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "catalog/encode/globs.h"
+#include "catalog/encode/mixed_cores.h"
 #include "catalog/encode/names.h"
 #include "catalog/encode/numbered.h"
 #include "catalog/encode/spec_terms.h"
@@ -31,9 +32,12 @@ int pcat_add_draft(struct pcat_resolver *resolver, const struct pcat_entry *entr
 	struct pcat_draft draft;
 
 	if (pcat_draft_start(resolver->arena, resolver->machine, entry,
-			     &resolver->machine->pmus.items[pmu], &draft))
+			     &resolver->machine->pmus.items[pmu], &draft) ||
+	    pcat_append(resolver->arena, drafts, draft))
 		return -ENOMEM;
-	return pcat_append(resolver->arena, drafts, draft);
+	return pcat_pmu_has_mixed_cores(resolver->machine, draft.pmu)
+		       ? pcat_share_out_cores(resolver, drafts)
+		       : 0;
 }
 
 int pcat_add_blank_drafts(struct pcat_resolver *resolver, const struct pcat_set *pmus,

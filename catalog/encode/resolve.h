@@ -43,7 +43,7 @@ int pcat_resolve(struct pcat_resolver *resolver, const struct pcat_spec_event *e
 int pcat_resolve_whole(struct pcat_resolver *resolver,
 		       const struct pcat_spec_event *event, struct pcat_drafts *drafts);
 
-/* Appends a draft of the entry on that PMU. */
+/* Appends a draft of the entry on that PMU; on mixed cores, perhaps one for each kind. */
 int pcat_add_draft(struct pcat_resolver *resolver, const struct pcat_entry *entry,
 		   int pmu, struct pcat_drafts *drafts);
 /* Appends a draft with no name and no terms on each of the PMUs. */

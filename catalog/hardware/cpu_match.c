@@ -6,7 +6,6 @@
 
 #include "base/text.h"
 
-#define MIDR_PART_BITS 0xff00fff0U
 #define MIDR_VERSION_BITS 0x00f0000fU
 #define X86_ID_DASHES 3
 
@@ -139,7 +138,7 @@ bool pcat_midr_matches(const char *wanted, uint32_t midr)
 	uint64_t number;
 
 	return midr && !pcat_parse_number(wanted, &number) && number <= UINT32_MAX &&
-	       (number & MIDR_PART_BITS) == (midr & MIDR_PART_BITS) &&
+	       (number & PCAT_MIDR_PART_BITS) == (midr & PCAT_MIDR_PART_BITS) &&
 	       (number & MIDR_VERSION_BITS) <= (midr & MIDR_VERSION_BITS);
 }
 

@@ -8,6 +8,7 @@
 
 #define PCAT_MAX_PATTERN_LENGTH 256
 #define PCAT_MAX_PATTERN_COST 4096
+#define PCAT_MIDR_PART_BITS 0xff00fff0U /* the implementer and the part number */
 
 /* Sets *problem to why the text is no usable extended regular expression, or NULL. */
 int pcat_check_pattern(const char *pattern, const char **problem);

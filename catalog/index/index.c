@@ -110,6 +110,7 @@ static void put_binding(struct pcat_buffer *bytes, const struct pcat_binding *bi
 	pcat_put_number(bytes, (unsigned int)binding->target.general_counters);
 	pcat_put_number(bytes, (unsigned int)binding->target.fixed_counters);
 	pcat_put_set(bytes, &binding->pmus);
+	pcat_put_set(bytes, &binding->cores);
 }
 
 static struct pcat_binding get_binding(struct pcat_unpacker *record)
@@ -123,6 +124,7 @@ static struct pcat_binding get_binding(struct pcat_unpacker *record)
 	binding.target.general_counters = (int)pcat_get_number(record, UINT32_MAX);
 	binding.target.fixed_counters = (int)pcat_get_number(record, UINT32_MAX);
 	pcat_get_set(record, &binding.pmus);
+	pcat_get_set(record, &binding.cores);
 	return binding;
 }
 

@@ -28,8 +28,20 @@ static int compare_with_pmu(const void *pmu, const void *config)
 static const struct pmucat_config *config_of(const struct explainer *explainer,
 					     const struct pcat_draft *draft)
 {
-	return bsearch(draft->pmu, explainer->configs, explainer->config_count,
-		       sizeof(*explainer->configs), compare_with_pmu);
+	const struct pmucat_config *end = explainer->configs + explainer->config_count;
+	const struct pmucat_config *config =
+		bsearch(draft->pmu, explainer->configs, explainer->config_count,
+			sizeof(*explainer->configs), compare_with_pmu);
+
+	if (!config || !draft->cores)
+		return config;
+	/* A PMU with mixed cores may have one for each kind. */
+	for (config = explainer->configs; config < end; config++) {
+		if (!compare_with_pmu(draft->pmu, config) &&
+		    pcat_set_intersects(&config->cpus, draft->cores))
+			return config;
+	}
+	return NULL;
 }
 
 static void move_to_event(struct explainer *explainer, size_t spec_position)

@@ -4,6 +4,7 @@
 
 #include "catalog/hardware/cpu_match.h"
 #include "sysfs/machine/families.h"
+#include "sysfs/machine/topology.h"
 
 struct binder {
 	struct pcat_arena *arena;
@@ -11,6 +12,8 @@ struct binder {
 	const struct pcat_db_selectors *selectors;
 	const struct pcat_machine *machine;
 	struct pcat_bindings *bindings;
+	/* While a PMU with mixed cores chooses: the kind in hand, keyed by its MIDR. */
+	const struct pcat_part *kind_of_core;
 };
 
 /* Sets *first to the table's first binding, after adding them if they are not there. */
@@ -67,6 +70,10 @@ static int take_table(struct binder *binder, const struct pcat_db_selector *sele
 			    pcat_set_add(binder->arena, &binding->pmus, pmu->position))
 				return -ENOMEM;
 		}
+		if (binder->kind_of_core &&
+		    pcat_set_add_all(binder->arena, &binding->cores,
+				     &binder->kind_of_core->cpus))
+			return -ENOMEM;
 	}
 	return err;
 }
@@ -78,8 +85,10 @@ static int matches_cpu(const struct binder *binder,
 	const char *cpu_id = binder->machine->facts->cpu_id;
 
 	if (selector->method == PCAT_SELECT_BY_MIDR)
-		return pcat_midr_matches(selector->pattern,
-					 pcat_machine_midr(binder->machine, core));
+		return pcat_midr_matches(
+			selector->pattern,
+			binder->kind_of_core ? (uint32_t)binder->kind_of_core->key
+					     : pcat_machine_midr(binder->machine, core));
 	if (selector->method == PCAT_SELECT_BY_CPU_ID && cpu_id)
 		return pcat_cpu_id_matches(selector->pattern, cpu_id);
 	return selector->method == PCAT_SELECT_ALWAYS;
@@ -105,6 +114,24 @@ static int choose_by_cpu(struct binder *binder, const struct pcat_pmu *core)
 			return result;
 	}
 	return 0;
+}
+
+static int choose_for_core(struct binder *binder, const struct pcat_pmu *core)
+{
+	struct pcat_parts kinds;
+	int err;
+
+	if (!pcat_pmu_has_mixed_cores(binder->machine, core))
+		return choose_by_cpu(binder, core);
+	err = pcat_group_by_midr(binder->arena, binder->machine->facts, &kinds);
+	for (size_t i = 0; !err && i < kinds.count; i++) {
+		binder->kind_of_core = &kinds.items[i];
+		if (kinds.items[i].key != PCAT_UNKNOWN &&
+		    pcat_set_intersects(&kinds.items[i].cpus, &core->cpus))
+			err = choose_by_cpu(binder, core);
+	}
+	binder->kind_of_core = NULL;
+	return err;
 }
 
 static int choose_by_identifier(struct binder *binder,
@@ -133,7 +160,7 @@ int pcat_bind_tables(struct pcat_arena *arena, struct pcat_db *db,
 		     const struct pcat_db_selectors *selectors,
 		     const struct pcat_machine *machine, struct pcat_bindings *bindings)
 {
-	struct binder binder = { arena, db, selectors, machine, bindings };
+	struct binder binder = { arena, db, selectors, machine, bindings, NULL };
 	int err = 0;
 
 	*bindings = (struct pcat_bindings){ 0 };
@@ -141,7 +168,7 @@ int pcat_bind_tables(struct pcat_arena *arena, struct pcat_db *db,
 		err = choose_by_cpu(&binder, NULL);
 	pcat_set_for_each(core, &machine->cores) {
 		if (!err)
-			err = choose_by_cpu(&binder, &machine->pmus.items[core]);
+			err = choose_for_core(&binder, &machine->pmus.items[core]);
 	}
 	pcat_for_each(selector, selectors) {
 		if (!err && selector->method == PCAT_SELECT_BY_IDENTIFIER)

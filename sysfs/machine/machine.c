@@ -26,7 +26,8 @@ static enum pcat_pmu_kind kind_of(const struct pcat_pmu_facts *pmu)
 	if (pmu->files[PCAT_FILE_CPUS] || !strcmp(pmu->name, "cpu") ||
 	    !strcmp(pmu->name, "cpum_cf"))
 		return PCAT_PMU_CORE;
-	if (pmu->files[PCAT_FILE_CPUMASK])
+	if (pmu->files[PCAT_FILE_CPUMASK] ||
+	    pcat_classify_maskless(pmu) == PCAT_COUNTS_ITS_DEVICE)
 		return PCAT_PMU_UNCORE;
 	if (!strcmp(pmu->name, "software") || !strcmp(pmu->name, "tracepoint") ||
 	    !strcmp(pmu->name, "breakpoint"))
@@ -92,6 +93,15 @@ static bool has_mask_of_previous(const struct pcat_pmu *pmu)
 	       pcat_equal(text, pmu[-1].facts->files[PCAT_FILE_CPUMASK]);
 }
 
+static int mask_to_first_cpu(struct pcat_arena *arena, const struct pcat_machine *machine,
+			     struct pcat_pmu *pmu)
+{
+	int first = pcat_set_next(&machine->online, -1);
+
+	pmu->domain = PCAT_LEVEL_HOST;
+	return pcat_set_add(arena, &pmu->mask, first < 0 ? 0 : first);
+}
+
 static int read_files(struct pcat_arena *arena, struct pcat_machine *machine,
 		      struct pcat_pmu *pmu)
 {
@@ -115,6 +125,8 @@ static int read_files(struct pcat_arena *arena, struct pcat_machine *machine,
 		pmu->mask = pmu[-1].mask;
 	else if (files[PCAT_FILE_CPUMASK])
 		err = read_cpu_list(arena, machine, pmu, PCAT_FILE_CPUMASK, &pmu->mask);
+	else if (pmu->maskless == PCAT_COUNTS_ITS_DEVICE)
+		err = mask_to_first_cpu(arena, machine, pmu);
 	else
 		pmu->mask = files[PCAT_FILE_CPUS] ? cpus : machine->online;
 	if (!err)
@@ -159,6 +171,7 @@ static int build_pmu(struct pcat_arena *arena, struct pcat_machine *machine, int
 		.name = facts->name,
 		.position = position,
 		.kind = kind_of(facts),
+		.maskless = pcat_classify_maskless(facts),
 		.type = PCAT_UNKNOWN,
 		.index = PCAT_UNKNOWN,
 		.named_socket = PCAT_UNKNOWN,
@@ -298,6 +311,21 @@ uint32_t pcat_machine_midr(const struct pcat_machine *machine, const struct pcat
 	const struct pcat_cpu *cpu = pcat_facts_find_cpu(machine->facts, first);
 
 	return cpu ? cpu->midr : 0;
+}
+
+bool pcat_pmu_has_mixed_cores(const struct pcat_machine *machine,
+			      const struct pcat_pmu *pmu)
+{
+	uint32_t first = pmu->kind == PCAT_PMU_CORE ? pcat_machine_midr(machine, pmu) : 0;
+
+	if (!first)
+		return false;
+	pcat_for_each(cpu, &machine->facts->cpus) {
+		if (cpu->midr && cpu->midr != first &&
+		    pcat_set_has(&pmu->cpus, cpu->place[PCAT_LEVEL_CPU]))
+			return true;
+	}
+	return false;
 }
 
 const char *pcat_machine_describe_cpu(struct pcat_arena *arena,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sysfs/machine/layout.h"
+#include "sysfs/machine/maskless.h"
 
 enum pcat_pmu_kind {
 	PCAT_PMU_CORE,
@@ -42,6 +43,7 @@ struct pcat_pmu {
 	int64_t root_complex;
 	const char *group_names[2]; /* select a part of the family */
 
+	enum pcat_maskless maskless;
 	struct pcat_set mask;	    /* where to open it, offline CPUs included */
 	struct pcat_set cpus;	    /* the online ones of those */
 	struct pcat_set associated; /* its domain, if sysfs says so */
@@ -75,6 +77,9 @@ const char *pcat_pmu_label(const struct pcat_pmu *pmu);
 /* The MIDR of the PMU's first online CPU, or of the machine's for NULL; 0 if unknown. */
 uint32_t pcat_machine_midr(const struct pcat_machine *machine,
 			   const struct pcat_pmu *pmu);
+/* Whether it is an Arm core PMU whose CPUs do not all have the same MIDR. */
+bool pcat_pmu_has_mixed_cores(const struct pcat_machine *machine,
+			      const struct pcat_pmu *pmu);
 /* The CPU id, or the distinct MIDRs; "" if unknown, and NULL without memory. */
 const char *pcat_machine_describe_cpu(struct pcat_arena *arena,
 				      const struct pcat_machine *machine);

@@ -260,6 +260,42 @@ static void a_node_without_cpus_moves_only_its_own_boxes(void **state)
 	assert_contains(handle_warnings(cat), "a sub-NUMA cluster has no online CPU");
 }
 
+static void a_device_without_a_mask_is_opened_once(void **state)
+{
+	struct pmucat *cat;
+
+	(void)state;
+	write_server();
+	write_box("tree", "amdgpu_df_0", 30, NULL);
+	cat = open_tree("");
+	assert_opens(cat, "amdgpu_df/reads/", "amdgpu_df_0 30 0x304 @0");
+	assert_string_equal(placed_opens(cat, "amdgpu_df/reads/", "5-6", NULL),
+			    "amdgpu_df_0 30 0x304 @0");
+	assert_string_equal(domain_of(cat, "amdgpu_df/reads/"), "host");
+	assert_contains(spec_warnings(cat, "amdgpu_df/reads/", NULL, NULL),
+			"opened on one CPU");
+	assert_contains(
+		run_ok("pmucat --sysroot tree encode --format perf amdgpu_df/reads/"),
+		",cpu=0/");
+}
+
+static void only_an_unknown_pmu_without_a_mask_is_in_doubt(void **state)
+{
+	struct pmucat *cat;
+
+	(void)state;
+	write_server();
+	write_box("tree", "novel", 30, NULL);
+	write_box("tree", "msr", 31, NULL);
+	cat = open_tree("");
+	assert_opens(cat, "novel/reads/,msr/reads/",
+		     "novel 30 0x304 @0-7; msr 31 0x304 @0-7");
+	assert_contains(spec_warnings(cat, "novel/reads/", NULL, NULL),
+			"cpu=N opens it once");
+	assert_string_equal(
+		spec_warnings(cat, "msr/reads/,cs,novel/reads,cpu=0/", NULL, NULL), "");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -283,6 +319,8 @@ int main(void)
 		HANDLE_TEST(sub_numa_clusters_move_the_masks),
 		HANDLE_TEST(a_box_stays_in_its_node_wherever_hotplug_left_the_mask),
 		HANDLE_TEST(a_node_without_cpus_moves_only_its_own_boxes),
+		HANDLE_TEST(a_device_without_a_mask_is_opened_once),
+		HANDLE_TEST(only_an_unknown_pmu_without_a_mask_is_in_doubt),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
