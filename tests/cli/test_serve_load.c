@@ -89,12 +89,12 @@ static void unread_replies_have_a_bounded_size(void **state)
 			    "200 200 200 200 200 200 200 200 503 ");
 }
 
-/* Each of the 250 words is found in each of 30,000 events. */
+/* Each of the 250 words is found in three texts of each of 60,000 events. */
 static void a_request_has_a_bounded_time(void **state)
 {
 	(void)state;
-	run_ok("jq -n '[range(30000) | {EventName: \"E\\(.)\", EventCode: \"1\","
-	       " BriefDescription: \"emu\"}]' >table.json");
+	run_ok("jq -n '[range(60000) | {EventName: \"EMU.\\(.)\", EventCode: \"1\","
+	       " BriefDescription: \"emu\", PublicDescription: \"an emu\"}]' >table.json");
 	run_ok("pmucat import --cpu GenuineIntel-6-8F table.json");
 	start_service("");
 	assert_contains(
