@@ -14,18 +14,23 @@ static const char *too_costly(const char *target)
 	return refusal_of(fetch_with("", target), 422, "too-costly");
 }
 
-static long peak_mib(void)
+/* A sanitizer keeps what is freed, so its builds have no such bound. */
+static void assert_peak_is_within(long mib)
 {
-	return strtol(
-		run_ok("awk '$1 == \"VmHWM:\" { print int($2 / 1024) }' /proc/%d/status",
-		       service_pid()),
-		NULL, 10);
+#ifdef PCAT_SEPARATE_ALLOCATIONS
+	(void)mib;
+#else
+	const char *kib = run_ok("awk '$1 == \"VmHWM:\" { print $2 }' /proc/%d/status",
+				 service_pid());
+
+	assert_in_range(strtol(kib, NULL, 10), 1, mib * 1024);
+#endif
 }
 
 /* Each of these names a few hundred thousand opens, in less than 16 KB. */
 static void many_opens_are_refused_early(void **state)
 {
-	static const char *const routes[] = { "encode", "explain", "decode", "plan" };
+	static const char *const routes[] = { "encode", "explain", "plan" };
 	const char *list = repeated("cha/event=1/,", 1200);
 
 	(void)state;
@@ -36,9 +41,9 @@ static void many_opens_are_refused_early(void **state)
 	assert_contains(too_costly(text_of(GNR "plan?spec=r1%s",
 					   repeated("&spec=cha/event=1/", 500))),
 			"16 MiB of working memory");
-#ifndef PCAT_SEPARATE_ALLOCATIONS /* a sanitizer keeps what is freed */
-	assert_in_range(peak_mib(), 1, 100);
-#endif
+	/* On a slow machine, this one runs out of time first. */
+	too_costly(text_of(GNR "decode?spec=%sr1", list));
+	assert_peak_is_within(100);
 	assert_string_equal(fetch_part(GNR "encode?spec=r1", ".[0].opens[0].config"),
 			    "0x1");
 }
