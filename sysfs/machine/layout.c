@@ -281,6 +281,12 @@ int pcat_layout_build(struct pcat_arena *arena, const struct pcat_folders *folde
 	pcat_for_each(file, &folders->files[PCAT_FOLDER_EVENTS]) {
 		if (add_event(arena, layout, file))
 			return -ENOMEM;
+		if (pcat_is_lost_property(&folders->files[PCAT_FOLDER_EVENTS], file) &&
+		    pcat_strings_add(
+			    arena, &layout->damage,
+			    "events/%s has no effect: it is no event, nor a property of one",
+			    file->name))
+			return -ENOMEM;
 	}
 	pcat_for_each(file, &folders->files[PCAT_FOLDER_CAPS]) {
 		if (!strcmp(file->text, PCAT_DAMAGED) &&

@@ -112,6 +112,7 @@ static int read_label(struct pcat_reader *reader, const struct pcat_yaml *const 
 
 	if (!err && name && !*name->text)
 		return pcat_reader_fail(reader, name, "the name is empty");
+	reader->may_be_snapshot = values[KEY_ORIGIN] && !reader->base;
 	if (!err && values[KEY_ORIGIN])
 		err = read_origin(reader, values[KEY_ORIGIN]);
 	if (!err && values[KEY_DAMAGED])

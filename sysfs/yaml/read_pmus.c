@@ -315,9 +315,11 @@ static int change_folders(struct pcat_reader *reader, const struct entry *entry,
 			return -ENOMEM;
 	}
 	*changed = folders;
-	return events ? check_properties(reader, events,
-					 &folders->files[PCAT_FOLDER_EVENTS])
-		      : 0;
+	/* Snapshots of 1.0 do not mark a stray file. The machine then warns of it. */
+	return events && !reader->may_be_snapshot
+		       ? check_properties(reader, events,
+					  &folders->files[PCAT_FOLDER_EVENTS])
+		       : 0;
 }
 
 static size_t size_of_folders(const struct pcat_folders *folders)

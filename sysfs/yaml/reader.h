@@ -26,6 +26,7 @@ struct pcat_reader {
 	PCAT_VECTOR(struct pcat_pending_pmu *) pmus;
 	struct pcat_map pmus_by_name;
 	const struct pcat_yaml *cpus; /* a null if the file leaves it out */
+	bool may_be_snapshot;	      /* it states its origin and extends nothing */
 	bool has_new_cpus;	      /* in place of the base machine's */
 	struct pcat_set gone_offline; /* CPUs of the base machine */
 	size_t size;		      /* so far, with patterns expanded */

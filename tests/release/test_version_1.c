@@ -115,6 +115,19 @@ static void the_catalog_takes_changes(void **state)
 		       "STALLS.LONG");
 }
 
+static void a_snapshot_with_a_stray_scale_opens_with_a_warning(void **state)
+{
+	struct outcome outcome;
+
+	(void)state;
+	write_file("m.yaml",
+		   "version: 1\nname: m\norigin: modelled\npmus:\n"
+		   "- {name: a, type: 9, events: {rd: config=1, gone.scale: 0.5}}\n");
+	outcome = run_pmucat("--sysroot m.yaml encode rd");
+	assert_int_equal(outcome.status, 0);
+	assert_contains(outcome.err, "a/events/gone.scale has no effect");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -122,6 +135,7 @@ int main(void)
 		HANDLE_TEST(the_catalog_is_read),
 		HANDLE_TEST(a_read_only_catalog_is_read_whole_and_stays_as_it_is),
 		HANDLE_TEST(the_catalog_takes_changes),
+		HANDLE_TEST(a_snapshot_with_a_stray_scale_opens_with_a_warning),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

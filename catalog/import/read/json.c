@@ -46,11 +46,25 @@ static size_t feed_parser(void *piece, size_t room, void *data)
 	return length;
 }
 
+/* Returns -ENOMEM if any allocation may have failed. *root is NULL for bad text. */
+static int run_parser(const char *text, json_t **root, json_error_t *error)
+{
+	struct feeder feeder = { .rest = text };
+
+	errno = 0;
+	*root = json_load_callback(feed_parser, &feeder, JSON_REJECT_DUPLICATES, error);
+	if (!feeder.lacked_memory && errno != ENOMEM)
+		return 0;
+	json_decref(*root);
+	*root = NULL;
+	return -ENOMEM;
+}
+
 int pcat_json_parse(struct pcat_import *import, const char *path,
 		    struct pcat_buffer *text, struct pcat_json *file)
 {
-	struct feeder feeder = { .rest = text->bytes };
 	json_error_t error;
+	int err;
 
 	*file = (struct pcat_json){ .import = import, .path = path, .text = *text };
 	*text = (struct pcat_buffer){ 0 };
@@ -58,13 +72,13 @@ int pcat_json_parse(struct pcat_import *import, const char *path,
 		return pcat_fail(import->diag, -EFBIG,
 				 "%s: more than the limit of %d values", path,
 				 PCAT_MAX_JSON_VALUES);
-	errno = 0;
-	file->root =
-		json_load_callback(feed_parser, &feeder, JSON_REJECT_DUPLICATES, &error);
-	if (feeder.lacked_memory || errno == ENOMEM)
-		return -ENOMEM;
-	if (file->root)
-		return 0;
+	err = run_parser(file->text.bytes, &file->root, &error);
+	/* A malloc() that works leaves ENOMEM too, where brk() fails and mmap() does not.
+	 */
+	if (err)
+		err = run_parser(file->text.bytes, &file->root, &error);
+	if (err || file->root)
+		return err;
 	if (json_error_code(&error) == json_error_out_of_memory || error.line < 1)
 		return -ENOMEM;
 	return pcat_fail(import->diag, -EINVAL, "%s:%d: not valid JSON: %s", path,
