@@ -19,6 +19,11 @@ struct option_set {
 	size_t count;
 };
 
+static bool has_optional_value(const struct command_option *option)
+{
+	return option->value && *option->value == '[';
+}
+
 static void add_options(struct option_set *set, const struct command_option *options)
 {
 	for (; options && options->name && set->count < MOST_OPTIONS; options++) {
@@ -31,6 +36,8 @@ static void add_options(struct option_set *set, const struct command_option *opt
 			.val = options->letter ? options->letter
 					       : FIRST_LONG_CODE + (int)set->count,
 		};
+		if (has_optional_value(options))
+			set->longs[set->count].has_arg = optional_argument;
 		set->count++;
 		letters[0] = options->letter;
 		letters[1] = options->letter && options->value ? ':' : '\0';
@@ -162,7 +169,7 @@ static void print_options(const char *heading, const struct command_option *opti
 		int width = options->letter ? printf("  -%c, ", options->letter)
 					    : printf("      ");
 
-		width += printf("--%s %s", options->name,
+		width += printf("--%s%s%s", options->name, has_optional_value(options) ? "" : " ",
 				options->value ? options->value : "");
 		printf("%*s %s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 0, "",
 		       options->help);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/options.h"
+#include "base/text.h"
 #include "catalog/encode/placement.h"
 #include "catalog/handle/view.h"
 #include "catalog/plan/plan.h"
@@ -50,6 +51,8 @@ static int check_options(struct pcat_diag *diag,
 		return pcat_fail(
 			diag, -EINVAL,
 			"cpus and scope need PMUCAT_TARGET_CPUS or PMUCAT_TARGET_CGROUP");
+	if (options->constants && *options->constants && !options->metrics)
+		return pcat_fail(diag, -EINVAL, "constants need metrics");
 	if (options->cgroup && target != PMUCAT_TARGET_CGROUP)
 		return pcat_fail(diag, -EINVAL, "a cgroup needs PMUCAT_TARGET_CGROUP");
 	if (target == PMUCAT_TARGET_CGROUP && !(options->cgroup && *options->cgroup))
@@ -96,6 +99,29 @@ static int find_topology(struct pcat_opener *opener)
 				     &opener->nodes);
 }
 
+/* A hybrid's metric is for one kind of core, so its events are meant to miss the rest. */
+static bool is_expected_of_metric(const struct pcat_opener *opener, const char *warning)
+{
+	pcat_for_each(config, &opener->configs->list) {
+		const char *rest = pcat_after_prefix(warning, config->spec);
+
+		if (rest && pcat_has_suffix(rest, "another kind of core"))
+			return pcat_is_for_metric(opener->counters, config->spec_position);
+	}
+	return false;
+}
+
+static int take_warnings(const struct pcat_opener *opener)
+{
+	struct pmucat_counters *counters = opener->counters;
+
+	pcat_for_each(warning, &opener->configs->warnings)
+		if (!is_expected_of_metric(opener, *warning) &&
+		    pcat_strings_add(&counters->arena, &counters->warnings, "%s", *warning))
+			return -ENOMEM;
+	return 0;
+}
+
 /* All that comes before the first open. */
 static int prepare(struct pcat_opener *opener, const char *const *specs)
 {
@@ -115,16 +141,18 @@ static int prepare(struct pcat_opener *opener, const char *const *specs)
 	err = pcat_need_view(opener->cat);
 	if (!err)
 		err = find_topology(opener);
+	if (!err && opener->options.metrics)
+		err = pcat_add_metric_specs(opener, &specs);
 	if (!err)
 		err = pcat_encode_available(opener->cat, specs, &placement,
 					    &opener->configs);
 	if (err)
 		return err;
-	pcat_for_each(warning, &opener->configs->warnings)
-		if (pcat_strings_add(&counters->arena, &counters->warnings, "%s",
-				     *warning))
-			return -ENOMEM;
 	err = pcat_add_totals(opener);
+	if (!err && counters->metrics)
+		pcat_find_metric_totals(counters);
+	if (!err)
+		err = take_warnings(opener);
 	return err ? err : pcat_add_groups(opener);
 }
 
@@ -259,10 +287,12 @@ int pcat_counters_open(const struct pcat_system *system, struct pmucat *cat,
 
 	if (!err)
 		err = check_options(&cat->diag, &opener.options);
-	if (!err && !specs)
+	if (!err && !specs && !opener.options.metrics) {
 		err = choose_default_set(system, cat, default_specs);
+		specs = default_specs;
+	}
 	if (!err)
-		err = prepare(&opener, specs ? specs : default_specs);
+		err = prepare(&opener, specs);
 	/* CPU events start last and stop first, so that they leave the other work out. */
 	if (!err)
 		err = pcat_open_gpus(&opener);

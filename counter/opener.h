@@ -95,6 +95,15 @@ int pcat_add_totals(struct pcat_opener *opener);
 int pcat_place_slot(const struct pcat_opener *opener, const struct pcat_pmu *pmu, int cpu,
 		    struct pcat_slot *slot);
 
+/* metrics.c */
+
+/* Replaces the specs, which may be NULL, by those and then the ones that the metrics need. */
+int pcat_add_metric_specs(struct pcat_opener *opener, const char *const **specs);
+/* Call it once those specs have their totals. */
+void pcat_find_metric_totals(struct pmucat_counters *counters);
+/* Whether that event was added for a metric. */
+bool pcat_is_for_metric(const struct pmucat_counters *counters, size_t spec_position);
+
 /* cpu_time.c */
 
 /* Gives the total of user_time or system_time its slots. */

@@ -955,6 +955,12 @@ struct pmucat_counter_options {
 	struct pmucat_simulation *simulation;
 	/* Any of enum pmucat_counter_flag. */
 	uint64_t flags;
+	/*
+	 * Names and constants as for pmucat_select_metrics(), each ending in NULL. The
+	 * metrics' events follow those of the specs, and NULL specs then stand for none.
+	 */
+	const char *const *metrics;
+	const char *const *constants;
 };
 
 /*
@@ -1081,6 +1087,18 @@ const struct pmucat_count *pmucat_count_get_part(const struct pmucat_count *coun
 int64_t pmucat_count_get_part_number(const struct pmucat_count *count);
 /* The PMU's name, for a part of PMUCAT_PER_PMU. Since 1.1. */
 const char *pmucat_count_get_part_pmu(const struct pmucat_count *count);
+
+/*
+ * The values of the counters' metrics for what was last read: for the totals, or for each
+ * part with that part's own constants. A metric that no part can give has one value, for
+ * the totals. They fail with -EINVAL for counters without metrics. Since 1.1.
+ */
+struct pmucat_values;
+int pmucat_counters_evaluate(const struct pmucat_counters *counters,
+			     struct pmucat_values **values);
+int pmucat_counters_evaluate_parts(const struct pmucat_counters *counters,
+				   enum pmucat_breakdown breakdown,
+				   struct pmucat_values **values);
 
 /*
  * Opens the spec's events on the host and closes them again, to learn whether the kernel

@@ -16,7 +16,7 @@ enum status {
 struct command_option {
 	const char *name;
 	char letter;	   /* 0 for none */
-	const char *value; /* what the help calls it; NULL for a flag */
+	const char *value; /* as the help names it: "[=N]" if optional; NULL for a flag */
 	const char *help;
 };
 

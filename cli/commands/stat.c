@@ -5,7 +5,9 @@
 
 #include "cli/commands/stat_output.h"
 #include "cli/commands/stat_request.h"
+#include "cli/commands/stat_topdown.h"
 #include "cli/commands/workload.h"
+#include "cli/metric_options.h"
 #include "cli/session.h"
 #include "cli/text/output.h"
 
@@ -28,6 +30,35 @@ static void raise_descriptor_limit(void)
 	setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+/* The names of -M, and then those of the top-down tree. */
+static int open_with_metrics(struct job *job, struct pmucat *cat, const char **specs)
+{
+	struct pmucat_counter_options options = job->request.options;
+	struct report *report = &job->request.report;
+	const char **constants = option_values(job->call, "set");
+	const char **names = option_values(job->call, "metric");
+	json_t *tree = new_array();
+	size_t count = 0;
+	int status = report->topdown_level
+			     ? choose_topdown_metrics(cat, constants, report, tree)
+			     : STATUS_YES;
+
+	while (names[count])
+		count++;
+	names = must(reallocarray(names, count + json_array_size(tree) + 1, sizeof(*names)));
+	for (size_t i = 0; i <= json_array_size(tree); i++)
+		names[count + i] = json_string_value(json_array_get(tree, i));
+	options.metrics = *names ? names : NULL;
+	options.constants = constants;
+	if (!status &&
+	    pmucat_counters_open(cat, *specs ? specs : NULL, &options, &job->counters))
+		status = report_failure(cat);
+	json_decref(tree);
+	free(names);
+	free(constants);
+	return status;
+}
+
 /* The handle is closed again, so that the command finds the catalog unlocked. */
 static int open_counters(struct job *job)
 {
@@ -45,9 +76,8 @@ static int open_counters(struct job *job)
 		status = report_failure(cat);
 	if (!status && has_option(job->call, "per-core"))
 		status = check_per_core(job->call, cat, specs);
-	if (!status &&
-	    pmucat_counters_open(cat, *specs ? specs : NULL, options, &job->counters))
-		status = report_failure(cat);
+	if (!status)
+		status = open_with_metrics(job, cat, specs);
 	free(specs);
 	return status;
 }
@@ -196,6 +226,9 @@ static int run(const struct invocation *call)
 
 static const struct command_option options[] = {
 	{ "event", 'e', "SPECS", "count these events, not the default set; repeats" },
+	METRICS_OPTION,
+	SET_OPTION,
+	{ "topdown", 0, "[=LEVEL]", "draw the top-down tree, to level 1 or to LEVEL" },
 	{ "all-cpus", 'a', NULL, "count everything on every CPU" },
 	{ "cpus", 'C', "LIST", "count everything on these CPUs, such as 0-3,8" },
 	{ "scope", 0, "SCOPE", "count everything in socket:N, die:N or node:N" },

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "cli/records/metrics.h"
+
 const struct breakdown breakdowns[] = {
 	{ "per-cpu", "cpu", "CPU", PMUCAT_PER_CPU, true },
 	{ "per-socket", "socket", "SOCKET", PMUCAT_PER_SOCKET, true },
@@ -84,7 +86,7 @@ static json_t *count_record(const struct report *report, const struct round *rou
 	if (report->has_intervals)
 		put(record, "time", must(json_real(round->seconds)));
 	put_string(record, "event", pmucat_count_get_name(row.count));
-	if (row.is_part)
+	if (report->breakdown && row.is_part)
 		put_part(record, report->breakdown, row.count);
 	put_string(record, "status", statuses[pmucat_count_get_status(row.count)]);
 	put_numbers(record, row.count);
@@ -97,6 +99,19 @@ static json_t *count_record(const struct report *report, const struct round *rou
 	put_bool_if_set(record, "simulated",
 			pmucat_counters_are_simulated(round->counters));
 	put_string_if_set(record, "reason", pmucat_count_get_problem(row.count));
+	return record;
+}
+
+static json_t *counted_value_record(const struct report *report, const struct round *round,
+				    const struct pmucat_value *value)
+{
+	json_t *record = new_object();
+
+	if (report->has_intervals)
+		put(record, "time", must(json_real(round->seconds)));
+	if (json_object_update_new(record, value_record(value)))
+		must(NULL);
+	put_bool_if_set(record, "simulated", pmucat_counters_are_simulated(round->counters));
 	return record;
 }
 
@@ -132,6 +147,9 @@ static void print_records(struct report *report, const struct round *round)
 
 	for (size_t i = 0; i < round->row_count; i++)
 		append(records, count_record(report, round, round->rows[i]));
+	for (size_t i = 0; round->values && pmucat_values_get(round->values, i); i++)
+		append(records,
+		       counted_value_record(report, round, pmucat_values_get(round->values, i)));
 	if (report->format != REPORT_PROMETHEUS)
 		put_new_warnings(report, round->counters, json_array_get(records, 0));
 	if (report->format == REPORT_JSON) {
@@ -153,11 +171,17 @@ void print_report(struct report *report, const struct pmucat_counters *counters,
 	struct round round = { .counters = counters, .seconds = seconds, .file = file };
 
 	list_rows(report->breakdown, &round);
+	if (report->has_metrics &&
+	    (report->breakdown ? pmucat_counters_evaluate_parts(
+					 counters, report->breakdown->kind, &round.values)
+			       : pmucat_counters_evaluate(counters, &round.values)))
+		must(NULL);
 	if (report->format == REPORT_TEXT)
 		print_text_round(report, &round);
 	else
 		print_records(report, &round);
 	report->rounds++;
+	pmucat_values_free(round.values);
 	free(round.rows);
 }
 

@@ -32,6 +32,10 @@ struct report {
 	bool is_human;
 	bool has_intervals;
 	const struct breakdown *breakdown; /* or NULL */
+	bool has_metrics;
+	bool has_only_topdown; /* the text then leaves the events out */
+	unsigned int topdown_level; /* or 0 */
+	const char *topdown_source;
 
 	/* What has been printed. */
 	size_t rounds;
@@ -51,6 +55,7 @@ struct round {
 	const struct pmucat_counters *counters;
 	struct row *rows;
 	size_t row_count;
+	struct pmucat_values *values; /* NULL without metrics */
 	double seconds; /* since the start */
 	FILE *file;
 };
@@ -61,9 +66,15 @@ void print_report(struct report *report, const struct pmucat_counters *counters,
 void release_report(struct report *report);
 
 void print_text_round(struct report *report, const struct round *round);
+#define NOTE_SIZE 96
+/* Fills the note, of NOTE_SIZE bytes, with what a table says beside the value. */
+const char *note_of_value(const struct round *round, const struct pmucat_value *value,
+			  char *note);
+/* Whether the values of one metric are for several PMUs, which a table must then name. */
+bool has_values_for_several_pmus(const struct round *round);
 /* Each reason and warning once, when it first arises. */
 void print_new_remarks(struct report *report, const struct round *round, FILE *file);
-/* The records are those of the JSON format: one for each row, in order. */
+/* The records are those of the JSON format: one for each row, then each value. */
 void print_csv_round(const struct report *report, const struct round *round,
 		     const json_t *records);
 void print_prometheus_round(struct report *report, const struct round *round,

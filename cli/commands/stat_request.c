@@ -140,6 +140,22 @@ static int read_format(const struct invocation *call, enum report_format *format
 			   name);
 }
 
+static int read_metric_options(const struct invocation *call, struct report *report)
+{
+	const char *level = option_value(call, "topdown");
+	bool has_topdown = has_option(call, "topdown");
+
+	if (level && (*level < '1' || *level > '9' || level[1]))
+		return usage_error(call, "--topdown needs a level from 1 to 9, not '%s'", level);
+	report->topdown_level = level ? (unsigned int)(*level - '0') : has_topdown;
+	report->has_metrics = has_topdown || has_option(call, "metric");
+	report->has_only_topdown =
+		has_topdown && !has_option(call, "metric") && !has_option(call, "event");
+	if (has_option(call, "set") && !report->has_metrics)
+		return usage_error(call, "--set needs metrics, from -M or --topdown");
+	return STATUS_YES;
+}
+
 int read_stat_request(const struct invocation *call, struct stat_request *request)
 {
 	int status = check_simulation(call);
@@ -152,6 +168,8 @@ int read_stat_request(const struct invocation *call, struct stat_request *reques
 		status = read_breakdown(call, request);
 	if (!status)
 		status = read_format(call, &request->report.format);
+	if (!status)
+		status = read_metric_options(call, &request->report);
 	request->report.is_human = has_option(call, "human");
 	request->report.has_intervals = request->interval_ns;
 	return status;

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/commands/stat_report.h"
+#include "cli/commands/stat_topdown.h"
+#include "cli/text/metrics.h"
 #include "cli/text/output.h"
 #include "cli/text/table.h"
 
@@ -87,22 +88,33 @@ static void set_part_number(struct table *table, int64_t number)
 }
 
 /* The remark may be NULL. coverage is the fraction of the time with a counter. */
-static void set_note(const struct round *round, struct table *table, const char *remark,
-		     double coverage)
+static const char *format_note(const struct round *round, const char *remark,
+			       double coverage, char *note)
 {
 	char share[48];
-	const char *notes[3] = { "", "", "" };
+	const char *parts[3] = { "", "", "" };
 	size_t count = 0;
 
 	snprintf(share, sizeof(share), "counted %.2f%% of the time", 100 * coverage);
 	if (pmucat_counters_are_simulated(round->counters))
-		notes[count++] = "simulated";
+		parts[count++] = "simulated";
 	if (remark)
-		notes[count++] = remark;
+		parts[count++] = remark;
 	if (coverage < 0.99995)
-		notes[count++] = share;
-	table_set(table, NOTE, "%s%s%s%s%s", notes[0], count > 1 ? "; " : "", notes[1],
-		  count > 2 ? "; " : "", notes[2]);
+		parts[count++] = share;
+	snprintf(note, NOTE_SIZE, "%s%s%s%s%s", parts[0], count > 1 ? "; " : "", parts[1],
+		 count > 2 ? "; " : "", parts[2]);
+	return note;
+}
+
+const char *note_of_value(const struct round *round, const struct pmucat_value *value,
+			  char *note)
+{
+	bool passes = pmucat_value_get_threshold(value) == PMUCAT_THRESHOLD_PASSED;
+
+	return format_note(round, passes ? "past its threshold" : NULL,
+			   *pmucat_value_get_reason(value) ? 1 : pmucat_value_get_coverage(value),
+			   note);
 }
 
 static void add_count(const struct report *report, const struct round *round,
@@ -112,6 +124,7 @@ static void add_count(const struct report *report, const struct round *round,
 	bool is_user_only = pmucat_count_is_user_only(count);
 	bool is_host_only = pmucat_count_is_host_only(count);
 	char *value = format_value(report, count);
+	char note[NOTE_SIZE];
 	uint64_t estimate;
 	int err = pmucat_count_get_estimate(count, &estimate);
 
@@ -125,11 +138,56 @@ static void add_count(const struct report *report, const struct round *round,
 	table_set(table, NAME, "%s%s%s%s", pmucat_count_get_name(count),
 		  is_user_only || is_host_only ? ":" : "", is_user_only ? "u" : "",
 		  is_host_only ? "H" : "");
-	set_note(round, table, err == -EOVERFLOW ? "passes 64 bits" : NULL,
+	format_note(round, err == -EOVERFLOW ? "passes 64 bits" : NULL,
 		 err == -ENODATA ? 1
 				 : (double)pmucat_count_get_running(count) /
-					   (double)pmucat_count_get_enabled(count));
+					   (double)pmucat_count_get_enabled(count), note);
+	table_set(table, NOTE, "%s", note);
 	free(value);
+}
+
+static const char *name_of(const struct pmucat_value *value)
+{
+	return pmucat_metric_get_name(pmucat_value_get_metric(value));
+}
+
+bool has_values_for_several_pmus(const struct round *round)
+{
+	const struct pmucat_value *value;
+	json_t *pmus = new_object(); /* the last one of each metric */
+	bool has_several = false;
+
+	for (size_t i = 0; !has_several && (value = pmucat_values_get(round->values, i)); i++) {
+		has_several = json_object_get(pmus, name_of(value)) &&
+			      strcmp(text_at(pmus, name_of(value)), pmucat_value_get_pmu(value));
+		put_string(pmus, name_of(value), pmucat_value_get_pmu(value));
+	}
+	json_decref(pmus);
+	return has_several;
+}
+
+static void add_value(const struct report *report, const struct round *round,
+		      struct table *table, const struct pmucat_value *value, bool names_pmu)
+{
+	bool is_per_pmu = report->breakdown && report->breakdown->kind == PMUCAT_PER_PMU;
+	const char *pmu = pmucat_value_get_pmu(value);
+	double number = pmucat_value_get_number(value);
+	char *text = report->is_human && number >= 1000 ? format_human(number)
+							: format_metric_number(number);
+	char note[NOTE_SIZE];
+	int64_t part;
+
+	start_row(report, round, table);
+	if (is_per_pmu)
+		table_set(table, PART, "%s", pmu);
+	else if (pmucat_value_get_part(value, &part))
+		set_part_number(table, part);
+	table_set(table, VALUE, "%s", text);
+	table_set(table, UNIT, "%s", pmucat_metric_get_unit(pmucat_value_get_metric(value)));
+	table_set(table, NAME, names_pmu && *pmu && !is_per_pmu ? "%s [%s]" : "%s",
+		  name_of(value), pmu);
+	table_set(table, NOTE, "%s", note_of_value(round, value, note));
+	free(text);
 }
 
 /* Returns whether it is news. */
@@ -170,6 +228,19 @@ static void print_warning(FILE *file, const char *warning)
 	fputc('\n', file);
 }
 
+static void print_remarks_of_value(struct report *report, const struct pmucat_value *value,
+				   FILE *file)
+{
+	const char *warning = pmucat_value_get_warning(value);
+	const char *reason = pmucat_value_get_reason(value);
+	char *text = *reason ? format_text("%s has no value: %s", name_of(value), reason)
+			     : format_text("%s: %s", name_of(value), warning);
+
+	if ((*reason || *warning) && note_problem(report, text))
+		print_warning(file, text);
+	free(text);
+}
+
 void print_new_remarks(struct report *report, const struct round *round, FILE *file)
 {
 	for (size_t i = 0; i < round->row_count; i++) {
@@ -178,24 +249,56 @@ void print_new_remarks(struct report *report, const struct round *round, FILE *f
 		if (note_problem(report, problem))
 			print_problem(file, round, problem);
 	}
+	for (size_t i = 0; round->values && pmucat_values_get(round->values, i); i++)
+		print_remarks_of_value(report, pmucat_values_get(round->values, i), file);
 	while (pmucat_counters_get_warning(round->counters, report->warnings))
 		print_warning(file, pmucat_counters_get_warning(round->counters,
 								report->warnings++));
 }
 
-void print_text_round(struct report *report, const struct round *round)
+static void print_counts(const struct report *report, const struct round *round)
 {
 	struct column columns[COLUMN_COUNT];
 	struct table *table = new_table(report, "EVENT", columns);
 
-	if (report->rounds)
-		fputc('\n', round->file);
 	for (size_t i = 0; i < round->row_count; i++)
 		add_count(report, round, table, round->rows[i]);
 	table_finish(table, round->file);
+}
+
+static void print_metric_values(const struct report *report, const struct round *round)
+{
+	struct column columns[COLUMN_COUNT];
+	struct table *table = new_table(report, "METRIC", columns);
+	bool names_pmus = has_values_for_several_pmus(round);
+	const struct pmucat_value *value;
+	bool has_rows = false;
+
+	for (size_t i = 0; (value = pmucat_values_get(round->values, i)); i++) {
+		if (is_in_topdown_tree(report, value))
+			continue;
+		add_value(report, round, table, value, names_pmus);
+		has_rows = true;
+	}
+	if (has_rows)
+		fputc('\n', round->file);
+	table_finish(table, round->file);
+}
+
+void print_text_round(struct report *report, const struct round *round)
+{
+	if (report->rounds)
+		fputc('\n', round->file);
+	if (!report->has_only_topdown)
+		print_counts(report, round);
+	if (round->values)
+		print_metric_values(report, round);
+	if (report->topdown_level && !report->has_only_topdown)
+		fputc('\n', round->file);
+	if (report->topdown_level)
+		print_topdown_trees(report, round);
 	if (!report->has_intervals)
 		fprintf(round->file, "\n%.6f %sseconds elapsed\n", round->seconds,
-			pmucat_counters_are_simulated(round->counters) ? "simulated "
-								       : "");
+			pmucat_counters_are_simulated(round->counters) ? "simulated " : "");
 	print_new_remarks(report, round, round->file);
 }

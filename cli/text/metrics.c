@@ -125,16 +125,13 @@ enum {
 };
 
 /* Large values are whole, and others have about four digits. */
-static void set_number(struct table *table, double number)
+char *format_metric_number(double number)
 {
 	double size = number < 0 ? -number : number;
 
 	if (isnan(number))
-		table_set(table, VALUE, "no value");
-	else if (size >= 1000 && size < 1e18)
-		table_set(table, VALUE, "%.0f", number);
-	else
-		table_set(table, VALUE, "%.4g", number);
+		return format_text("no value");
+	return format_text(size >= 1000 && size < 1e18 ? "%.0f" : "%.4g", number);
 }
 
 static void set_note(struct table *table, const struct pmucat_value *value)
@@ -169,6 +166,7 @@ void print_values(FILE *file, const struct pmucat_values *values)
 		const struct pmucat_metric *metric = pmucat_value_get_metric(value);
 		int64_t number;
 		const char *part = pmucat_value_get_part(value, &number);
+		char *text = format_metric_number(pmucat_value_get_number(value));
 
 		table_add_row(table);
 		if (!isnan(pmucat_value_get_time(value)))
@@ -177,7 +175,8 @@ void print_values(FILE *file, const struct pmucat_values *values)
 			table_set(table, PLACE, "%s %" PRId64, part, number);
 		else
 			table_set(table, PLACE, "%s", pmucat_value_get_place(value));
-		set_number(table, pmucat_value_get_number(value));
+		table_set(table, VALUE, "%s", text);
+		free(text);
 		table_set(table, UNIT, "%s", pmucat_metric_get_unit(metric));
 		table_set(table, METRIC, "%s", pmucat_metric_get_name(metric));
 		table_set(table, PMU, "%s", pmucat_value_get_pmu(value));

@@ -4,6 +4,7 @@
  * else.
  */
 #include <fcntl.h>
+#include <jansson.h>
 #include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>
@@ -95,6 +96,28 @@ static void reads_in_user_space_count_a_loop(void **state)
 	assert_near(estimate_of(counters, 0), 10000000, 10000);
 	assert_int_equal(pmucat_counters_close(NULL, counters), 0);
 	assert_int_equal(pmucat_counters_close(NULL, witness), 0);
+}
+
+static void ipc_is_the_ratio_of_its_own_two_counts(void **state)
+{
+	json_t *records = json_loads(
+		run_ok("pmucat stat -j -o - -M cpu.ipc -- sh -c 'seq 10000 >/dev/null'"), 0, NULL);
+	double cycles = 0;
+	double instructions = 0;
+	double ipc = 0;
+	const char *names[2] = { "", "" };
+
+	(void)state;
+	assert_int_equal(json_unpack(records, "[{s:s, s:F}, {s:s, s:F}, {s:F}!]", "event",
+				     &names[0], "value", &instructions, "event", &names[1],
+				     "value", &cycles, "value", &ipc),
+			 0);
+	print_message("%.0f instructions, %.0f cycles, IPC %.9f\n", instructions, cycles, ipc);
+	assert_contains(names[0], "inst");
+	assert_contains(names[1], "cycles");
+	assert_true(instructions > 100000);
+	assert_float_equal(ipc, instructions / cycles, 1e-9);
+	json_decref(records);
 }
 
 static void check_twelve_events(const char *spec)
@@ -329,6 +352,7 @@ int main(void)
 	const struct CMUnitTest exact[] = {
 		SCRATCH_TEST(a_loop_gives_its_instruction_count),
 		SCRATCH_TEST(reads_in_user_space_count_a_loop),
+		SCRATCH_TEST(ipc_is_the_ratio_of_its_own_two_counts),
 		SCRATCH_TEST(twelve_events_share_six_counters),
 		SCRATCH_TEST(a_region_shorter_than_a_turn_is_not_a_zero),
 		SCRATCH_TEST(a_group_that_never_runs_is_split),
