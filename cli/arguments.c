@@ -169,7 +169,8 @@ static void print_options(const char *heading, const struct command_option *opti
 		int width = options->letter ? printf("  -%c, ", options->letter)
 					    : printf("      ");
 
-		width += printf("--%s%s%s", options->name, has_optional_value(options) ? "" : " ",
+		width += printf("--%s%s%s", options->name,
+				has_optional_value(options) ? "" : " ",
 				options->value ? options->value : "");
 		printf("%*s %s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 0, "",
 		       options->help);

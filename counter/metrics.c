@@ -14,7 +14,8 @@ struct pcat_counted_metrics {
 	struct pcat_positions offsets;
 	size_t clock_offsets[PCAT_CLOCK_COUNT];
 	size_t event_count;
-	size_t first_position; /* the spec position that follows the caller's own events */
+	size_t first_position; /* the spec position that follows the caller's own events
+				*/
 };
 
 /* Values that lack a count for this reason are left out. */
@@ -52,8 +53,10 @@ static int select_metrics(struct pcat_opener *opener, struct pmucat_metrics **me
 	struct pcat_arena *scratch = &opener->scratch;
 	struct pcat_strings constants = { 0 };
 
-	if ((!pcat_counts_on_cpus(opener) && pcat_append(scratch, &constants, "target_cpu=0")) ||
-	    (!counts_whole_cores(opener) && pcat_append(scratch, &constants, "core_wide=0")) ||
+	if ((!pcat_counts_on_cpus(opener) &&
+	     pcat_append(scratch, &constants, "target_cpu=0")) ||
+	    (!counts_whole_cores(opener) &&
+	     pcat_append(scratch, &constants, "core_wide=0")) ||
 	    add_all(scratch, &constants, opener->options.constants) ||
 	    pcat_append(scratch, &constants, NULL))
 		return -ENOMEM;
@@ -91,11 +94,13 @@ static int add_scheduled_spec(struct pcat_opener *opener,
 	return err || !is_placed ? err : pcat_append(&opener->scratch, specs, spec);
 }
 
-static int add_clock_specs(struct pcat_opener *opener, struct pcat_counted_metrics *counted,
+static int add_clock_specs(struct pcat_opener *opener,
+			   struct pcat_counted_metrics *counted,
 			   struct pcat_strings *specs)
 {
 	/* Counters need an event, even for a metric that is a constant. */
-	bool is_needed[PCAT_CLOCK_COUNT] = { [PCAT_DURATION_TIME] = !counted->event_count };
+	bool is_needed[PCAT_CLOCK_COUNT] = { [PCAT_DURATION_TIME] =
+						     !counted->event_count };
 
 	pcat_for_each(metric, &counted->list->list)
 		pcat_for_each(input, &metric->value.inputs)
@@ -117,8 +122,9 @@ static int take_warnings(struct pmucat_counters *counters,
 {
 	pcat_for_each(metric, &metrics->list)
 		pcat_for_each(warning, &metric->warnings)
-			if (!pcat_equal(*warning, metric->flaw) && pcat_strings_add(&counters->arena, &counters->warnings, "%s: %s",
-					     metric->name, *warning))
+			if (!pcat_equal(*warning, metric->flaw) &&
+			    pcat_strings_add(&counters->arena, &counters->warnings,
+					     "%s: %s", metric->name, *warning))
 				return -ENOMEM;
 	return 0;
 }
@@ -135,7 +141,8 @@ int pcat_add_metric_specs(struct pcat_opener *opener, const char *const **specs)
 {
 	PCAT_SCOPED_METRICS struct pmucat_metrics *metrics = NULL;
 	struct pcat_arena *arena = &opener->counters->arena;
-	struct pcat_counted_metrics *counted = pcat_new(arena, struct pcat_counted_metrics);
+	struct pcat_counted_metrics *counted =
+		pcat_new(arena, struct pcat_counted_metrics);
 	struct pcat_strings all = { 0 };
 	int err = counted ? select_metrics(opener, &metrics) : -ENOMEM;
 
@@ -144,15 +151,16 @@ int pcat_add_metric_specs(struct pcat_opener *opener, const char *const **specs)
 	if (!err)
 		err = pcat_metrics_lend(metrics, arena);
 	if (!err)
-		err = pcat_schedule_metrics(opener->cat, arena, metrics, &counted->schedule);
+		err = pcat_schedule_metrics(opener->cat, arena, metrics,
+					    &counted->schedule);
 	if (err)
 		return err;
 	counted->list = metrics;
 	opener->counters->metrics = counted;
 	err = add_all(&opener->scratch, &all, *specs);
 	for (size_t i = 0; !err && i < counted->schedule.specs.count; i++)
-		err = add_scheduled_spec(opener, counted, counted->schedule.specs.items[i],
-					 &all);
+		err = add_scheduled_spec(opener, counted,
+					 counted->schedule.specs.items[i], &all);
 	if (!err)
 		err = add_clock_specs(opener, counted, &all);
 	if (!err)
@@ -163,7 +171,8 @@ int pcat_add_metric_specs(struct pcat_opener *opener, const char *const **specs)
 
 void pcat_find_metric_totals(struct pmucat_counters *counters)
 {
-	const struct pmucat_count *last = counters->totals.items[counters->totals.count - 1];
+	const struct pmucat_count *last =
+		counters->totals.items[counters->totals.count - 1];
 
 	counters->metrics->first_position =
 		last->info->spec_position + 1 - counters->metrics->event_count;
@@ -213,7 +222,8 @@ static int add_to_reading(struct pcat_arena *arena, const struct pmucat_count *c
 		*reading = (struct pcat_metric_reading){ .coverage = 1 };
 	if (*problem) {
 		reading->count = NAN;
-		reading->problem = pcat_format(arena, "%s: %s", count->info->name, problem);
+		reading->problem =
+			pcat_format(arena, "%s: %s", count->info->name, problem);
 		return reading->problem ? 0 : -ENOMEM;
 	}
 	reading->count += value;
@@ -269,10 +279,13 @@ static int evaluate_place(const struct evaluation *evaluation,
 		size_t offset = counted->clock_offsets[clock];
 
 		measurement.seconds[clock] =
-			offset == PCAT_NOWHERE ? NAN : evaluation->by_offset[offset].count / 1e9;
+			offset == PCAT_NOWHERE
+				? NAN
+				: evaluation->by_offset[offset].count / 1e9;
 	}
 	if (!err)
-		err = pcat_evaluator_new(&values->arena, counted->list, place, &evaluator);
+		err = pcat_evaluator_new(&values->arena, counted->list, place,
+					 &evaluator);
 	return err ? err : pcat_evaluate(evaluator, &measurement, values);
 }
 
@@ -281,8 +294,9 @@ static const struct pcat_set *counted_cpus(const struct evaluation *evaluation)
 {
 	const struct pcat_set *cpus = &evaluation->counters->cpus;
 
-	return pcat_set_equal(cpus, &evaluation->counted->list->view->machine.online) ? NULL
-										      : cpus;
+	return pcat_set_equal(cpus, &evaluation->counted->list->view->machine.online)
+		       ? NULL
+		       : cpus;
 }
 
 /* The CPUs of a socket or a node. The number -1 has them all. */
@@ -348,7 +362,8 @@ static int evaluate_parts(const struct evaluation *evaluation)
 	size_t kept = 0;
 
 	pcat_for_each(total, &evaluation->counters->totals) {
-		if (!pcat_is_for_metric(evaluation->counters, (*total)->info->spec_position))
+		if (!pcat_is_for_metric(evaluation->counters,
+					(*total)->info->spec_position))
 			continue;
 		pcat_for_each(part, &(*total)->parts[*evaluation->breakdown])
 			if (pcat_set_add(&scratch, &numbers, part->part_number + 1))

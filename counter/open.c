@@ -106,7 +106,8 @@ static bool is_expected_of_metric(const struct pcat_opener *opener, const char *
 		const char *rest = pcat_after_prefix(warning, config->spec);
 
 		if (rest && pcat_has_suffix(rest, "another kind of core"))
-			return pcat_is_for_metric(opener->counters, config->spec_position);
+			return pcat_is_for_metric(opener->counters,
+						  config->spec_position);
 	}
 	return false;
 }
@@ -117,7 +118,8 @@ static int take_warnings(const struct pcat_opener *opener)
 
 	pcat_for_each(warning, &opener->configs->warnings)
 		if (!is_expected_of_metric(opener, *warning) &&
-		    pcat_strings_add(&counters->arena, &counters->warnings, "%s", *warning))
+		    pcat_strings_add(&counters->arena, &counters->warnings, "%s",
+				     *warning))
 			return -ENOMEM;
 	return 0;
 }

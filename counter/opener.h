@@ -97,7 +97,8 @@ int pcat_place_slot(const struct pcat_opener *opener, const struct pcat_pmu *pmu
 
 /* metrics.c */
 
-/* Replaces the specs, which may be NULL, by those and then the ones that the metrics need. */
+/* Replaces the specs, which may be NULL, by those and then the ones that the metrics
+ * need. */
 int pcat_add_metric_specs(struct pcat_opener *opener, const char *const **specs);
 /* Call it once those specs have their totals. */
 void pcat_find_metric_totals(struct pmucat_counters *counters);

@@ -45,7 +45,8 @@ static int open_with_metrics(struct job *job, struct pmucat *cat, const char **s
 
 	while (names[count])
 		count++;
-	names = must(reallocarray(names, count + json_array_size(tree) + 1, sizeof(*names)));
+	names = must(
+		reallocarray(names, count + json_array_size(tree) + 1, sizeof(*names)));
 	for (size_t i = 0; i <= json_array_size(tree); i++)
 		names[count + i] = json_string_value(json_array_get(tree, i));
 	options.metrics = *names ? names : NULL;

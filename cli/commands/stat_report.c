@@ -102,7 +102,8 @@ static json_t *count_record(const struct report *report, const struct round *rou
 	return record;
 }
 
-static json_t *counted_value_record(const struct report *report, const struct round *round,
+static json_t *counted_value_record(const struct report *report,
+				    const struct round *round,
 				    const struct pmucat_value *value)
 {
 	json_t *record = new_object();
@@ -111,7 +112,8 @@ static json_t *counted_value_record(const struct report *report, const struct ro
 		put(record, "time", must(json_real(round->seconds)));
 	if (json_object_update_new(record, value_record(value)))
 		must(NULL);
-	put_bool_if_set(record, "simulated", pmucat_counters_are_simulated(round->counters));
+	put_bool_if_set(record, "simulated",
+			pmucat_counters_are_simulated(round->counters));
 	return record;
 }
 
@@ -149,7 +151,8 @@ static void print_records(struct report *report, const struct round *round)
 		append(records, count_record(report, round, round->rows[i]));
 	for (size_t i = 0; round->values && pmucat_values_get(round->values, i); i++)
 		append(records,
-		       counted_value_record(report, round, pmucat_values_get(round->values, i)));
+		       counted_value_record(report, round,
+					    pmucat_values_get(round->values, i)));
 	if (report->format != REPORT_PROMETHEUS)
 		put_new_warnings(report, round->counters, json_array_get(records, 0));
 	if (report->format == REPORT_JSON) {

@@ -33,7 +33,7 @@ struct report {
 	bool has_intervals;
 	const struct breakdown *breakdown; /* or NULL */
 	bool has_metrics;
-	bool has_only_topdown; /* the text then leaves the events out */
+	bool has_only_topdown;	    /* the text then leaves the events out */
 	unsigned int topdown_level; /* or 0 */
 	const char *topdown_source;
 
@@ -56,7 +56,7 @@ struct round {
 	struct row *rows;
 	size_t row_count;
 	struct pmucat_values *values; /* NULL without metrics */
-	double seconds; /* since the start */
+	double seconds;		      /* since the start */
 	FILE *file;
 };
 

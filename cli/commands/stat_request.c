@@ -146,7 +146,8 @@ static int read_metric_options(const struct invocation *call, struct report *rep
 	bool has_topdown = has_option(call, "topdown");
 
 	if (level && (*level < '1' || *level > '9' || level[1]))
-		return usage_error(call, "--topdown needs a level from 1 to 9, not '%s'", level);
+		return usage_error(call, "--topdown needs a level from 1 to 9, not '%s'",
+				   level);
 	report->topdown_level = level ? (unsigned int)(*level - '0') : has_topdown;
 	report->has_metrics = has_topdown || has_option(call, "metric");
 	report->has_only_topdown =

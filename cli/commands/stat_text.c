@@ -112,9 +112,10 @@ const char *note_of_value(const struct round *round, const struct pmucat_value *
 {
 	bool passes = pmucat_value_get_threshold(value) == PMUCAT_THRESHOLD_PASSED;
 
-	return format_note(round, passes ? "past its threshold" : NULL,
-			   *pmucat_value_get_reason(value) ? 1 : pmucat_value_get_coverage(value),
-			   note);
+	return format_note(
+		round, passes ? "past its threshold" : NULL,
+		*pmucat_value_get_reason(value) ? 1 : pmucat_value_get_coverage(value),
+		note);
 }
 
 static void add_count(const struct report *report, const struct round *round,
@@ -139,9 +140,10 @@ static void add_count(const struct report *report, const struct round *round,
 		  is_user_only || is_host_only ? ":" : "", is_user_only ? "u" : "",
 		  is_host_only ? "H" : "");
 	format_note(round, err == -EOVERFLOW ? "passes 64 bits" : NULL,
-		 err == -ENODATA ? 1
-				 : (double)pmucat_count_get_running(count) /
-					   (double)pmucat_count_get_enabled(count), note);
+		    err == -ENODATA ? 1
+				    : (double)pmucat_count_get_running(count) /
+					      (double)pmucat_count_get_enabled(count),
+		    note);
 	table_set(table, NOTE, "%s", note);
 	free(value);
 }
@@ -157,9 +159,11 @@ bool has_values_for_several_pmus(const struct round *round)
 	json_t *pmus = new_object(); /* the last one of each metric */
 	bool has_several = false;
 
-	for (size_t i = 0; !has_several && (value = pmucat_values_get(round->values, i)); i++) {
+	for (size_t i = 0; !has_several && (value = pmucat_values_get(round->values, i));
+	     i++) {
 		has_several = json_object_get(pmus, name_of(value)) &&
-			      strcmp(text_at(pmus, name_of(value)), pmucat_value_get_pmu(value));
+			      strcmp(text_at(pmus, name_of(value)),
+				     pmucat_value_get_pmu(value));
 		put_string(pmus, name_of(value), pmucat_value_get_pmu(value));
 	}
 	json_decref(pmus);
@@ -167,7 +171,8 @@ bool has_values_for_several_pmus(const struct round *round)
 }
 
 static void add_value(const struct report *report, const struct round *round,
-		      struct table *table, const struct pmucat_value *value, bool names_pmu)
+		      struct table *table, const struct pmucat_value *value,
+		      bool names_pmu)
 {
 	bool is_per_pmu = report->breakdown && report->breakdown->kind == PMUCAT_PER_PMU;
 	const char *pmu = pmucat_value_get_pmu(value);
@@ -183,7 +188,8 @@ static void add_value(const struct report *report, const struct round *round,
 	else if (pmucat_value_get_part(value, &part))
 		set_part_number(table, part);
 	table_set(table, VALUE, "%s", text);
-	table_set(table, UNIT, "%s", pmucat_metric_get_unit(pmucat_value_get_metric(value)));
+	table_set(table, UNIT, "%s",
+		  pmucat_metric_get_unit(pmucat_value_get_metric(value)));
 	table_set(table, NAME, names_pmu && *pmu && !is_per_pmu ? "%s [%s]" : "%s",
 		  name_of(value), pmu);
 	table_set(table, NOTE, "%s", note_of_value(round, value, note));
@@ -228,8 +234,8 @@ static void print_warning(FILE *file, const char *warning)
 	fputc('\n', file);
 }
 
-static void print_remarks_of_value(struct report *report, const struct pmucat_value *value,
-				   FILE *file)
+static void print_remarks_of_value(struct report *report,
+				   const struct pmucat_value *value, FILE *file)
 {
 	const char *warning = pmucat_value_get_warning(value);
 	const char *reason = pmucat_value_get_reason(value);
@@ -299,6 +305,7 @@ void print_text_round(struct report *report, const struct round *round)
 		print_topdown_trees(report, round);
 	if (!report->has_intervals)
 		fprintf(round->file, "\n%.6f %sseconds elapsed\n", round->seconds,
-			pmucat_counters_are_simulated(round->counters) ? "simulated " : "");
+			pmucat_counters_are_simulated(round->counters) ? "simulated "
+								       : "");
 	print_new_remarks(report, round, round->file);
 }

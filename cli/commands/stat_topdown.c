@@ -14,7 +14,8 @@
 static const char *const sources[] = { "intel", "arm", "linux", "builtin" };
 
 /* Returns how deep the source's usable metrics go; 0 if it has no root. */
-static unsigned int depth_of_tree(const struct pmucat_metrics *metrics, const char *source)
+static unsigned int depth_of_tree(const struct pmucat_metrics *metrics,
+				  const char *source)
 {
 	unsigned int depth = 0;
 	bool has_root = false;
@@ -60,7 +61,8 @@ int choose_topdown_metrics(struct pmucat *cat, const char *const *constants,
 	}
 	pmucat_metrics_free(metrics);
 	if (!depth) {
-		complain("this machine has no usable top-down metrics; `pmucat metrics --all topdown` says why");
+		complain(
+			"this machine has no usable top-down metrics; `pmucat metrics --all topdown` says why");
 		return STATUS_NO;
 	}
 	if (depth < report->topdown_level && report->format == REPORT_TEXT)
@@ -104,10 +106,12 @@ static bool is_same_tree(const struct drawing *drawing, const struct pmucat_valu
 	pmucat_value_get_part(left, &left_number);
 	pmucat_value_get_part(right, &right_number);
 	return left_number == right_number &&
-	       (!drawing->has_several_pmus || !strcmp(pmucat_value_get_pmu(left), pmucat_value_get_pmu(right)));
+	       (!drawing->has_several_pmus ||
+		!strcmp(pmucat_value_get_pmu(left), pmucat_value_get_pmu(right)));
 }
 
-/* Deeper levels of Arm's tree are in other units, such as misses for 1,000 instructions. */
+/* Deeper levels of Arm's tree are in other units, such as misses for 1,000 instructions.
+ */
 static double fraction_of(const struct pmucat_value *value)
 {
 	const char *unit = pmucat_metric_get_unit(pmucat_value_get_metric(value));
@@ -157,7 +161,8 @@ static void draw_node(const struct drawing *drawing, const struct pmucat_value *
 		table_set(table, NAME, "%s (in %s)", pmucat_metric_get_name(metric),
 			  pmucat_metric_get_parent(metric));
 	else
-		table_set(table, NAME, "%*s%s", 2 * (int)depth, "", pmucat_metric_get_name(metric));
+		table_set(table, NAME, "%*s%s", 2 * (int)depth, "",
+			  pmucat_metric_get_name(metric));
 	set_share(table, value);
 	table_set(table, NOTE, "%s", note_of_value(drawing->round, value, note));
 }
@@ -180,8 +185,8 @@ static bool is_named_in_tree(const struct drawing *drawing, const char *name,
 }
 
 /* With no parent: the roots, and then any metric whose own parent is not usable. */
-static void draw_children(const struct drawing *drawing, const struct pmucat_metric *parent,
-			  unsigned int level)
+static void draw_children(const struct drawing *drawing,
+			  const struct pmucat_metric *parent, unsigned int level)
 {
 	const struct pmucat_value *value;
 
@@ -193,8 +198,10 @@ static void draw_children(const struct drawing *drawing, const struct pmucat_met
 		if (!is_in_topdown_tree(drawing->report, value) ||
 		    !is_same_tree(drawing, value, drawing->root))
 			continue;
-		if (parent ? own_level < level || strcmp(above, pmucat_metric_get_name(parent))
-			   : own_level != level || is_named_in_tree(drawing, above, level))
+		if (parent ? own_level < level ||
+				     strcmp(above, pmucat_metric_get_name(parent))
+			   : own_level != level ||
+				     is_named_in_tree(drawing, above, level))
 			continue;
 		draw_node(drawing, value, parent ? own_level - 1 : 0);
 		draw_children(drawing, metric, own_level + 1);
@@ -208,7 +215,8 @@ static bool starts_tree(const struct drawing *drawing, size_t position)
 	const struct pmucat_value *value = pmucat_values_get(values, position);
 
 	while (position--)
-		if (is_in_topdown_tree(drawing->report, pmucat_values_get(values, position)) &&
+		if (is_in_topdown_tree(drawing->report,
+				       pmucat_values_get(values, position)) &&
 		    is_same_tree(drawing, value, pmucat_values_get(values, position)))
 			return false;
 	return is_in_topdown_tree(drawing->report, value);

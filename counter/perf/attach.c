@@ -233,14 +233,25 @@ static bool has_topdown_event(const struct pcat_attached *where)
 	return false;
 }
 
+/* With this switch off, Arm's driver still promises user access, but never grants it. */
+static bool is_user_access_off(const struct pcat_system *system)
+{
+	PCAT_SCOPED_BUFFER struct pcat_buffer setting = { 0 };
+
+	return !pcat_system_read_file(system, "/proc/sys/kernel/perf_user_access",
+				      &setting) &&
+	       setting.length && *setting.bytes == '0';
+}
+
 static int map_groups(const struct attachment *attachment)
 {
 	struct pmucat_counters *counters = attachment->opener->counters;
+	bool is_off = is_user_access_off(counters->system);
 
 	for (size_t i = 0; i < attachment->groups->count; i++) {
 		struct pcat_open_group *group = &attachment->groups->items[i];
 
-		if (!has_topdown_event(&attachment->attached.items[i]) &&
+		if (!is_off && !has_topdown_event(&attachment->attached.items[i]) &&
 		    pcat_map_group(counters, group->fds, group->count, &group->mapping))
 			return -ENOMEM;
 		if (!group->mapping &&

@@ -88,9 +88,13 @@ static int note_confinement(struct pcat_opener *opener, struct pmucat_count *tot
 	text = pcat_set_text(&opener->scratch, &cpus);
 	if (!text)
 		return -ENOMEM;
-	return pcat_strings_add(&opener->counters->arena, &opener->counters->warnings,
-				"%s counts only on CPUs %s, so it is not extrapolated",
-				pcat_is_for_metric(opener->counters, total->info->spec_position) ? "an event of the metrics" : total->info->name, text);
+	return pcat_strings_add(
+		&opener->counters->arena, &opener->counters->warnings,
+		"%s counts only on CPUs %s, so it is not extrapolated",
+		pcat_is_for_metric(opener->counters, total->info->spec_position)
+			? "an event of the metrics"
+			: total->info->name,
+		text);
 }
 
 int pcat_add_slots(struct pcat_opener *opener, const struct pcat_attached *attached,

@@ -1,4 +1,5 @@
-/* Counters that are opened from metric names, stat -M and stat --topdown, in simulations. */
+/* Counters that are opened from metric names, stat -M and stat --topdown, in simulations.
+ */
 #include <errno.h>
 
 #include "tests/support/counting.h"
@@ -42,13 +43,15 @@ static const char *values(const char *machine, const char *file, const char *arg
 static void each_part_has_its_own_value(void **state)
 {
 	(void)state;
-	assert_string_equal(values("spr-2s", rates, "-a -M cpu.ipc", "[.value, .simulated]"),
-			    "[[1.25,true]]");
 	assert_string_equal(
-		values("spr-2s", rates, "-a --per-socket -M cpu.ipc", "[.socket, .value]"),
-		"[[0,2],[1,0.5]]");
-	assert_string_equal(values("spr-2s", rates, "-a --per-node -M cpu.ipc", "[.node, .value]"),
+		values("spr-2s", rates, "-a -M cpu.ipc", "[.value, .simulated]"),
+		"[[1.25,true]]");
+	assert_string_equal(values("spr-2s", rates, "-a --per-socket -M cpu.ipc",
+				   "[.socket, .value]"),
 			    "[[0,2],[1,0.5]]");
+	assert_string_equal(
+		values("spr-2s", rates, "-a --per-node -M cpu.ipc", "[.node, .value]"),
+		"[[0,2],[1,0.5]]");
 	assert_string_equal(
 		values("spr-2s", rates, "-C 3,60 --per-cpu -M cpu.ipc", "[.cpu, .value]"),
 		"[[3,2],[60,0.5]]");
@@ -58,12 +61,14 @@ static void bandwidth_is_bytes_over_the_wall_time(void **state)
 {
 	(void)state;
 	/* 8 boxes on each socket, with 1e6 lines of 64 bytes a second. */
+	assert_string_equal(
+		values("spr-2s", rates,
+		       "-a --per-socket -I 1500 -e branches -M memory.read_bandwidth",
+		       "[.time, .socket, .value]"),
+		"[[1.5,0,512000000],[1.5,1,512000000],"
+		"[2,0,512000000],[2,1,512000000]]");
 	assert_string_equal(values("spr-2s", rates,
-				   "-a --per-socket -I 1500 -e branches -M memory.read_bandwidth",
-				   "[.time, .socket, .value]"),
-			    "[[1.5,0,512000000],[1.5,1,512000000],"
-			    "[2,0,512000000],[2,1,512000000]]");
-	assert_string_equal(values("spr-2s", rates, "-a --per-pmu -M memory.read_bandwidth",
+				   "-a --per-pmu -M memory.read_bandwidth",
 				   "select(.pmu == \"uncore_imc_3\").value"),
 			    "[128000000]");
 }
@@ -76,20 +81,23 @@ static void each_root_complex_has_its_bandwidth(void **state)
 		"  nvidia_pcie_pmu_1_rc_5/rd_bytes/: 7e9\n";
 
 	(void)state;
-	assert_string_equal(
-		values("vera-2s", file, "-a --per-pmu -M pcie.read_bandwidth", ".value / 1e9"),
-		"[1,1,1,1,1,1,2,2,2,2,2,7]");
+	assert_string_equal(values("vera-2s", file, "-a --per-pmu -M pcie.read_bandwidth",
+				   ".value / 1e9"),
+			    "[1,1,1,1,1,1,2,2,2,2,2,7]");
 }
 
 static void a_socket_uses_its_own_constants(void **state)
 {
 	(void)state;
-	write_file("mine.yaml", "metrics: [{name: each, formula: 'cycles / #num_cpus_online'}]\n");
+	write_file("mine.yaml",
+		   "metrics: [{name: each, formula: 'cycles / #num_cpus_online'}]\n");
+	assert_string_equal(values("spr-2s", rates,
+				   "--aliases mine.yaml -a --per-socket -M each",
+				   ".value"),
+			    "[6000000000,6000000000]");
 	assert_string_equal(
-		values("spr-2s", rates, "--aliases mine.yaml -a --per-socket -M each", ".value"),
-		"[6000000000,6000000000]");
-	assert_string_equal(
-		values("spr-2s", rates, "--aliases mine.yaml -C 0-1 -M each --set num_cpus_online=4",
+		values("spr-2s", rates,
+		       "--aliases mine.yaml -C 0-1 -M each --set num_cpus_online=4",
 		       ".value"),
 		"[3000000000]");
 }
@@ -99,9 +107,11 @@ static void each_kind_of_core_has_its_own_value(void **state)
 	static const char filter[] = "select(.pmu == \"cpu_core\").value";
 
 	(void)state;
-	assert_string_equal(values("adl-hybrid", hybrid_rates, "--per-pmu -M cpu.ipc", filter),
-			    "[3]");
-	assert_string_equal(values("adl-hybrid", hybrid_rates, "-C 16 -M cpu.ipc", ".value"), "[1]");
+	assert_string_equal(
+		values("adl-hybrid", hybrid_rates, "--per-pmu -M cpu.ipc", filter),
+		"[3]");
+	assert_string_equal(
+		values("adl-hybrid", hybrid_rates, "-C 16 -M cpu.ipc", ".value"), "[1]");
 	assert_lacks(simulate("adl-hybrid", hybrid_rates, "-a -M cpu.ipc"), "warning");
 }
 
@@ -111,8 +121,9 @@ static void a_missing_count_gives_no_value(void **state)
 	assert_string_equal(values("spr-2s", "rates: {cycles: 1}\n", "-M cpu.ipc",
 				   "[.value, .status, (.reason | test(\"no rate\"))]"),
 			    "[[null,\"missing-count\",true]]");
-	assert_string_equal(values("spr-2s", "default: 0\n", "-M cpu.ipc", "[.value, .status]"),
-			    "[[null,\"undefined\"]]");
+	assert_string_equal(
+		values("spr-2s", "default: 0\n", "-M cpu.ipc", "[.value, .status]"),
+		"[[null,\"undefined\"]]");
 	assert_lacks(simulate("spr-2s", "default: 0\n", "-M cpu.ipc --format prometheus"),
 		     "pmucat_metric{");
 	assert_int_equal(run("pmucat stat -M cpu.ipcs touch ran").status, 1);
@@ -122,9 +133,10 @@ static void a_missing_count_gives_no_value(void **state)
 static void a_metric_is_a_gauge_and_a_line_of_text(void **state)
 {
 	(void)state;
-	assert_contains(simulate("spr-2s", rates, "-M cpu.ipc --format prometheus"),
-			"# TYPE pmucat_metric gauge\n"
-			"pmucat_metric{metric=\"cpu.ipc\",pmu=\"cpu\",simulated=\"true\"} 2\n");
+	assert_contains(
+		simulate("spr-2s", rates, "-M cpu.ipc --format prometheus"),
+		"# TYPE pmucat_metric gauge\n"
+		"pmucat_metric{metric=\"cpu.ipc\",pmu=\"cpu\",simulated=\"true\"} 2\n");
 	assert_contains(simulate("spr-2s", rates, "-a --per-socket -M cpu.ipc"),
 			"     1    0.5  cpu.ipc  simulated\n");
 }
@@ -153,10 +165,11 @@ static void a_table_gives_deeper_levels_and_thresholds(void **state)
 		" {'MetricName': 'tma_c', 'MetricExpr': 'B / cycles', 'ScaleUnit': '100%',"
 		"  'MetricGroup': 'TopdownL2;tma_a_group'}]");
 	run_ok("pmucat import arch");
-	assert_contains(simulate("spr-2s", "rates: {cycles: 100, A: 75, B: 50}\n", "--topdown=2"),
-			"tma_a     75.0%  ###############.....  simulated; past its threshold\n"
-			"  tma_c   50.0%  ##########..........  simulated\n"
-			"tma_b     25.0%  #####...............  simulated\n");
+	assert_contains(
+		simulate("spr-2s", "rates: {cycles: 100, A: 75, B: 50}\n", "--topdown=2"),
+		"tma_a     75.0%  ###############.....  simulated; past its threshold\n"
+		"  tma_c   50.0%  ##########..........  simulated\n"
+		"tma_b     25.0%  #####...............  simulated\n");
 	assert_lacks(simulate("spr-2s", "default: 1\n", "--topdown"), "tma_c");
 }
 
@@ -185,8 +198,8 @@ static void values_outlive_the_counters(void **state)
 	assert_int_equal(pmucat_simulation_advance(options.simulation, 1000000000), 0);
 	assert_int_equal(pmucat_counters_read_interval(counters), 0);
 	assert_int_equal(pmucat_counters_evaluate_parts(counters, 99, &results), -EINVAL);
-	assert_int_equal(pmucat_counters_evaluate_parts(counters, PMUCAT_PER_SOCKET, &results),
-			 0);
+	assert_int_equal(
+		pmucat_counters_evaluate_parts(counters, PMUCAT_PER_SOCKET, &results), 0);
 	pmucat_simulation_close(options.simulation);
 	assert_int_equal(pmucat_counters_close(NULL, counters), 0);
 	assert_string_equal(pmucat_value_get_part(pmucat_values_get(results, 1), &socket),

@@ -101,7 +101,8 @@ static void reads_in_user_space_count_a_loop(void **state)
 static void ipc_is_the_ratio_of_its_own_two_counts(void **state)
 {
 	json_t *records = json_loads(
-		run_ok("pmucat stat -j -o - -M cpu.ipc -- sh -c 'seq 10000 >/dev/null'"), 0, NULL);
+		run_ok("pmucat stat -j -o - -M cpu.ipc -- sh -c 'seq 10000 >/dev/null'"),
+		0, NULL);
 	double cycles = 0;
 	double instructions = 0;
 	double ipc = 0;
@@ -109,10 +110,11 @@ static void ipc_is_the_ratio_of_its_own_two_counts(void **state)
 
 	(void)state;
 	assert_int_equal(json_unpack(records, "[{s:s, s:F}, {s:s, s:F}, {s:F}!]", "event",
-				     &names[0], "value", &instructions, "event", &names[1],
-				     "value", &cycles, "value", &ipc),
+				     &names[0], "value", &instructions, "event",
+				     &names[1], "value", &cycles, "value", &ipc),
 			 0);
-	print_message("%.0f instructions, %.0f cycles, IPC %.9f\n", instructions, cycles, ipc);
+	print_message("%.0f instructions, %.0f cycles, IPC %.9f\n", instructions, cycles,
+		      ipc);
 	assert_contains(names[0], "inst");
 	assert_contains(names[1], "cycles");
 	assert_true(instructions > 100000);
@@ -210,7 +212,7 @@ static void the_default_set_counts_what_the_cpu_has(void **state)
 static void probing_tells_what_opens(void **state)
 {
 	struct outcome outcome =
-		run("pmucat list --probe --source generic branch-misses");
+		run("pmucat list --all --probe --source generic branch-misses");
 
 	(void)state;
 	assert_int_equal(outcome.status, 1);

@@ -318,7 +318,8 @@ static int plan(struct workbench *bench)
 static int count(struct workbench *bench)
 {
 	struct pmucat_counter_options options = { .size = sizeof(options),
-						  .target = PMUCAT_TARGET_CPUS, .metrics = LIST("cpu.ipc") };
+						  .target = PMUCAT_TARGET_CPUS,
+						  .metrics = LIST("cpu.ipc") };
 	struct pmucat_values *values;
 	struct pmucat_counters *counters;
 	int err = pmucat_simulation_open(bench->cat, "rates.yaml", &options.simulation);
@@ -344,7 +345,8 @@ static int count(struct workbench *bench)
 	}
 	err = pmucat_counters_evaluate_parts(counters, PMUCAT_PER_SOCKET, &values);
 	if (!err) {
-		say(bench, "ipc %g\n", pmucat_value_get_number(pmucat_values_get(values, 1)));
+		say(bench, "ipc %g\n",
+		    pmucat_value_get_number(pmucat_values_get(values, 1)));
 		pmucat_values_free(values);
 	}
 	assert_int_equal(pmucat_counters_close(bench->cat, counters), 0);
