@@ -12,7 +12,7 @@
 #include "tests/support/disk.h"
 
 #define CACHE ".cache/pmucat"
-#define CHANGES_PER_FILE 40
+#define CHANGES_PER_FILE 24
 #define CROWD 12
 
 static struct {

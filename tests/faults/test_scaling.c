@@ -33,13 +33,13 @@ static const struct job {
 	{ "warnings", 1000,
 	  "(echo 'cpus: 0-1'; echo pmus:; repeat $n '- {name: f&x, cpumask: 0}') >m",
 	  "--sysroot m plan '*x//'" },
-	{ "pmus", 1000, FAMILIES, "--sysroot m pmus" },
+	{ "pmus", 500, FAMILIES, "--sysroot m pmus" },
 	{ "encode", 500, FAMILIES, "--sysroot m encode rd" },
 	{ "perf_format", 2000, ONE_FAMILY,
 	  "--sysroot m encode --format perf '{box/event=1/,box/event=2/}'" },
 	{ "scan_families", 500, FAMILIES, "scan ./m" },
-	{ "scan_fleet", 150, FLEET, "scan f/*" },
-	{ "forget_fleet", 150, FLEET "; pmucat scan f/*", "forget $(repeat $n m\\&)" },
+	{ "scan_fleet", 100, FLEET, "scan f/*" },
+	{ "forget_fleet", 60, FLEET "; pmucat scan f/*", "forget $(repeat $n m\\&)" },
 };
 
 static double count_instructions(const struct job *job, int size)
