@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/nearest.h"
+#include "base/text.h"
 #include "sysfs/load.h"
 #include "sysfs/mali/probe.h"
 #include "sysfs/pack.h"
@@ -165,6 +166,30 @@ static int fail_unknown(struct pcat_finder *finder, const char *name)
 			 *hint ? hint : "; `pmucat machines` lists them");
 }
 
+/* A path that does not exist may be a machine's name, given with the wrong option. */
+static int refuse_name_as_path(struct pcat_finder *finder, const char *path)
+{
+	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
+	const char *after_dot = pcat_after_prefix(path, "./");
+	const char *name = after_dot ? after_dot : path;
+	struct pcat_db_machine stored;
+	bool is_stock = false;
+	int err;
+
+	if (!access(path, F_OK) || errno != ENOENT || pcat_looks_like_path(name) ||
+	    !strcmp(path, "-"))
+		return 0;
+	for (size_t i = 0; pcat_stock_machines[i].name; i++)
+		is_stock |= !strcmp(pcat_stock_machines[i].name, name);
+	err = pcat_read_stored(finder, &arena, name, &stored);
+	if (err || !(is_stock || stored.name))
+		return err;
+	return pcat_fail(
+		&finder->cat->diag, -ENOENT,
+		"%s: No such file or directory; for the machine of that name, use -m %s",
+		path, name);
+}
+
 static bool is_meant_as_path(const char *word, unsigned int locations)
 {
 	if (locations == PCAT_LOOK_AT(PCAT_AT_PATH))
@@ -195,7 +220,8 @@ int pcat_find_machine(struct pcat_finder *finder, struct pcat_arena *arena,
 	if (err || is_found)
 		return err;
 	found->location = PCAT_AT_PATH;
-	return is_meant_as_path(word, locations)
-		       ? load_path(finder, arena, word, &found->facts)
-		       : fail_unknown(finder, word);
+	if (!is_meant_as_path(word, locations))
+		return fail_unknown(finder, word);
+	err = refuse_name_as_path(finder, word);
+	return err ? err : load_path(finder, arena, word, &found->facts);
 }
