@@ -26,6 +26,8 @@ endif()
 install(TARGETS pmucat)
 install(FILES completion.bash RENAME pmucat
 	DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES completion.zsh RENAME _pmucat
+	DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
 
 # The timer has no link that would start it: `systemctl enable` makes one.
 set(unit ${CMAKE_CURRENT_BINARY_DIR}/pmucat-update.service)

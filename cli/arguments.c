@@ -10,7 +10,6 @@
 
 #define MOST_OPTIONS 32
 #define FIRST_LONG_CODE 256
-#define HELP_COLUMN 24
 
 struct option_set {
 	const struct command_option *options[MOST_OPTIONS];
@@ -19,7 +18,7 @@ struct option_set {
 	size_t count;
 };
 
-static bool has_optional_value(const struct command_option *option)
+bool has_optional_value(const struct command_option *option)
 {
 	return option->value && *option->value == '[';
 }
@@ -58,6 +57,38 @@ int usage_error(const struct invocation *call, const char *format, ...)
 	return STATUS_TROUBLE;
 }
 
+/* Whether a wrong case, or one letter added, lost, changed or swapped, gives the name. */
+static bool is_slip_for(const char *word, const char *name)
+{
+	while (*word && !strncasecmp(word, name, 1)) {
+		word++;
+		name++;
+	}
+	if (!*word || !*name)
+		return strlen(word) + strlen(name) <= 1;
+	return !strcasecmp(word + 1, name) || !strcasecmp(word, name + 1) ||
+	       !strcasecmp(word + 1, name + 1) ||
+	       (word[0] == name[1] && word[1] == name[0] &&
+		!strcasecmp(word + 2, name + 2));
+}
+
+static int refuse_option(const struct invocation *call, const struct option_set *set,
+			 const char *word)
+{
+	char *name = must(strndup(word, strcspn(word, "=")));
+	const char *meant = NULL;
+
+	for (size_t i = 0; !meant && i < set->count; i++) {
+		if (is_slip_for(name + strspn(name, "-"), set->options[i]->name))
+			meant = set->options[i]->name;
+	}
+	free(name);
+	if (!meant)
+		return usage_error(call, "unknown option %s", word);
+	complain("unknown option %s; did you mean --%s?", word, meant);
+	return STATUS_TROUBLE;
+}
+
 /* Leaves optind at the first argument. */
 static int read_options(int argc, char **argv, struct invocation *call)
 {
@@ -80,7 +111,7 @@ static int read_options(int argc, char **argv, struct invocation *call)
 		if (i == set.count && optopt && strncmp(argv[optind - 1], "--", 2))
 			return usage_error(call, "unknown option -%c", optopt);
 		if (i == set.count)
-			return usage_error(call, "unknown option %s", argv[optind - 1]);
+			return refuse_option(call, &set, argv[optind - 1]);
 		call->options = must(reallocarray(call->options, call->option_count + 1,
 						  sizeof(*call->options)));
 		call->options[call->option_count++] =
@@ -89,13 +120,30 @@ static int read_options(int argc, char **argv, struct invocation *call)
 	return STATUS_YES;
 }
 
-static const struct command *find_command(const char *name)
+const struct command *find_command(const char *name)
 {
-	for (const struct command *const *command = commands; *command; command++) {
-		if (!strcmp((*command)->name, name))
-			return *command;
+	for (const struct command_group *group = command_groups; group->commands;
+	     group++) {
+		for (const struct command *const *each = group->commands; *each; each++) {
+			if (!strcmp((*each)->name, name))
+				return *each;
+		}
 	}
 	return NULL;
+}
+
+int refuse_command(const char *word)
+{
+	for (const struct command_group *group = command_groups; group->task; group++) {
+		for (const struct command *const *each = group->commands; *each; each++) {
+			if (!is_slip_for(word, (*each)->name))
+				continue;
+			complain("unknown command '%s'; did you mean '%s'?", word,
+				 (*each)->name);
+			return STATUS_TROUBLE;
+		}
+	}
+	return usage_error(&(struct invocation){ 0 }, "unknown command '%s'", word);
 }
 
 int parse_arguments(int argc, char **argv, struct invocation *call)
@@ -110,7 +158,7 @@ int parse_arguments(int argc, char **argv, struct invocation *call)
 	argv += optind;
 	call->command = find_command(argv[0]);
 	if (!call->command)
-		return usage_error(call, "unknown command '%s'", argv[0]);
+		return refuse_command(argv[0]);
 	status = read_options(argc, argv, call);
 	if (status)
 		return status;
@@ -160,40 +208,4 @@ const char **option_values(const struct invocation *call, const char *name)
 			values[count++] = call->options[i].value;
 	}
 	return values;
-}
-
-static void print_options(const char *heading, const struct command_option *options)
-{
-	printf("\n%s:\n", heading);
-	for (; options->name; options++) {
-		int width = options->letter ? printf("  -%c, ", options->letter)
-					    : printf("      ");
-
-		width += printf("--%s%s%s", options->name,
-				has_optional_value(options) ? "" : " ",
-				options->value ? options->value : "");
-		printf("%*s %s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 0, "",
-		       options->help);
-	}
-}
-
-void print_help(const struct command *command)
-{
-	if (command) {
-		printf("usage: pmucat %s [OPTION...] %s\n\n%s.\n", command->name,
-		       command->arguments, command->summary);
-		if (command->details)
-			printf("\n%s", command->details);
-		if (command->options)
-			print_options("Options", command->options);
-	} else {
-		printf("usage: pmucat [OPTION...] COMMAND [ARGUMENT...]\n\n"
-		       "What can be counted on a Linux machine, and what to pass to perf_event_open.\n\n"
-		       "Commands:\n");
-		for (const struct command *const *each = commands; *each; each++)
-			printf("  %-10s%s\n", (*each)->name, (*each)->summary);
-	}
-	print_options("Options of every command", global_options);
-	if (!command)
-		printf("\nStatus: 0 yes; 1 no; 2 bad usage, a bad file or an I/O error.\n");
 }

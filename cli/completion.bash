@@ -1,86 +1,65 @@
-# Bash completion for pmucat. Commands and options come from its own help, and events
-# from the machine and catalog that the command line names.
+# Bash completion for pmucat. `pmucat complete` knows what can come next; this splits the
+# line and quotes the answers, since names come from files and may hold anything.
 # shellcheck shell=bash
 
-_pmucat_offer() {
-	local candidate
-	while IFS= read -r candidate; do
-		[[ ${candidate,,} == "${1,,}"* ]] && COMPREPLY+=("$candidate")
+# Sets words to the line's words without their quotes, and quote to one that is open.
+# Nothing is expanded but ~/, so that pressing Tab runs nothing.
+_pmucat_split() {
+	local line=$1 word='' is_started='' character position
+	words=() quote=''
+	for ((position = 0; position < ${#line}; position++)); do
+		character=${line:position:1}
+		case $quote$character in
+		\\) word+=${line:$((++position)):1} ;;
+		\"\\)
+			[[ ${line:position+1:1} == [\"\\\$\`] ]] && character=${line:$((++position)):1}
+			word+=$character
+			;;
+		\' | \") quote=$character ;;
+		\'\' | \"\") quote='' ;;
+		[[:blank:]])
+			[[ $is_started ]] && words+=("${word/#\~\//$HOME/}")
+			word='' is_started=''
+			continue
+			;;
+		*) word+=$character ;;
+		esac
+		is_started=yes
 	done
+	words+=("$word")
 }
 
-# Prints one member of each JSON record, of which pmucat writes one on each line.
-_pmucat_members() {
-	local member=$1
-	shift
-	"$program" "${selection[@]}" --json "$@" 2>/dev/null |
-		grep -o "\"$member\": \"[^\"]*\"" | cut -d '"' -f 4 | sort -u
-}
-
-_pmucat_offer_events() {
-	local before=${1%"${1##*[,\{]}"} typed=${1##*[,\{]} position
-	if [[ $typed == */* ]]; then
-		_pmucat_offer "$typed" < <(_pmucat_members name list --pmu "${typed%%/*}" |
-			while IFS= read -r name; do echo "${typed%%/*}/$name/"; done)
-	else
-		_pmucat_offer "$typed" < <(_pmucat_members name list "$typed*")
-	fi
-	# Bash replaces only what follows the last colon, as in sched:sched_switch.
-	for position in "${!COMPREPLY[@]}"; do
-		COMPREPLY[position]=$before${COMPREPLY[position]}
-		[[ $1 == *:* && $COMP_WORDBREAKS == *:* ]] &&
-			COMPREPLY[position]=${COMPREPLY[position]:$((${#1} - ${#part_after_colon}))}
-	done
+_pmucat_quote() {
+	local text=$1 special
+	case $quote in
+	\') text=${text//\'/\'\\\'\'} ;;
+	\")
+		for special in \\ \" \$ \`; do
+			text=${text//"$special"/\\"$special"}
+		done
+		text=${text//!/\"\\!\"}
+		;;
+	*) printf -v text %q "$text" ;;
+	esac
+	COMPREPLY+=("$text")
 }
 
 _pmucat() {
-	local program=$1 command='' selection=() words current previous position
-	read -ra words <<<"${COMP_LINE:0:COMP_POINT}"
-	[[ ${COMP_LINE:COMP_POINT-1:1} == ' ' ]] && words+=('')
-	current=${words[-1]} previous=${words[-2]}
-	local part_after_colon=${current##*:}
+	local line=${COMP_LINE:0:COMP_POINT} words quote kept candidate
 	COMPREPLY=()
 
-	for ((position = 1; position < ${#words[@]} - 1; position++)); do
-		case ${words[position]} in
-		--) return ;;
-		--sysroot | --machine | -m | --db | --aliases)
-			((++position < ${#words[@]} - 1)) &&
-				selection+=("${words[position - 1]}" "${words[position]/#\~\//$HOME/}")
-			;;
-		--sysroot=* | --machine=* | --db=* | --aliases=*) selection+=("${words[position]}") ;;
-		-*) ;;
-		*) command=${command:-${words[position]}} ;;
-		esac
-	done
-
-	case $previous in
-	-m | --machine) _pmucat_offer "$current" < <(_pmucat_members name machines) ;;
-	-e | --event) _pmucat_offer_events "$current" ;;
-	--pmu) _pmucat_offer "$current" < <(_pmucat_members family pmus) ;;
-	--format)
-		local formats=(perf c)
-		[[ $command != stat ]] || formats=(text json csv prometheus)
-		_pmucat_offer "$current" < <(printf '%s\n' "${formats[@]}")
-		;;
-	--sysroot | --db | --aliases | -f | --file | -o | --output | --simulate) ;;
-	*) _pmucat_offer_argument ;;
-	esac
-}
-
-_pmucat_offer_argument() {
-	if [[ $current == -* ]]; then
-		_pmucat_offer "$current" < <("$program" ${command:+"$command"} --help 2>/dev/null |
-			sed -n 's/^  \(-., \|    \)\(--[a-z-]*\).*/\2/p')
-		return
-	fi
-	case $command in
-	'') _pmucat_offer "$current" < <("$program" --help | sed -n 's/^  \([a-z]\+\) .*/\1/p') ;;
-	encode | explain | plan | list) _pmucat_offer_events "$current" ;;
-	pmus) _pmucat_offer "$current" < <(_pmucat_members family pmus) ;;
-	update) _pmucat_offer "$current" < <(printf '%s\n' intel linux arm arm-telemetry mali) ;;
-	forget | diff | check) _pmucat_offer "$current" < <(_pmucat_members name machines) ;;
-	esac
+	# Bash replaces only $2: what follows a quote, or the colon in sched:sched_switch.
+	_pmucat_split "${line%"${2-${line##* }}"}"
+	kept=${words[-1]}
+	_pmucat_split "$line"
+	while IFS= read -r candidate; do
+		_pmucat_quote "${candidate:${#kept}}"
+	done < <("${1/#\~\//$HOME/}" complete -- "${words[@]:1}" 2>/dev/null)
+	((${#COMPREPLY[@]} == 1)) || return 0
+	[[ ${COMPREPLY[0]} == *[=/:] ]] && compopt -o nospace 2>/dev/null
+	# Bash closes an open quote, unless the text ends in that character.
+	[[ $quote && ${COMPREPLY[0]} == *"$quote" ]] && COMPREPLY[0]+=$quote
+	return 0
 }
 
 # Where nothing is offered, file names are.

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/arguments.h"
+#include "cli/commands/help.h"
 #include "cli/text/output.h"
 
 static int run(const struct invocation *call)

@@ -1,30 +1,22 @@
 #include "cli/commands/commands.h"
 
-/* clang-format off */
-const struct command *const commands[] = {
-	&pmus_command,
-	&list_command,
-	&search_command,
-	&encode_command,
-	&explain_command,
-	&decode_command,
-	&plan_command, &metrics_command, &eval_command,
-	&scan_command,
-	&machines_command,
-	&forget_command,
-	&snapshot_command,
-	&mock_command,
-	&diff_command,
-	&check_command,
-	&update_command,
-	&import_command,
-	&tables_command,
-	&stat_command,
-	&doctor_command,
-	&serve_command,
-	NULL,
+#define COMMANDS(...) ((const struct command *const[]){ __VA_ARGS__, NULL })
+
+const struct command_group command_groups[] = {
+	{ "Find events and metrics",
+	  COMMANDS(&pmus_command, &list_command, &search_command, &metrics_command) },
+	{ "Turn names into configs",
+	  COMMANDS(&encode_command, &explain_command, &decode_command, &plan_command) },
+	{ "Count", COMMANDS(&stat_command, &eval_command, &doctor_command) },
+	{ "Get the vendors' tables",
+	  COMMANDS(&update_command, &import_command, &tables_command) },
+	{ "Work with other machines",
+	  COMMANDS(&machines_command, &scan_command, &forget_command, &snapshot_command,
+		   &mock_command, &diff_command, &check_command) },
+	{ "Browse", COMMANDS(&serve_command, &help_command) },
+	{ NULL, COMMANDS(&complete_command) },
+	{ 0 },
 };
-/* clang-format on */
 
 const struct command_option global_options[] = {
 	{ "sysroot", 0, "PATH", "answer for this tree or machine file" },

@@ -47,8 +47,13 @@ struct command {
 	int (*run)(const struct invocation *call);
 };
 
-/* Ends in NULL. */
-extern const struct command *const commands[];
+struct command_group {
+	const char *task; /* its heading in the help; NULL for those that it leaves out */
+	const struct command *const *commands; /* ends in NULL */
+};
+
+/* The groups with a task, then the one without, then one that is all zeroes. */
+extern const struct command_group command_groups[];
 extern const struct command_option global_options[];
 
 extern const struct command pmus_command;
@@ -73,3 +78,5 @@ extern const struct command tables_command;
 extern const struct command stat_command;
 extern const struct command doctor_command;
 extern const struct command serve_command;
+extern const struct command help_command;
+extern const struct command complete_command;

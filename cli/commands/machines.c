@@ -1,6 +1,7 @@
 #include "cli/records/records.h"
 #include "cli/session.h"
 #include "cli/text/table.h"
+#include "cli/text/wrap.h"
 
 enum {
 	NAME,
@@ -43,7 +44,10 @@ static void print_machines(const struct pmucat_machines *machines)
 		table_set(table, PMUS, "%zu", pmucat_machine_get_pmu_count(machine));
 	}
 	table_finish(table, stdout);
-	puts("\nA modelled machine is not captured from hardware, which may have other type numbers.");
+	putchar('\n');
+	print_wrapped(
+		stdout, 0,
+		"A modelled machine is not captured from hardware, which may have other type numbers.");
 }
 
 static int run(const struct invocation *call)

@@ -21,7 +21,7 @@ void print_metrics(const struct pmucat_metrics *metrics, size_t count)
 	static const struct column columns[] = {
 		[NAME] = { .heading = "METRIC", .wraps = true },
 		[PMU] = { .heading = "PMU" },
-		[SOURCE] = { .heading = "SOURCE" },
+		[SOURCE] = { .heading = "SOURCE", .is_dispensable = true },
 		[UNIT] = { .heading = "UNIT", .is_optional = true, .wraps = true },
 		[DESCRIPTION] = { .heading = "DESCRIPTION", .is_cut = true },
 	};

@@ -16,7 +16,7 @@
 
 #define GAP 2
 #define NARROWEST_PROSE 20
-#define NARROWEST_FIRST_COLUMN 12
+#define NARROWEST_FIRST_COLUMN 10
 /* What a column that is cut needs in order to say something. */
 #define USEFUL_PROSE 40
 

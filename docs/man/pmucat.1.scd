@@ -35,14 +35,14 @@ These go before or after the command.
 	may change.
 
 *-h*, *--help*
-	Show help for pmucat or for the command.
+	Show help for pmucat or for the command, as *pmucat help* [_COMMAND_] does.
 
 *-V*, *--version*
 	Show the version.
 
 # FINDING EVENTS
 
-*pmus* [*--verbose*] [_PATTERN_]
+*pmus* [*--verbose*] [*--unfold*] [_PATTERN_]
 	Show the PMUs, folded by family. *--verbose* (*-v*) adds formats and caps.
 
 *list* [*--pmu* _WORD_] [*--source* _NAME_] [*--all*] [*--group*] [*--probe*] [_PATTERN_]
@@ -55,7 +55,9 @@ These go before or after the command.
 
 # ENCODING
 
-*--file* (*-f*) reads one spec on each line, from standard input for *-*.
+*--file* (*-f*) reads one spec on each line, from standard input for *-*; a
+*#* at a line's start or after a blank starts a comment. The boxes of a family
+share a row where they agree, and *--unfold* shows each.
 *--cpus* (*-C*) keeps what counts for those CPUs. *--scope* keeps what lies in
 *host*, *socket:*_N_, *die:*_N_ or *node:*_N_.
 
@@ -151,11 +153,14 @@ may be repeated. *encode*, *explain*, *plan* and *check* take it in place of spe
 *tables* [*--all*] [*--system*] [*--remove* _NAME_...]
 	List the imported tables with their URL, commit and date, or remove them.
 
-# SERVICE
+# BROWSING
 
 *serve* [*--listen* _HOST_:_PORT_ | *unix:*_PATH_]
 	Give the same answers over HTTP, by default on 127.0.0.1:7450, with a page
 	to browse them. It runs *pmucat-serve*, as does the unit pmucat.service.
+
+*help* [_COMMAND_]
+	Show the commands, or one command's options.
 
 # SPECS
 
@@ -168,6 +173,44 @@ spr::OCR:DEMAND_DATA_RD_L3_MISS    libpfm4's own encoding
 sched:sched_switch                 a tracepoint
 mem:0x1000/8:w                     a breakpoint
 {cycles,instructions}:u            a group
+```
+
+# EXAMPLES
+
+Get the vendors' event tables, then find an event and its config:
+
+```
+pmucat update
+pmucat search l3 miss
+pmucat encode MEM_LOAD_RETIRED.L3_MISS:u
+```
+
+Ask about a machine that you do not have:
+
+```
+pmucat -m spr-2s encode --scope socket:1 imc/cas_count_read/
+pmucat -m spr-2s decode 0x20d1
+pmucat -m spr-2s explain -M cpu.ipc
+```
+
+Get a string for *perf stat -e*, or one value for a script:
+
+```
+pmucat -m adl-hybrid encode --format perf instructions
+pmucat -m spr-2s --json encode cycles | jq -r '.[0].opens[0].cpus'
+```
+
+Count events and a metric for a command:
+
+```
+pmucat stat -e page-faults -M cpu.ipc -- make
+```
+
+Take a snapshot on each node, then check a list of events against them all:
+
+```
+pmucat snapshot -o node1.yaml
+pmucat check -f events.txt node*.yaml
 ```
 
 # EXIT STATUS
@@ -194,7 +237,10 @@ $XDG_DATA_HOME/pmucat/catalog.db
 /var/lib/pmucat/catalog.db
 	Tables for every user.
 
-/etc/pmucat/\*.yaml, $XDG_CONFIG_HOME/pmucat/\*.yaml
+$XDG_CACHE_HOME/pmucat/
+	The cache. Deleting it loses nothing.
+
+\*.yaml and \*.yml in /etc/pmucat/ and $XDG_CONFIG_HOME/pmucat/
 	Aliases and events.
 
 # SEE ALSO
