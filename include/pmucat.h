@@ -657,8 +657,9 @@ const char *pmucat_difference_get_pmu(const struct pmucat_difference *difference
 const char *pmucat_difference_get_pmu_pattern(const struct pmucat_difference *difference);
 
 /*
- * Whether each spec resolves on each machine. Machines that differ only in type numbers
- * and tracepoint ids are of one kind, and share their verdicts. Kinds count from 0.
+ * Whether each spec works on each machine: it resolves, the driver is not known to refuse
+ * it, and its {} groups can fit. Machines that differ only in type numbers and tracepoint
+ * ids are of one kind, and share their verdicts. Kinds count from 0.
  */
 struct pmucat_report;
 struct pmucat_verdict;
@@ -727,7 +728,7 @@ bool pmucat_group_has_added_leader(const struct pmucat_group *group);
 uint64_t pmucat_group_get_descriptor_count(const struct pmucat_group *group);
 /* The general counters that its PMU was taken to have; 0 if it has no such limit. */
 size_t pmucat_group_get_counter_count(const struct pmucat_group *group);
-/* Where that number is from: "table", "built-in" or "assumed". */
+/* Where that number is from: "machine" (since 1.1), "table", "built-in" or "assumed". */
 const char *pmucat_group_get_counters_source(const struct pmucat_group *group);
 /* False if the search ended before it could prove that its PMU needs so many groups. */
 bool pmucat_group_is_fewest(const struct pmucat_group *group);
