@@ -116,7 +116,7 @@ const struct pcat_cpu_model *pcat_cpu_model_of(const struct pcat_machine *machin
 					       const struct pcat_pmu *pmu)
 {
 	if (machine->facts->cpu_id)
-		return pcat_cpu_model_of_id(machine->facts->cpu_id);
+		return machine->model_of_cpu_id;
 	return pcat_cpu_model_of_midr(pcat_machine_midr(machine, pmu));
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "sysfs/machine/clusters.h"
+#include "sysfs/machine/cpu_models.h"
 #include "sysfs/machine/families.h"
 #include "sysfs/machine/topology.h"
 #include "sysfs/mali/gpu.h"
@@ -273,6 +274,7 @@ int pcat_machine_build(struct pcat_arena *arena, const struct pcat_facts *facts,
 
 	*machine = (struct pcat_machine){
 		.facts = facts,
+		.model_of_cpu_id = pcat_cpu_model_of_id(facts->cpu_id),
 		.pmus = { pcat_alloc(arena, facts->pmus.count + 1,
 				     sizeof(struct pcat_pmu)),
 			  facts->pmus.count, facts->pmus.count },

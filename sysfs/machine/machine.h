@@ -15,6 +15,7 @@ enum pcat_pmu_kind {
 
 #define PCAT_TOOL_PMU "tool"
 
+struct pcat_cpu_model;
 struct pcat_mali_product;
 
 struct pcat_family {
@@ -52,6 +53,7 @@ struct pcat_pmu {
 
 struct pcat_machine {
 	const struct pcat_facts *facts;
+	const struct pcat_cpu_model *model_of_cpu_id; /* use pcat_cpu_model_of() */
 	PCAT_VECTOR(struct pcat_pmu)
 	pmus; /* in the order of the facts, as the layouts are */
 	PCAT_VECTOR(struct pcat_layout) layouts; /* then one for each GPU */
