@@ -128,9 +128,10 @@ may be repeated. *encode*, *explain*, *plan* and *check* take it in place of spe
 *diff* _A_ _B_
 	Show what differs between two machines, given by name or path.
 
-*check* *--file* _FILE_ [_MACHINE_...]
-	Check that every event resolves on every machine; by default, on every
-	stored one but the host.
+*check* [*--file* _FILE_] [*--metric* _NAMES_] [*--probe*] [_MACHINE_...]
+	Check that every event, group and metric works on every machine; by
+	default, on every stored one but the host. *--probe* checks the host too,
+	and opens each event and group on it.
 
 # TABLES
 
