@@ -372,6 +372,59 @@ static int snapshot_short_file(struct workbench *bench)
 	return err ? err : snapshot(bench);
 }
 
+static int say_metrics(struct workbench *bench, int err, struct pmucat_metrics **metrics)
+{
+	for (size_t i = 0; !err && i < pmucat_metrics_get_count(*metrics); i++) {
+		const struct pmucat_metric *metric = pmucat_metrics_get(*metrics, i);
+
+		say(bench, "%s %s %s\n", pmucat_metric_get_name(metric),
+		    pmucat_metric_get_formula(metric), pmucat_metric_get_problem(metric));
+	}
+	if (!err)
+		pmucat_metrics_free(*metrics);
+	return err;
+}
+
+static int search_metrics(struct workbench *bench)
+{
+	const struct pmucat_filter all = { .size = sizeof(all),
+					   .flags = PMUCAT_LIST_ALL };
+	struct pmucat_metrics *metrics;
+
+	return say_metrics(bench,
+			   pmucat_search_metrics(bench->cat, "bandwidth", &all, &metrics),
+			   &metrics);
+}
+
+static int say_values(struct workbench *bench, const struct pmucat_metrics *metrics,
+		      const char *path)
+{
+	struct pmucat_values *values = NULL;
+	int err = pmucat_evaluate_file(bench->cat, metrics, path, &values);
+
+	for (size_t i = 0; !err && i < pmucat_values_get_count(values); i++)
+		say(bench, "%g %s\n",
+		    pmucat_value_get_number(pmucat_values_get(values, i)),
+		    pmucat_value_get_reason(pmucat_values_get(values, i)));
+	pmucat_values_free(values);
+	return err;
+}
+
+static int evaluate(struct workbench *bench)
+{
+	const struct pmucat_metric_options options = { sizeof(options), LIST("two=2") };
+	struct pmucat_metrics *metrics;
+	int err = pmucat_select_metrics(bench->cat, LIST("ours,bad"), &options, &metrics);
+
+	if (err)
+		return err;
+	err = say_values(bench, metrics, "counts.csv");
+	if (!err)
+		err = say_values(bench, metrics, "counts.json");
+	pmucat_metrics_free(metrics);
+	return err;
+}
+
 const struct job jobs[JOB_COUNT] = {
 	{ "open_short_file", NULL, snapshot_short_file, "arch: x86_64", READS },
 	{ "open_tree", NULL, encode_tree, "uncore_imc_1 21 0x0 @0-1 socket", READS },
@@ -387,12 +440,14 @@ const struct job jobs[JOB_COUNT] = {
 	{ "ask_snapshot", open_stored, snapshot, "uncore_imc_{0..1}", READS },
 	{ "ask_plan", open_stored, plan, "cpu 4 0x400 ", READS },
 	{ "ask_count", open_stored, count, "mine 36000", READS },
+	{ "ask_eval", open_stored, evaluate, "0.75 \n", READS },
 	{ "ask_check", open_no_machine, check, "resolves\n", READS },
 	{ "ask_diff", open_nothing, diff, "added pcie_", READS },
 	{ "build_names", NULL, encode_stored, "cpu 4 0x81d0 @0-1", BUILDS },
 	{ "build_host", NULL, encode_host, "cpu 4 0x81d0 @0-1", CACHES },
 	{ "build_list", open_stored, list, "Counts every load", BUILDS },
 	{ "build_search", open_stored, search, "Counts every load", BUILDS },
+	{ "build_metrics", open_stored, search_metrics, "memory.read_bandwidth", BUILDS },
 	{ "build_decode", open_stored, decode, "Counts every load", BUILDS },
 	{ "write_import_linux", open_no_machine, import_linux, "3 events", WRITES },
 	{ "write_import_intel", open_no_machine, import_intel, "1 events", WRITES },
@@ -412,10 +467,19 @@ void write_job_inputs(void **state)
 			   "proc/sys/kernel/random/boot_id: 1\n"
 			   "sys/kernel/uevent_seqnum: 1\n"
 			   "sys/kernel/tracing/events/sched/switch/id: 316\n");
-	write_file("aliases.yaml",
-		   "aliases: {quick: [absent, 'loads.all:k', cycles]}\n"
-		   "events:\n"
-		   "- {name: mine, terms: event=0x11, cpu: 'GenuineIntel-6-F[EF]'}\n");
+	write_file(
+		"aliases.yaml",
+		"aliases: {quick: [absent, 'loads.all:k', cycles]}\n"
+		"events:\n"
+		"- {name: mine, terms: event=0x11, cpu: 'GenuineIntel-6-F[EF]'}\n"
+		"metrics:\n"
+		"  rate: {formula: [absent, 'mine * #two / duration_time'], groups: ours, threshold: rate > 1}\n"
+		"  reads: {formula: 'imc@cas_count_read@ / #num_packages', groups: ours}\n"
+		"  bad: 1 +\n");
+	write_file("counts.csv",
+		   "4.0,S0,1,1.50,,r11\n4.0,S0,1,<not counted>,,imc/cas_count_read/\n");
+	write_file("counts.json",
+		   "{\"counter-value\": \"3\", \"event\": \"mine\", \"interval\": 1}");
 	write_file(
 		"rates.yaml",
 		"rates: {mine: 18e9, default: 1e9,\n"

@@ -29,7 +29,7 @@ struct job {
 	enum catalog_use use;
 };
 
-#define JOB_COUNT 27
+#define JOB_COUNT 29
 extern const struct job jobs[JOB_COUNT];
 
 void write_job_inputs(void **state);
