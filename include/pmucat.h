@@ -1,14 +1,15 @@
 /*
  * libpmucat: from an event's name to a perf_event_attr and the CPUs to open it on.
  *
- * Errors. A function that returns int, but for the _next_cpu ones, gives 0 or a negative
- * errno, and sets its outputs only on success. If it takes a handle, pmucat_get_error()
- * then has the reason. A pointer that is passed may be NULL only where that is said.
+ * Errors. A function that returns int gives 0 or a negative errno, and sets its outputs
+ * only on success; the _next_cpu functions are the exception. If a function that takes a
+ * handle fails, pmucat_get_error() has the reason. A pointer argument may be NULL only
+ * where the function's comment says so.
  *
  * Ownership. A list that a function creates belongs to the caller, who frees it, and
- * outlives the handle unless its description says otherwise. Freeing NULL is harmless.
+ * stays valid after the handle is refreshed or closed. Freeing NULL is harmless.
  * What a _get_ function returns is borrowed from its object. A position past the end of
- * a list gives NULL. A string that an object does not have is "", unless NULL is said.
+ * a list gives NULL. A string that an object lacks is "", unless its comment says NULL.
  *
  * Options. An options struct begins with its size, and zero is the default for every
  * other member. NULL stands for all defaults. A flag or a member that this release does
@@ -47,9 +48,9 @@ void pmucat_free(void *memory);
 struct pmucat;
 
 enum pmucat_flag {
-	/* Load no machine: for work on the catalog alone. */
+	/* Load no machine. Use it for work on the catalog alone, such as an import. */
 	PMUCAT_NO_MACHINE = 1 << 0,
-	/* Neither read nor write a catalog. */
+	/* Neither read nor write a catalog or the cache. */
 	PMUCAT_NO_CATALOG = 1 << 1,
 	/* Use the catalog that serves all users, in place of this user's. */
 	PMUCAT_SYSTEM_CATALOG = 1 << 2,
@@ -66,9 +67,12 @@ enum pmucat_flag {
 
 struct pmucat_options {
 	size_t size;
-	/* A folder with sys/ and proc/, or a machine file. */
+	/* The machine, as a folder that holds sys/ and proc/, or as a machine file. */
 	const char *root;
-	/* A stored machine, else a stock one. With neither this nor root: the host. */
+	/*
+	 * The name of a stored or stock machine. If this and root are NULL, the handle is
+	 * for the host.
+	 */
 	const char *machine;
 	/* By default $PMUCAT_DB, else $XDG_DATA_HOME/pmucat/catalog.db. */
 	const char *catalog;
@@ -79,21 +83,22 @@ struct pmucat_options {
 };
 
 /*
- * Sets *cat even on failure, so that pmucat_get_error() can give the reason; close it
- * either way. It is NULL only if memory ran out.
+ * Opens a handle. *cat is set even on failure, so that pmucat_get_error() can give the
+ * reason, and must be closed either way. *cat is NULL only if memory ran out.
  */
 int pmucat_open(const struct pmucat_options *options, struct pmucat **cat);
 void pmucat_close(struct pmucat *cat);
 
 /*
- * Takes in what has changed in the machine, the catalog and the alias files. What was
- * borrowed from the handle is void afterwards. On failure the handle keeps its answers.
+ * Picks up changes to the machine, the catalogs, the alias files and libpfm4. Strings and
+ * the machine that were borrowed from the handle become invalid; lists stay valid. If the
+ * refresh fails, the handle answers as it did before.
  */
 int pmucat_refresh(struct pmucat *cat);
 
 /*
- * Whether an input has changed since the last refresh, or cannot be looked at. It costs
- * a few system calls, but a handle with a root reads the root again. Since 1.1.
+ * Returns true if pmucat_refresh() has something to pick up, or if that cannot be told.
+ * It costs a few system calls; a handle with a root reads the whole root. Since 1.1.
  */
 bool pmucat_is_stale(struct pmucat *cat);
 
@@ -130,7 +135,7 @@ struct pmucat_machines;
 /* The handle's machine, or NULL if it has none. */
 const struct pmucat_machine *pmucat_get_machine(const struct pmucat *cat);
 
-/* The stored machines, then the stock ones that they do not hide. */
+/* Lists the stored machines, then each stock machine whose name no stored one has. */
 int pmucat_list_machines(struct pmucat *cat, struct pmucat_machines **machines);
 void pmucat_machines_free(struct pmucat_machines *machines);
 size_t pmucat_machines_get_count(const struct pmucat_machines *machines);
@@ -142,7 +147,10 @@ const char *pmucat_machine_get_name(const struct pmucat_machine *machine);
 const char *pmucat_machine_get_location(const struct pmucat_machine *machine);
 /* "captured", or "modelled" if its type numbers may be made up. */
 const char *pmucat_machine_get_origin(const struct pmucat_machine *machine);
-/* These two are "" if unknown. On Arm the CPU id is each distinct MIDR. */
+/*
+ * The architecture and the CPU id are "" if unknown. On Arm, the CPU id lists each
+ * distinct MIDR.
+ */
 const char *pmucat_machine_get_arch(const struct pmucat_machine *machine);
 const char *pmucat_machine_get_cpu_id(const struct pmucat_machine *machine);
 /* The online CPUs, such as "0-3,8". */
@@ -150,13 +158,17 @@ const char *pmucat_machine_get_cpus(const struct pmucat_machine *machine);
 size_t pmucat_machine_get_socket_count(const struct pmucat_machine *machine);
 size_t pmucat_machine_get_pmu_count(const struct pmucat_machine *machine);
 
-/* The physical_package_id of a socket of the handle's machine, or -1. */
+/*
+ * A socket's physical_package_id (-1 if there is no such socket) and its online CPUs.
+ * Sockets of the handle's machine are numbered from 0.
+ */
 int64_t pmucat_get_socket_package_id(const struct pmucat *cat, size_t socket);
 const char *pmucat_get_socket_cpus(const struct pmucat *cat, size_t socket);
 
 /*
- * Stores the handle's machine in the catalog, replacing one of that name. NULL keeps the
- * machine's own name, or takes that of its machine file. "host" is reserved for the host.
+ * Stores the handle's machine in the catalog, replacing any machine of that name. If name
+ * is NULL, a machine file is stored under the file's name, and any other machine under
+ * its own. The name "host" is reserved for the host.
  */
 int pmucat_store(struct pmucat *cat, const char *name);
 /* Removes a stored machine; -ENOENT if there is none of that name. */
@@ -168,8 +180,8 @@ struct pmucat_pmu;
 struct pmucat_pmus;
 
 /*
- * The PMUs that the pattern selects as it would in a spec, else those whose name holds
- * it; all for NULL.
+ * Lists the PMUs that pattern would select in a spec. If it selects none, lists those
+ * whose name contains it. If pattern is NULL, lists all PMUs.
  */
 int pmucat_list_pmus(struct pmucat *cat, const char *pattern, struct pmucat_pmus **pmus);
 void pmucat_pmus_free(struct pmucat_pmus *pmus);
@@ -180,21 +192,26 @@ const char *pmucat_pmu_get_name(const struct pmucat_pmu *pmu);
 const char *pmucat_pmu_get_family(const struct pmucat_pmu *pmu);
 /* "core", "uncore", "software", "gpu" or "other". */
 const char *pmucat_pmu_get_kind(const struct pmucat_pmu *pmu);
-/* These four are -1 where the PMU has none. */
+/* The type, index, socket and root complex are -1 if the PMU has none. */
 int64_t pmucat_pmu_get_type(const struct pmucat_pmu *pmu);
 int64_t pmucat_pmu_get_index(const struct pmucat_pmu *pmu);
 int64_t pmucat_pmu_get_socket(const struct pmucat_pmu *pmu);
 int64_t pmucat_pmu_get_root_complex(const struct pmucat_pmu *pmu);
 const char *pmucat_pmu_get_cpus(const struct pmucat_pmu *pmu);
-/* What one descriptor counts: "host", "socket", "die", "node", "l3", "cluster", "core" or
- * "cpu". */
+/*
+ * The part of the machine that one open counter covers: "host", "socket", "die", "node",
+ * "l3", "cluster", "core" or "cpu".
+ */
 const char *pmucat_pmu_get_domain(const struct pmucat_pmu *pmu);
 const char *pmucat_pmu_get_associated_cpus(const struct pmucat_pmu *pmu);
 const char *pmucat_pmu_get_alias(const struct pmucat_pmu *pmu);
 const char *pmucat_pmu_get_identifier(const struct pmucat_pmu *pmu);
-/* Why it cannot be used; "" if it can. */
+/* Why the PMU cannot be used; "" if it can. */
 const char *pmucat_pmu_get_problem(const struct pmucat_pmu *pmu);
-/* These two return a name, and set *value to its text, such as "config:0-7". */
+/*
+ * Returns the name of a file in the PMU's format/ or caps/ folder, and sets *value to its
+ * text, such as "config:0-7".
+ */
 const char *pmucat_pmu_get_format(const struct pmucat_pmu *pmu, size_t position,
 				  const char **value);
 const char *pmucat_pmu_get_cap(const struct pmucat_pmu *pmu, size_t position,
@@ -207,15 +224,15 @@ struct pmucat_event;
 struct pmucat_events;
 
 enum pmucat_list_flag {
-	/* Deprecated and unavailable events too. */
+	/* Include deprecated and unavailable events. */
 	PMUCAT_LIST_ALL = 1 << 0,
-	/* Give each event a group, and keep a group's members together. */
+	/* Group events such as L2_RQSTS.* by event code, and list each group together. */
 	PMUCAT_LIST_GROUPED = 1 << 1,
 };
 
 struct pmucat_filter {
 	size_t size;
-	/* A part of the name, or a glob for all of it; case is ignored. */
+	/* A substring of the name, or a glob for the whole name. Case is ignored. */
 	const char *pattern;
 	/* A word that selects PMUs, as in a spec. */
 	const char *pmu;
@@ -231,12 +248,15 @@ void pmucat_events_free(struct pmucat_events *events);
 size_t pmucat_events_get_count(const struct pmucat_events *events);
 const struct pmucat_event *pmucat_events_get(const struct pmucat_events *events,
 					     size_t position);
-/* What the list lacks and why, such as an unreadable tracefs. */
+/* Reasons why the list may lack events, such as an unreadable tracefs. */
 const char *pmucat_events_get_hint(const struct pmucat_events *events, size_t position);
 
 const char *pmucat_event_get_name(const struct pmucat_event *event);
 const char *pmucat_event_get_pmu(const struct pmucat_event *event);
-/* A spec for just this event: its name, with the PMU where that is needed. */
+/*
+ * A spec that selects exactly this event: its name, with its PMU if the name alone would
+ * select others.
+ */
 const char *pmucat_event_get_spec(const struct pmucat_event *event);
 /*
  * "alias", "user", "intel", "arm", "linux", "sysfs", "perf-list", "generic", "builtin",
@@ -249,25 +269,25 @@ const char *pmucat_event_get_description(const struct pmucat_event *event);
 const char *pmucat_event_get_long_description(const struct pmucat_event *event);
 const char *pmucat_event_get_topic(const struct pmucat_event *event);
 const char *pmucat_event_get_errata(const struct pmucat_event *event);
-/* The counters that it may use: a list such as "0-3", or "fixed". */
+/* The hardware counters that the event may use: a list such as "0-3", or "fixed". */
 const char *pmucat_event_get_counters(const struct pmucat_event *event);
 /* Precise sampling: "supported" or "required". */
 const char *pmucat_event_get_precise(const struct pmucat_event *event);
-/* Why it is unavailable on this machine; "" if it is available. */
+/* Why the event is unavailable on this machine; "" if it is available. */
 const char *pmucat_event_get_problem(const struct pmucat_event *event);
 /* With PMUCAT_LIST_GROUPED: the name, event code and description of its group. */
 const char *pmucat_event_get_group(const struct pmucat_event *event);
 const char *pmucat_event_get_group_terms(const struct pmucat_event *event);
 const char *pmucat_event_get_group_description(const struct pmucat_event *event);
-/* A count times the scale is in the unit. */
+/* Multiply a raw count by the scale to get a value in the event's unit. */
 double pmucat_event_get_scale(const struct pmucat_event *event);
 const char *pmucat_event_get_unit(const struct pmucat_event *event);
 /* The sampling period that its table suggests, or 0. */
 uint64_t pmucat_event_get_period(const struct pmucat_event *event);
 bool pmucat_event_is_deprecated(const struct pmucat_event *event);
-/* It counts for a whole package, so add it up once for each. */
+/* True if the event counts for a whole package. Add one reading for each package. */
 bool pmucat_event_is_per_pkg(const struct pmucat_event *event);
-/* It is a gauge, so never subtract two readings. */
+/* True if the event is a gauge: a reading is a level, so never subtract two. */
 bool pmucat_event_is_snapshot(const struct pmucat_event *event);
 
 /* ---- Your own events and aliases: they last as long as the handle ---- */
@@ -285,10 +305,16 @@ struct pmucat_event_definition {
 	double scale;
 };
 
-/* -EEXIST for a name that is defined already, -EINVAL for bad terms or a loop. */
+/*
+ * Defines an event. Fails with -EEXIST if the name is defined already, and with -EINVAL
+ * for bad terms.
+ */
 int pmucat_add_event(struct pmucat *cat,
 		     const struct pmucat_event_definition *definition);
-/* The alias stands for the first of the specs, which end in NULL, that resolves. */
+/*
+ * Defines an alias for the first of specs that resolves on the machine. specs ends in
+ * NULL. Fails with -EEXIST if the name is defined already, and with -EINVAL for a loop.
+ */
 int pmucat_add_alias(struct pmucat *cat, const char *name, const char *const *specs);
 
 /* ---- From specs to configs ---- */
@@ -299,20 +325,24 @@ struct pmucat_configs;
 
 struct pmucat_placement {
 	size_t size;
-	/* Keep what counts for these CPUs, such as "0-3,8". */
+	/* Keep only the configs that count for these CPUs, such as "0-3,8". */
 	const char *cpus;
-	/* Keep what lies in "host", "socket:N", "die:N" or "node:N". */
+	/* Keep only those within "host", "socket:N", "die:N" or "node:N". */
 	const char *scope;
 };
 
 /*
- * Gives at least one config, in order of the spec's events and then of the PMUs. The spec
- * may be a list, with groups. If it is refused, pmucat_get_error_code() says how.
+ * Turns a spec into one config or more, ordered by the spec's events and then by PMU. The
+ * spec may be a list, with groups. If it is refused, pmucat_get_error_code() tells why.
+ * placement may be NULL.
  */
 int pmucat_encode(struct pmucat *cat, const char *spec,
 		  const struct pmucat_placement *placement,
 		  struct pmucat_configs **configs);
-/* The same for several specs, which end in NULL, as one list; all or nothing. */
+/*
+ * Encodes several specs into one list. specs ends in NULL. If any spec is refused, the
+ * whole call fails.
+ */
 int pmucat_encode_all(struct pmucat *cat, const char *const *specs,
 		      const struct pmucat_placement *placement,
 		      struct pmucat_configs **configs);
@@ -321,15 +351,20 @@ void pmucat_configs_free(struct pmucat_configs *configs);
 size_t pmucat_configs_get_count(const struct pmucat_configs *configs);
 const struct pmucat_config *pmucat_configs_get(const struct pmucat_configs *configs,
 					       size_t position);
-/* What makes the count other than it may seem, such as CPUs that are left out. */
+/* Reasons why the counts may mislead, such as CPUs that are left out. */
 const char *pmucat_configs_get_warning(const struct pmucat_configs *configs,
 				       size_t position);
 
-/* The lowest CPU above after that any config opens on, or -1. Start with -1. */
+/*
+ * Iterates over the CPUs that any of the configs opens on. Pass -1 for the first, then
+ * the last result. Returns -1 at the end.
+ */
 int pmucat_configs_next_cpu(const struct pmucat_configs *configs, int after);
 /* The distinct PMUs of the configs, in order of first use. */
 const char *pmucat_configs_get_pmu(const struct pmucat_configs *configs, size_t position);
-/* A new list, which may be empty, of the configs that open on that CPU or that PMU. */
+/*
+ * Gives a new list of the configs that open on one CPU, or on one PMU. It may be empty.
+ */
 int pmucat_configs_for_cpu(const struct pmucat_configs *configs, int cpu,
 			   struct pmucat_configs **selected);
 int pmucat_configs_for_pmu(const struct pmucat_configs *configs, const char *pmu,
@@ -337,28 +372,32 @@ int pmucat_configs_for_pmu(const struct pmucat_configs *configs, const char *pmu
 
 /*
  * Overwrites all size bytes of attr; pass sizeof(*attr). Fails with -E2BIG if the config
- * needs a member that an attr of that size lacks. cat takes the message, and may be NULL.
+ * needs a member that an attr of that size lacks. The error message goes to cat, which
+ * may be NULL.
  */
 int pmucat_fill_attr(struct pmucat *cat, const struct pmucat_config *config,
 		     struct perf_event_attr *attr, size_t size);
 
-/* The lowest CPU above after to open it on, or -1. Start with -1. */
+/* Iterates over the CPUs to open the config on, as pmucat_configs_next_cpu() does. */
 int pmucat_config_next_cpu(const struct pmucat_config *config, int after);
 const char *pmucat_config_get_cpus(const struct pmucat_config *config);
 const char *pmucat_config_get_domain(const struct pmucat_config *config);
 /* The PMU that counts; for a generic or raw event, the core PMU. */
 const char *pmucat_config_get_pmu(const struct pmucat_config *config);
 uint32_t pmucat_config_get_type(const struct pmucat_config *config);
-/* config for 0, config1 for 1, and so on; 0 past the last. */
+/* Word 0 is config, word 1 is config1, and so on. A word past the last is 0. */
 uint64_t pmucat_config_get_word(const struct pmucat_config *config, size_t word);
-/* The definition that it came from, with its scale and unit. */
+/* The event that the config came from, which has the scale and unit. */
 const struct pmucat_event *pmucat_config_get_event(const struct pmucat_config *config);
-/* The part of the spec that it came from, and that part's place among all the events. */
+/*
+ * The text of the event that the config came from, and that event's position among the
+ * events of all the specs.
+ */
 const char *pmucat_config_get_spec(const struct pmucat_config *config);
 size_t pmucat_config_get_spec_position(const struct pmucat_config *config);
-/* From name=, or "". */
+/* The value of the name= term, or "". */
 const char *pmucat_config_get_label(const struct pmucat_config *config);
-/* Shared within {} and counted from 1; 0 outside any group. */
+/* Configs from one {} group have the same number, from 1 up. 0 means no group. */
 unsigned int pmucat_config_get_group(const struct pmucat_config *config);
 
 /*
@@ -371,7 +410,10 @@ const char *pmucat_config_get_gpu_block(const struct pmucat_config *config);
 unsigned int pmucat_config_get_gpu_index(const struct pmucat_config *config);
 unsigned int pmucat_config_get_gpu_count(const struct pmucat_config *config);
 
-/* One string for `perf stat -e`, or one C initialiser for each config; free() it. */
+/*
+ * Writes the configs as one string for `perf stat -e`, or as a C initialiser for each.
+ * Release *text with pmucat_free().
+ */
 int pmucat_configs_format_perf(struct pmucat *cat, const struct pmucat_configs *configs,
 			       char **text);
 int pmucat_configs_format_c(struct pmucat *cat, const struct pmucat_configs *configs,
@@ -379,13 +421,13 @@ int pmucat_configs_format_c(struct pmucat *cat, const struct pmucat_configs *con
 
 /*
  * Reads a file, or standard input for "-", with one spec on each line; blank lines and
- * those that start with # are skipped. The array ends in NULL; one free() releases all.
+ * those that start with # are skipped. The array ends in NULL; pmucat_free() releases it.
  */
 int pmucat_read_specs(struct pmucat *cat, const char *path, char ***specs);
 
 /* ---- Vendor tables ---- */
 
-/* What one imported path gave: tables, each for some CPU models or devices. */
+/* The tables from one imported path. Each table is for some CPU models or devices. */
 struct pmucat_import;
 struct pmucat_imports;
 struct pmucat_table;
@@ -393,8 +435,8 @@ struct pmucat_table;
 struct pmucat_import_options {
 	size_t size;
 	/*
-	 * What a file that names no CPU is for: a MIDR, or an id such as
-	 * "GenuineIntel-6-8F". By default the handle's machine, or else the host.
+	 * Some table files name no CPU. This is the CPU for those: a MIDR, or an id such
+	 * as "GenuineIntel-6-8F". The default is the handle's machine, or else the host.
 	 */
 	const char *cpu;
 	/* The core PMU that such a file is for, where a CPU has several. */
@@ -416,9 +458,10 @@ struct pmucat_import_options {
 };
 
 /*
- * Adds the folders, files and archives to the catalog, all or nothing. paths ends in
- * NULL, and "-" is standard input. Each replaces an earlier import of the same name. A
- * handle, this one too, has the new events after pmucat_refresh(). imported may be NULL.
+ * Imports folders, files and archives into the catalog. If one fails, none is imported.
+ * paths ends in NULL, and "-" is standard input. An import replaces an earlier one of the
+ * same name. Every handle, this one included, sees the new events after pmucat_refresh().
+ * imported may be NULL.
  */
 int pmucat_import_tables(struct pmucat *cat, const char *const *paths,
 			 const struct pmucat_import_options *options,
@@ -428,10 +471,16 @@ int pmucat_import_tables(struct pmucat *cat, const char *const *paths,
  * NULL. A list of events has it among its hints. Since 1.1.
  */
 const char *pmucat_get_table_hint(const struct pmucat *cat);
-/* Removes the imports, whose names end in NULL; all, or none and -ENOENT. */
+/*
+ * Removes imports by name. names ends in NULL. If one is unknown, the call fails with
+ * -ENOENT and removes none.
+ */
 int pmucat_remove_imports(struct pmucat *cat, const char *const *names);
 
-/* Those of the handle's catalog, then those of the system's if it serves the handle. */
+/*
+ * Lists the imports in the handle's catalog, then those in the system's catalog if the
+ * handle uses that too.
+ */
 int pmucat_list_imports(struct pmucat *cat, struct pmucat_imports **imports);
 void pmucat_imports_free(struct pmucat_imports *imports);
 size_t pmucat_imports_get_count(const struct pmucat_imports *imports);
@@ -444,9 +493,9 @@ const char *pmucat_imports_get_warning(const struct pmucat_imports *imports,
 const char *pmucat_import_get_name(const struct pmucat_import *import);
 /* As pmucat_event_get_source() gives it. */
 const char *pmucat_import_get_source(const struct pmucat_import *import);
-/* A release, the date of its newest file, or "". */
+/* The release of the tables, or else the date of the newest file, or else "". */
 const char *pmucat_import_get_version(const struct pmucat_import *import);
-/* Where it was read from, and the catalog that holds it. */
+/* Where the import was read from, and the catalog that holds it. */
 const char *pmucat_import_get_path(const struct pmucat_import *import);
 const char *pmucat_import_get_catalog(const struct pmucat_import *import);
 /* As the options gave them, or "". Since 1.1. */
@@ -462,24 +511,24 @@ const struct pmucat_table *pmucat_import_get_table(const struct pmucat_import *i
 						   size_t position);
 
 const char *pmucat_table_get_name(const struct pmucat_table *table);
-/* The vendor's, or "". */
+/* The version that the vendor gave the table, or "". */
 const char *pmucat_table_get_version(const struct pmucat_table *table);
-/* The CPU ids, MIDRs or PMU identifiers that it is for, with blanks between them. */
+/* The CPU ids, MIDRs or PMU identifiers that the table is for, separated by blanks. */
 const char *pmucat_table_get_patterns(const struct pmucat_table *table);
 size_t pmucat_table_get_event_count(const struct pmucat_table *table);
 /* Since 1.1. */
 size_t pmucat_table_get_metric_count(const struct pmucat_table *table);
-/* Whether it is for the handle's machine. */
+/* True if the table applies to the handle's machine. */
 bool pmucat_table_is_selected(const struct pmucat_table *table);
 
 /* ---- Search, explain and decode ---- */
 
 /*
- * The events whose name, PMU or description has every word of the query, best first. Any
- * text is a valid query: all but letters and digits only separates words. The filter is
- * as for pmucat_list_events(), less PMUCAT_LIST_GROUPED. The first search on a handle
- * builds an index, which later ones use. Free the list before the handle is refreshed or
- * closed.
+ * Finds the events whose name, PMU or description has every word of the query, best
+ * first. Any text is a valid query: characters other than letters and digits only
+ * separate words. The filter is as for pmucat_list_events(), but cannot have
+ * PMUCAT_LIST_GROUPED. The first search for a kind of machine builds an index, which
+ * later searches use.
  */
 int pmucat_search_events(struct pmucat *cat, const char *query,
 			 const struct pmucat_filter *filter,
@@ -487,23 +536,26 @@ int pmucat_search_events(struct pmucat *cat, const char *query,
 
 /* What pmucat_explain() or pmucat_decode() found: one encoding or more. */
 struct pmucat_inspection;
-/* The config words of one event, on those PMUs of a family that read them alike. */
+/* The config words of one event, on the PMUs of a family that have the same format. */
 struct pmucat_encoding;
 /* Some bits of a config word, with the name that the PMU's format gives them. */
 struct pmucat_field;
-/* What one source says of a name. */
+/* The definition that one source has for a name. */
 struct pmucat_origin;
-/* A name for an encoding. */
+/* An event whose config words are those of an encoding, or close to them. */
 struct pmucat_match;
 
-/* Takes and refuses what pmucat_encode() does. Each encoding has its origins. */
+/*
+ * Shows how a spec is encoded. It accepts the same specs as pmucat_encode(). Each
+ * encoding lists its origins.
+ */
 int pmucat_explain(struct pmucat *cat, const char *spec,
 		   const struct pmucat_placement *placement,
 		   struct pmucat_inspection **inspection);
 /*
- * Takes any spec, a config such as "0x20d1", or terms with no PMU, such as
- * "type=3,config=0x10000"; with no type they are the core PMUs'. Each encoding has its
- * matches, and having none is no failure.
+ * Finds the names of an encoding. spec is any spec, a config such as "0x20d1", or terms
+ * with no PMU, such as "type=3,config=0x10000". Without a type, the core PMUs are meant.
+ * Each encoding lists its matches; the call succeeds even if there are none.
  */
 int pmucat_decode(struct pmucat *cat, const char *spec,
 		  struct pmucat_inspection **inspection);
@@ -514,49 +566,60 @@ pmucat_inspection_get_encoding(const struct pmucat_inspection *inspection,
 /* What pmucat_encode() gives for the spec; NULL after pmucat_decode(). */
 const struct pmucat_configs *
 pmucat_inspection_get_configs(const struct pmucat_inspection *inspection);
-/* Returns PMUs that the spec could have meant but that are not used, and sets *reason. */
+/*
+ * Returns the names of PMUs that the spec could have meant but does not use, and sets
+ * *reason.
+ */
 const char *pmucat_inspection_get_left_out(const struct pmucat_inspection *inspection,
 					   size_t position, const char **reason);
 
-/* The part of the spec that it came from. */
+/* The text of the event that the encoding came from. */
 const char *pmucat_encoding_get_spec(const struct pmucat_encoding *encoding);
-/* The PMU, or the family if there are several; "" if the machine has none for it. */
+/*
+ * The PMU, or the family if there are several PMUs. "" if the machine has no PMU for it.
+ */
 const char *pmucat_encoding_get_pmu(const struct pmucat_encoding *encoding);
-/* The name of each of those PMUs. */
+/* The name of each of the encoding's PMUs. */
 const char *pmucat_encoding_get_instance(const struct pmucat_encoding *encoding,
 					 size_t position);
-/* -1 if its PMUs have a type each, and for a GPU. */
+/* The attr's type. -1 if the PMUs have different types, and for a GPU. */
 int64_t pmucat_encoding_get_type(const struct pmucat_encoding *encoding);
 /* False for a GPU's counter, whose words mean nothing to perf_event. */
 bool pmucat_encoding_has_attr(const struct pmucat_encoding *encoding);
-/* These two take 0 for config, 1 for config1, and so on. Stray bits are in no field. */
+/*
+ * Word 0 is config, word 1 is config1, and so on. Stray bits are those that are set but
+ * belong to no field.
+ */
 uint64_t pmucat_encoding_get_word(const struct pmucat_encoding *encoding, size_t word);
 uint64_t pmucat_encoding_get_stray_bits(const struct pmucat_encoding *encoding,
 					size_t word);
-/* The words as terms, less any stray bits. */
+/* The words written as terms, without any stray bits. */
 const char *pmucat_encoding_get_terms(const struct pmucat_encoding *encoding);
-/* The CPUs of all its PMUs together, and what one descriptor counts. */
+/* The CPUs of all the PMUs together, and the domain, as for pmucat_pmu_get_domain(). */
 const char *pmucat_encoding_get_cpus(const struct pmucat_encoding *encoding);
 const char *pmucat_encoding_get_domain(const struct pmucat_encoding *encoding);
-/* What a reader should know about its bits. */
+/* Remarks on the bits, such as fields that overlap. */
 const char *pmucat_encoding_get_note(const struct pmucat_encoding *encoding,
 				     size_t position);
-/* By word and lowest bit. A field that overlaps one of the terms is left out. */
+/*
+ * The fields, ordered by word and lowest bit. A field that overlaps one of the terms is
+ * left out.
+ */
 const struct pmucat_field *
 pmucat_encoding_get_field(const struct pmucat_encoding *encoding, size_t position);
 /* The definition that was used; NULL after pmucat_decode(). */
 const struct pmucat_event *
 pmucat_encoding_get_event(const struct pmucat_encoding *encoding);
-/* In order of precedence. */
+/* The origins, in order of precedence. */
 const struct pmucat_origin *
 pmucat_encoding_get_origin(const struct pmucat_encoding *encoding, size_t position);
-/* The exact ones come first. */
+/* The matches, with the exact ones first. */
 const struct pmucat_match *
 pmucat_encoding_get_match(const struct pmucat_encoding *encoding, size_t position);
 
 const char *pmucat_field_get_name(const struct pmucat_field *field);
 size_t pmucat_field_get_word(const struct pmucat_field *field);
-/* Its bits in that word: as a mask, and as text such as "8-15,32-55". */
+/* The field's bits in its word: as a mask, and as text such as "8-15,32-55". */
 uint64_t pmucat_field_get_mask(const struct pmucat_field *field);
 const char *pmucat_field_get_bits(const struct pmucat_field *field);
 uint64_t pmucat_field_get_value(const struct pmucat_field *field);
@@ -565,18 +628,21 @@ const struct pmucat_event *pmucat_origin_get_event(const struct pmucat_origin *o
 /* The table, alias file or libpfm4 model, or "". */
 const char *pmucat_origin_get_table(const struct pmucat_origin *origin);
 /*
- * "chosen", which an alias and its event both are; "agrees" or "differs" with that;
- * "indirect" if just one of the two is generic, so that only the kernel can tell;
- * or "unavailable".
+ * "chosen" for the definition that is used, and for an alias that led to it. Any other
+ * "agrees" with the chosen one or "differs" from it; or is "indirect", if only one of the
+ * two is generic, so that the kernel decides; or is "unavailable".
  */
 const char *pmucat_origin_get_status(const struct pmucat_origin *origin);
-/* How it differs, or why it is indirect or unavailable; else "". */
+/* How the origin differs, or why it is indirect or unavailable; otherwise "". */
 const char *pmucat_origin_get_detail(const struct pmucat_origin *origin);
 
 const struct pmucat_event *pmucat_match_get_event(const struct pmucat_match *match);
-/* The event gives every word, once its parameters are filled. */
+/* True if the event gives exactly these words, once its parameters are filled in. */
 bool pmucat_match_is_exact(const struct pmucat_match *match);
-/* The terms to give the event: its parameters, and modifiers such as "cmask=0x1". */
+/*
+ * The terms to add to the event to get these words: its parameters, and modifiers such as
+ * "cmask=0x1".
+ */
 const char *pmucat_match_get_added_terms(const struct pmucat_match *match);
 
 /* ---- Machine files, mocks and comparisons ---- */
@@ -589,15 +655,15 @@ struct pmucat_export_options {
 	const char *origin;
 };
 
-/* The handle's machine as a machine file; free() it. */
+/* Writes the handle's machine as a machine file. Release *text with pmucat_free(). */
 int pmucat_format_snapshot(struct pmucat *cat,
 			   const struct pmucat_export_options *options, char **text);
-/* The same into a file, which is replaced in one step. */
+/* Writes the machine file to path, which is replaced in one step. */
 int pmucat_write_snapshot(struct pmucat *cat, const struct pmucat_export_options *options,
 			  const char *path);
 /*
- * Writes the handle's machine as a sysfs and procfs tree. The folder must be absent or
- * empty, else -ENOTEMPTY; a failure leaves it so.
+ * Writes the handle's machine as a sysfs and procfs tree. Fails with -ENOTEMPTY unless
+ * the folder is absent or empty. After a failure, the folder is as it was.
  */
 int pmucat_write_mock(struct pmucat *cat, const struct pmucat_export_options *options,
 		      const char *folder);
@@ -618,14 +684,14 @@ struct pmucat_fleet_options {
 };
 
 /*
- * Stores all of the machine files and trees, whose paths end in NULL, or none. Each is
- * named as by pmucat_store(). Sets *stored, unless that is NULL, to the list of them.
+ * Stores machine files and trees, each named as by pmucat_store(). paths ends in NULL. If
+ * one fails, none is stored. If stored is not NULL, *stored is set to the list of them.
  */
 int pmucat_store_paths(struct pmucat *cat, const char *const *paths,
 		       const struct pmucat_fleet_options *options,
 		       struct pmucat_machines **stored);
 
-/* The damaged files of the machines that pmucat_store_paths() stored. */
+/* Warnings about damaged files in the machines that pmucat_store_paths() stored. */
 const char *pmucat_machines_get_warning(const struct pmucat_machines *machines,
 					size_t position);
 
@@ -633,7 +699,10 @@ const char *pmucat_machines_get_warning(const struct pmucat_machines *machines,
 struct pmucat_difference;
 struct pmucat_differences;
 
-/* Type numbers and tracepoint ids are no difference, so the list may be empty. */
+/*
+ * Compares two machines. Type numbers and tracepoint ids are ignored. The list is empty
+ * if nothing else differs.
+ */
 int pmucat_diff(struct pmucat *cat, const char *before, const char *after,
 		struct pmucat_differences **differences);
 void pmucat_differences_free(struct pmucat_differences *differences);
@@ -643,15 +712,20 @@ pmucat_differences_get(const struct pmucat_differences *differences, size_t posi
 
 /* "added", "removed" or "changed". */
 const char *pmucat_difference_get_change(const struct pmucat_difference *difference);
-/* "machine", "pmu", "property" (of a PMU, such as its cpumask), "format", "cap" or
- * "event". */
+/*
+ * What differs: "machine", "pmu", "property" (of a PMU, such as its cpumask), "format",
+ * "cap" or "event".
+ */
 const char *pmucat_difference_get_subject(const struct pmucat_difference *difference);
-/* The name of the event, field and so on; for PMUs, their family. */
+/* The name of the event, field or property. For a PMU, the name of its family. */
 const char *pmucat_difference_get_name(const struct pmucat_difference *difference);
-/* Text for people to read; NULL on the machine that lacks it. */
+/* The value on each machine, for people to read. NULL for the machine that lacks it. */
 const char *pmucat_difference_get_before(const struct pmucat_difference *difference);
 const char *pmucat_difference_get_after(const struct pmucat_difference *difference);
-/* Its PMUs one by one, and in short, such as "uncore_imc_{0..7}". */
+/*
+ * The PMUs that have the difference: one by one, or as a pattern such as
+ * "uncore_imc_{0..7}".
+ */
 const char *pmucat_difference_get_pmu(const struct pmucat_difference *difference,
 				      size_t position);
 const char *pmucat_difference_get_pmu_pattern(const struct pmucat_difference *difference);
@@ -665,8 +739,9 @@ struct pmucat_report;
 struct pmucat_verdict;
 
 /*
- * Both arrays end in NULL. No machines stands for every stored one but the host, and is
- * -ENOENT if there is none. A spec that is refused is a verdict, not a failure.
+ * Checks each spec on each machine. Both arrays end in NULL. If machines is NULL or
+ * empty, every stored machine except the host is checked, and the call fails with -ENOENT
+ * if there is none. A refused spec gives a verdict, and does not fail the call.
  */
 int pmucat_check(struct pmucat *cat, const char *const *specs,
 		 const char *const *machines, const struct pmucat_fleet_options *options,
@@ -674,7 +749,10 @@ int pmucat_check(struct pmucat *cat, const char *const *specs,
 void pmucat_report_free(struct pmucat_report *report);
 size_t pmucat_report_get_machine_count(const struct pmucat_report *report);
 size_t pmucat_report_get_kind_count(const struct pmucat_report *report);
-/* Its name is the one that was asked for. Sets *kind, unless that is NULL. */
+/*
+ * The machine, named as it was asked for. If kind is not NULL, *kind is set to the
+ * machine's kind.
+ */
 const struct pmucat_machine *pmucat_report_get_machine(const struct pmucat_report *report,
 						       size_t position, size_t *kind);
 /* As pmucat_get_warning() would give for a machine of that kind. */
@@ -683,7 +761,10 @@ const char *pmucat_report_get_warning(const struct pmucat_report *report, size_t
 const struct pmucat_verdict *pmucat_report_get_verdict(const struct pmucat_report *report,
 						       size_t kind, size_t spec);
 
-/* These two are NULL if the spec resolves; else as pmucat_encode() would leave them. */
+/*
+ * The error code and message that pmucat_encode() would give. Both are NULL if the spec
+ * resolves.
+ */
 const char *pmucat_verdict_get_error_code(const struct pmucat_verdict *verdict);
 const char *pmucat_verdict_get_error(const struct pmucat_verdict *verdict);
 const char *pmucat_verdict_get_warning(const struct pmucat_verdict *verdict,
@@ -708,29 +789,32 @@ void pmucat_plan_free(struct pmucat_plan *plan);
 size_t pmucat_plan_get_count(const struct pmucat_plan *plan);
 const struct pmucat_group *pmucat_plan_get(const struct pmucat_plan *plan,
 					   size_t position);
-/* The sum over its groups. */
+/* The number of file descriptors that opening all the groups takes. */
 uint64_t pmucat_plan_get_descriptor_count(const struct pmucat_plan *plan);
-/* The warnings of its configs, what it assumed, and what it could not prove. */
+/* The configs' warnings, what the plan assumed, and what it could not prove. */
 const char *pmucat_plan_get_warning(const struct pmucat_plan *plan, size_t position);
 
-/* The leader's; a software event in {} may be of another PMU. */
+/* The leader's PMU. A software event in a {} group may have another. */
 const char *pmucat_group_get_pmu(const struct pmucat_group *group);
-/* Open the members on these. A member's other CPUs are in other groups. */
+/*
+ * The CPUs to open the group on. If a member has other CPUs too, it is in other groups
+ * for those.
+ */
 const char *pmucat_group_get_cpus(const struct pmucat_group *group);
 int pmucat_group_next_cpu(const struct pmucat_group *group, int after);
 /* The members, with the leader first. */
 size_t pmucat_group_get_count(const struct pmucat_group *group);
 const struct pmucat_config *pmucat_group_get(const struct pmucat_group *group,
 					     size_t position);
-/* The leader is a slots event that no spec asked for, but that top-down events need. */
+/* True if the leader is a slots event that was added because top-down events need it. */
 bool pmucat_group_has_added_leader(const struct pmucat_group *group);
-/* Members times CPUs; 0 if the machine does not tell its CPUs. */
+/* The number of members times the number of CPUs; 0 if the CPUs are unknown. */
 uint64_t pmucat_group_get_descriptor_count(const struct pmucat_group *group);
-/* The general counters that its PMU was taken to have; 0 if it has no such limit. */
+/* How many general counters the plan took the PMU to have; 0 if it has no limit. */
 size_t pmucat_group_get_counter_count(const struct pmucat_group *group);
 /* Where that number is from: "machine" (since 1.1), "table", "built-in" or "assumed". */
 const char *pmucat_group_get_counters_source(const struct pmucat_group *group);
-/* False if the search ended before it could prove that its PMU needs so many groups. */
+/* False if the search gave up before proving that the PMU needs this many groups. */
 bool pmucat_group_is_fewest(const struct pmucat_group *group);
 
 /* ---- Metrics. All of this section is since 1.1. ---- */
@@ -907,7 +991,10 @@ const char *pmucat_value_get_place(const struct pmucat_value *value);
 
 /* Open counters. They outlive the handle, and one thread uses them at a time. */
 struct pmucat_counters;
-/* One event's count, or a part of it. It shows what was last read, until the close. */
+/*
+ * One event's count, or a part of it, as of the last read. It is valid until the counters
+ * are closed.
+ */
 struct pmucat_count;
 /* A kernel for any machine, on a virtual clock. Since 1.1. */
 struct pmucat_simulation;
@@ -986,7 +1073,10 @@ int pmucat_simulation_advance(struct pmucat_simulation *simulation, uint64_t nan
 int pmucat_counters_open(struct pmucat *cat, const char *const *specs,
 			 const struct pmucat_counter_options *options,
 			 struct pmucat_counters **counters);
-/* Releases everything, even if it fails. cat takes the message, and may be NULL. */
+/*
+ * Closes and frees the counters, even if it fails. The error message goes to cat, which
+ * may be NULL.
+ */
 int pmucat_counters_close(struct pmucat *cat, struct pmucat_counters *counters);
 
 /*
@@ -998,11 +1088,14 @@ int pmucat_counters_close(struct pmucat *cat, struct pmucat_counters *counters);
 int pmucat_counters_start(struct pmucat_counters *counters);
 int pmucat_counters_stop(struct pmucat_counters *counters);
 int pmucat_counters_reset(struct pmucat_counters *counters);
-/* One read() for each group, and no allocation. */
+/* Updates the counts. It makes one read() for each group, and allocates nothing. */
 int pmucat_counters_read(struct pmucat_counters *counters);
-/* Reads, and leaves only what came since the read before: no event falls in between. */
+/*
+ * Reads, and sets each count to its growth since the previous read. Nothing is lost
+ * between intervals.
+ */
 int pmucat_counters_read_interval(struct pmucat_counters *counters);
-/* Why the last of those five calls to fail did so. */
+/* Why the latest failed start, stop, reset or read failed. */
 const char *pmucat_counters_get_error(const struct pmucat_counters *counters);
 /*
  * Samples a GPU's 32-bit counters, which otherwise saturate within seconds and are then
@@ -1010,7 +1103,7 @@ const char *pmucat_counters_get_error(const struct pmucat_counters *counters);
  * these counters never need it. It changes no count; the next read reports a failure.
  */
 unsigned int pmucat_counters_tend(struct pmucat_counters *counters);
-/* What makes counts other than they may seem. Stopping and reading can add more. */
+/* Reasons why a count may mislead. Stopping and reading can add more. */
 const char *pmucat_counters_get_warning(const struct pmucat_counters *counters,
 					size_t position);
 
@@ -1034,31 +1127,34 @@ double pmucat_counters_get_extrapolation(const struct pmucat_counters *counters)
 
 enum pmucat_count_status {
 	PMUCAT_COUNTED,
-	/* It is open, but has no value: not even 0. */
+	/* The event is open, but has no value. This is not a count of 0. */
 	PMUCAT_NOT_COUNTED,
-	/* It could not be opened. */
+	/* The event could not be opened. */
 	PMUCAT_NOT_SUPPORTED,
 };
 
 /* The event as it was written, or its name= term. */
 const char *pmucat_count_get_name(const struct pmucat_count *count);
 enum pmucat_count_status pmucat_count_get_status(const struct pmucat_count *count);
-/* Why it has no value, with the remedy; "" if it has one. */
+/* Why the count has no value, with the remedy; "" if it has a value. */
 const char *pmucat_count_get_problem(const struct pmucat_count *count);
-/* What the counters saw, and the nanoseconds they were wanted and really counting. */
+/*
+ * The raw count, the nanoseconds for which the event was enabled, and those for which it
+ * had a counter.
+ */
 uint64_t pmucat_count_get_raw(const struct pmucat_count *count);
 uint64_t pmucat_count_get_enabled(const struct pmucat_count *count);
 uint64_t pmucat_count_get_running(const struct pmucat_count *count);
 /*
- * The raw count, extrapolated over the time in which others had its counter. Fails with
- * -ENODATA if it has no value, and with -EOVERFLOW if that passes 64 bits.
+ * The raw count, scaled up for the time in which the event had no counter. Fails with
+ * -ENODATA if there is no value, and with -EOVERFLOW if the result exceeds 64 bits.
  */
 int pmucat_count_get_estimate(const struct pmucat_count *count, uint64_t *estimate);
-/* The estimate times the scale, which is in the unit; NaN if it has no value. */
+/* The estimate times the scale, in the event's unit; NaN if there is no value. */
 double pmucat_count_get_value(const struct pmucat_count *count);
 double pmucat_count_get_scale(const struct pmucat_count *count);
 const char *pmucat_count_get_unit(const struct pmucat_count *count);
-/* Kernel mode is left out, because this user may not count it. */
+/* True if kernel mode is left out, because this user may not count it. */
 bool pmucat_count_is_user_only(const struct pmucat_count *count);
 /* Guests are left out, because the PMU cannot count them. Since 1.1. */
 bool pmucat_count_is_host_only(const struct pmucat_count *count);
@@ -1083,7 +1179,9 @@ enum pmucat_breakdown {
 const struct pmucat_count *pmucat_count_get_part(const struct pmucat_count *count,
 						 enum pmucat_breakdown breakdown,
 						 size_t position);
-/* A part's CPU, socket, node or core; else -1, as for what no one socket or node holds.
+/*
+ * The part's CPU, socket, node or core. -1 for a total, for a PMU's part, and for a part
+ * that belongs to no single socket or node.
  */
 int64_t pmucat_count_get_part_number(const struct pmucat_count *count);
 /* The PMU's name, for a part of PMUCAT_PER_PMU. Since 1.1. */
@@ -1113,7 +1211,10 @@ int pmucat_probe(struct pmucat *cat, const char *spec);
 struct pmucat_finding;
 struct pmucat_findings;
 
-/* For a machine that is not the host, only what its files tell is examined. */
+/*
+ * Examines why counting works or fails. For a machine other than the host, only its files
+ * are examined.
+ */
 int pmucat_diagnose(struct pmucat *cat, struct pmucat_findings **findings);
 void pmucat_findings_free(struct pmucat_findings *findings);
 size_t pmucat_findings_get_count(const struct pmucat_findings *findings);
@@ -1125,7 +1226,7 @@ const char *pmucat_finding_get_check(const struct pmucat_finding *finding);
 /* "ok"; "limited" if some events cannot be counted; "failed" if none can. */
 const char *pmucat_finding_get_status(const struct pmucat_finding *finding);
 const char *pmucat_finding_get_message(const struct pmucat_finding *finding);
-/* "" if nothing needs doing. */
+/* What to do about the finding; "" if nothing needs doing. */
 const char *pmucat_finding_get_remedy(const struct pmucat_finding *finding);
 
 #pragma GCC visibility pop
