@@ -7,7 +7,7 @@ int pcat_db_find_kind(struct pcat_db *db, struct pcat_arena *arena,
 		      struct pcat_db_kind *kind)
 {
 	struct pcat_digest digest =
-		pcat_digest_of(kind->hardware.start, kind->hardware.length);
+		pcat_stored_digest_of(kind->hardware.start, kind->hardware.length);
 	PCAT_SCOPED_QUERY struct pcat_query query = pcat_query_start(
 		db,
 		"SELECT id, rules, libpfm FROM kind WHERE digest = ? AND hardware = ?",
@@ -47,7 +47,7 @@ int pcat_db_put_kind(struct pcat_db *db, struct pcat_db_kind *kind,
 		     const struct pcat_db_summary *summary)
 {
 	struct pcat_digest digest =
-		pcat_digest_of(kind->hardware.start, kind->hardware.length);
+		pcat_stored_digest_of(kind->hardware.start, kind->hardware.length);
 	int err = kind->id ? pcat_db_empty_kind(db, kind->id) : 0;
 
 	if (!err)

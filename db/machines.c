@@ -5,7 +5,7 @@
 
 int pcat_db_share_bytes(struct pcat_db *db, struct pcat_bytes bytes, int64_t *id)
 {
-	struct pcat_digest digest = pcat_digest_of(bytes.start, bytes.length);
+	struct pcat_digest digest = pcat_stored_digest_of(bytes.start, bytes.length);
 	int err = pcat_query_number(
 		pcat_query_start(
 			db, "SELECT id FROM shared_bytes WHERE digest = ? AND bytes = ?",

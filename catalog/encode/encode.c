@@ -162,6 +162,11 @@ static int place_drafts(struct encoder *encoder, const struct pcat_spec_event *e
 		.group_name = encoder->group_name,
 	};
 
+	/* Most specs are one event, whose list then never has to grow. */
+	if (!encoder->configs->list.capacity &&
+	    pcat_reserve(&encoder->configs->arena, &encoder->configs->list,
+			 drafts->count))
+		return -ENOMEM;
 	pcat_for_each(draft, drafts) {
 		const char *warning = draft->warning;
 		struct pcat_set cpus = { 0 };

@@ -15,8 +15,11 @@ static void read_texts(const struct pmucat_event *event, struct pcat_buffer *det
 		       const char **texts)
 {
 	pcat_buffer_clear(details);
-	pcat_buffer_printf(details, "%s %s %s", pmucat_event_get_long_description(event),
-			   pmucat_event_get_topic(event), pmucat_event_get_unit(event));
+	pcat_buffer_add(details, pmucat_event_get_long_description(event));
+	pcat_buffer_add(details, " ");
+	pcat_buffer_add(details, pmucat_event_get_topic(event));
+	pcat_buffer_add(details, " ");
+	pcat_buffer_add(details, pmucat_event_get_unit(event));
 	texts[PCAT_TEXT_NAME] = pmucat_event_get_name(event);
 	texts[PCAT_TEXT_PMU] = pmucat_event_get_pmu(event);
 	texts[PCAT_TEXT_SUMMARY] = pmucat_event_get_description(event);

@@ -128,7 +128,7 @@ static int score_word(struct search *search, const char *start, size_t length,
 	if (!err && may_be_prefix(word, length))
 		err = look_for(search, word, true, PREFIX_WEIGHT);
 	for (size_t i = 0; !err && synonyms && i < PCAT_MOST_SYNONYMS; i++) {
-		if (synonyms->written[i])
+		if (synonyms->written[i] && strcmp(synonyms->written[i], word))
 			err = look_for(search, synonyms->written[i], false,
 				       SYNONYM_WEIGHT);
 	}

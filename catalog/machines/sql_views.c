@@ -125,7 +125,7 @@ static int add_shared_table(const struct kind_writer *writer,
 		describe_definition(&text, entries[i].definition);
 	if (text.failed)
 		return -ENOMEM;
-	digest = pcat_digest_of(text.bytes, text.length);
+	digest = pcat_stored_digest_of(text.bytes, text.length);
 	*table = (struct pcat_db_table){
 		.source = entries->source,
 		.name = entries->origin ? entries->origin : "",

@@ -56,7 +56,9 @@ bool pcat_field_parse(const char *text, struct pcat_field *field)
 
 uint64_t pcat_field_max(const struct pcat_field *field)
 {
-	return pcat_field_unpack(field, UINT64_MAX);
+	int width = __builtin_popcountll(field->bits);
+
+	return width ? UINT64_MAX >> (64 - width) : 0;
 }
 
 uint64_t pcat_field_pack(const struct pcat_field *field, uint64_t value)
