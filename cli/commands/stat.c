@@ -17,6 +17,7 @@ struct job {
 	struct output output;
 	struct workload workload;
 	struct pmucat_counters *counters;
+	bool has_failed_read;
 };
 
 /* The command is forked already, so it keeps the limit that it was given. */
@@ -103,9 +104,11 @@ static int read_and_print(struct job *job, uint64_t since_start, bool is_last)
 	if (file)
 		print_report(&job->request.report, job->counters,
 			     (double)microseconds / 1e6, file);
-	if (err)
+	/* A GPU that has failed fails every later read too, so say it only once. */
+	if (err && !job->has_failed_read)
 		complain("%s", pmucat_counters_get_error(job->counters));
-	return output_end_report(&job->output) && !err ? STATUS_YES : STATUS_TROUBLE;
+	job->has_failed_read |= err != 0;
+	return output_end_report(&job->output) ? STATUS_YES : STATUS_TROUBLE;
 }
 
 /* Times are since the start. Intervals keep to their grid, even after a late one. */
@@ -187,12 +190,15 @@ static int count_in_virtual_time(struct job *job)
 
 static int count(struct job *job)
 {
+	int status;
+
 	if (pmucat_counters_start(job->counters)) {
 		complain("%s", pmucat_counters_get_error(job->counters));
 		return STATUS_TROUBLE;
 	}
-	return job->request.options.simulation ? count_in_virtual_time(job)
-					       : count_in_real_time(job);
+	status = job->request.options.simulation ? count_in_virtual_time(job)
+						 : count_in_real_time(job);
+	return job->has_failed_read ? STATUS_TROUBLE : status;
 }
 
 static int run(const struct invocation *call)

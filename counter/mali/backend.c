@@ -2,7 +2,6 @@
 
 #include "catalog/encode/configs.h"
 #include "counter/mali/reader.h"
-#include "sysfs/scan/tree.h"
 
 static const char saturated[] =
 	"a 32-bit counter of the GPU saturated, so the raw count is only a lower bound";
@@ -60,9 +59,12 @@ static int read_gpu(struct pmucat_counters *counters, void *state)
 	return err;
 }
 
+/* Other events must still start. The reader keeps a failure for the next read. */
 static int start_gpu(struct pmucat_counters *counters, void *state)
 {
-	return pcat_mali_start(&counters->diag, ((struct gpu *)state)->reader);
+	int err = pcat_mali_start(&counters->diag, ((struct gpu *)state)->reader);
+
+	return counters->backends.count > 1 ? 0 : err;
 }
 
 static int stop_gpu(struct pmucat_counters *counters, void *state)
@@ -141,7 +143,8 @@ static int mark_refused(struct pcat_opener *opener, const struct gpu *gpu, int e
 		pcat_copy(&opener->counters->arena, pcat_diag_message(opener->diag));
 
 	pcat_for_each(output, &gpu->outputs) {
-		output->total->info->refusal = err;
+		/* A call that ends in ENOMEM loses its message. */
+		output->total->info->refusal = err == -ENOMEM ? -ENOBUFS : err;
 		output->total->info->problem = problem;
 	}
 	return problem ? 0 : -ENOMEM;
@@ -173,10 +176,13 @@ static int open_gpu(struct pcat_opener *opener, const struct pcat_pmu *pmu)
 
 	if (err || !gpu->tallies.count)
 		return err;
+	pcat_diag_clear(opener->diag);
 	err = pcat_mali_open(opener->diag, opener->system, pmu->name, pmu->product,
 			     gpu->tallies.items, gpu->tallies.count, &gpu->reader);
 	if (err)
-		return pcat_is_resource_error(err) ? err : mark_refused(opener, gpu, err);
+		return pcat_mali_is_gpus_failure(opener->diag, err)
+			       ? mark_refused(opener, gpu, err)
+			       : err;
 	if (pcat_append(&counters->arena, &counters->backends, backend)) {
 		pcat_mali_close(gpu->reader);
 		return -ENOMEM;

@@ -31,6 +31,7 @@ struct pcat_mali_reader {
 
 	struct {
 		uint32_t buffer_size;
+		uint32_t buffer_count;
 		uint64_t last_time;
 		/* Where each instance is in a buffer, counted in blocks. */
 		uint8_t places[PCAT_GPU_BLOCK_COUNT][PCAT_MALI_MAX_INSTANCES];

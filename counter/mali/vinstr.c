@@ -17,14 +17,15 @@
 #define SET_INTERVAL 0x4004be30
 
 #define API_VERSION 1
-#define BUFFER_COUNT 32
+#define MAX_BUFFERS 32
+#define MIN_BUFFERS 2
 #define BLOCK_COUNTERS 64
 #define BLOCK_BYTES (BLOCK_COUNTERS * sizeof(uint32_t))
 #define COUNTERS_PER_MASK_BIT 4
 #define INTERVAL_NS (PCAT_MALI_COLLECT_MS * 1000000)
 #define CAUSE_MANUAL 0
 /* More than a full ring and the periodic samples of one wait together. */
-#define MAX_SAMPLES_IN_A_ROW (4 * BUFFER_COUNT)
+#define MAX_SAMPLES_IN_A_ROW (4 * MAX_BUFFERS)
 
 /* The blocks of each core group in layout 4. */
 enum {
@@ -79,7 +80,8 @@ static int create_reader(struct pcat_diag *diag, struct pcat_mali_reader *reader
 		struct setup setup;
 		int32_t fd;
 	} request = {
-		.setup = { BUFFER_COUNT, enable_mask(reader, PCAT_GPU_FRONTEND),
+		.setup = { reader->vinstr.buffer_count,
+			   enable_mask(reader, PCAT_GPU_FRONTEND),
 			   enable_mask(reader, PCAT_GPU_SHADER),
 			   enable_mask(reader, PCAT_GPU_TILER),
 			   enable_mask(reader, PCAT_GPU_MEMORY) },
@@ -100,6 +102,20 @@ static int create_reader(struct pcat_diag *diag, struct pcat_mali_reader *reader
 	reader->fd = request.fd;
 	return reader->fd < 0 ? pcat_mali_fail(diag, device, "the driver gave no reader")
 			      : 0;
+}
+
+/* The driver needs contiguous memory for the ring, so a smaller one may still fit. */
+static int create_largest_reader(struct pcat_diag *diag, struct pcat_mali_reader *reader)
+{
+	int err = -ENOMEM;
+
+	for (uint32_t count = MAX_BUFFERS; err == -ENOMEM && count >= MIN_BUFFERS;
+	     count /= 2) {
+		pcat_diag_clear(diag);
+		reader->vinstr.buffer_count = count;
+		err = create_reader(diag, reader);
+	}
+	return err;
 }
 
 /* Returns the blocks in a buffer. Absent cores take room too. */
@@ -190,13 +206,14 @@ static int open_vinstr(struct pcat_diag *diag, struct pcat_mali_reader *reader)
 	for (int block = 0; !err && block < PCAT_GPU_BLOCK_COUNT; block++)
 		err = pcat_mali_check_block_size(diag, reader, block, BLOCK_COUNTERS);
 	if (!err)
-		err = create_reader(diag, reader);
+		err = create_largest_reader(diag, reader);
 	if (!err)
 		err = learn_layout(diag, reader);
 	if (err)
 		return err;
 	return pcat_mali_map(diag, reader,
-			     (size_t)reader->vinstr.buffer_size * BUFFER_COUNT);
+			     (size_t)reader->vinstr.buffer_size *
+				     reader->vinstr.buffer_count);
 }
 
 static void add_sample(struct pcat_mali_reader *reader, const struct sample *sample)
@@ -226,10 +243,10 @@ static int take_sample(struct pcat_diag *diag, struct pcat_mali_reader *reader,
 
 	if (err)
 		return err;
-	if (sample->buffer >= BUFFER_COUNT)
+	if (sample->buffer >= reader->vinstr.buffer_count)
 		return pcat_mali_fail(diag, &reader->device,
-				      "the driver named buffer %u of %d", sample->buffer,
-				      BUFFER_COUNT);
+				      "the driver named buffer %u of %u", sample->buffer,
+				      reader->vinstr.buffer_count);
 	if (reader->is_running)
 		add_sample(reader, sample);
 	reader->vinstr.last_time = sample->time;
@@ -239,7 +256,7 @@ static int take_sample(struct pcat_diag *diag, struct pcat_mali_reader *reader,
 /* A dump into a full ring would be refused. */
 static int empty_ring(struct pcat_diag *diag, struct pcat_mali_reader *reader)
 {
-	for (int taken = 0; taken < BUFFER_COUNT; taken++) {
+	for (uint32_t taken = 0; taken < reader->vinstr.buffer_count; taken++) {
 		struct sample sample = { 0 };
 		int err = pcat_mali_has_sample(diag, reader);
 

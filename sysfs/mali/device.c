@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sysfs/mali/properties.h"
+#include "sysfs/scan/tree.h"
 
 #define CHECK_JOB_MANAGER 0xc0048000
 #define CHECK_COMMAND_STREAM 0xc0048034
@@ -44,6 +45,12 @@ int pcat_mali_call(struct pcat_diag *diag, const struct pcat_mali_device *device
 		return result;
 	return pcat_fail(diag, result, "%s: the driver refused to %s: %s", device->path,
 			 purpose, strerror(-result));
+}
+
+/* Of the failures with ENOMEM, only the driver's have a message. */
+bool pcat_mali_is_gpus_failure(const struct pcat_diag *diag, int err)
+{
+	return err == -ENOMEM ? diag->message != NULL : !pcat_is_resource_error(err);
 }
 
 /* The function is not masked, so one above 255 spills into the request's type. */
@@ -135,19 +142,24 @@ static int become_monitor(struct pcat_diag *diag, const struct pcat_mali_device 
 		uint32_t flags;
 		uint32_t padding;
 	} call = { .flags = MONITOR_ONLY };
-	int err;
+	bool is_legacy = device->dialect == PCAT_MALI_LEGACY;
+	int err = is_legacy ? pcat_mali_legacy_call(diag, device, LEGACY_SET_FLAGS,
+						    &call.header, sizeof(call), purpose)
+			    : pcat_mali_call(diag, device, device->fd, SET_FLAGS,
+					     (uintptr_t)&call.flags, purpose);
 
-	if (device->dialect == PCAT_MALI_LEGACY)
-		return pcat_mali_legacy_call(diag, device, LEGACY_SET_FLAGS, &call.header,
-					     sizeof(call), purpose);
-	err = pcat_mali_call(diag, device, device->fd, SET_FLAGS, (uintptr_t)&call.flags,
-			     purpose);
 	/* Some drivers need no such call; if this one did, it refuses the next too. */
-	return err >= 0 || err == -EPERM || err == -EINVAL ? 0 : err;
+	if (err == -EPERM || err == -EINVAL || (is_legacy && err == -EFAULT)) {
+		pcat_diag_clear(diag);
+		return 0;
+	}
+	return err < 0 ? err : 0;
 }
 
 static int explain_open(struct pcat_diag *diag, const char *path, int err)
 {
+	if (err == -ENOMEM)
+		return err;
 	if (err == -EACCES || err == -EPERM)
 		return pcat_fail(
 			diag, err,

@@ -54,3 +54,9 @@ int pcat_mali_legacy_call(struct pcat_diag *diag, const struct pcat_mali_device 
 /* Leaves "PATH: message" and returns -EPROTO, for an answer that cannot be right. */
 #define pcat_mali_fail(diag, device, format, ...) \
 	pcat_fail((diag), -EPROTO, "%s: " format, (device)->path, ##__VA_ARGS__)
+
+/*
+ * Whether an error is the GPU's, as against this process's own lack of memory or
+ * descriptors. diag must have been clear before the call that failed.
+ */
+bool pcat_mali_is_gpus_failure(const struct pcat_diag *diag, int err);

@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "sysfs/mali/device.h"
-#include "sysfs/scan/tree.h"
 
 struct prober {
 	struct pcat_diag *diag;
@@ -19,7 +18,7 @@ static int ask(struct prober *prober, struct pcat_pmu_facts *gpu)
 	int err = pcat_mali_device_open(prober->diag, pcat_real_system(), gpu->name,
 					&device);
 
-	if (pcat_is_resource_error(err))
+	if (err && !pcat_mali_is_gpus_failure(prober->diag, err))
 		return err;
 	if (err) {
 		/* The host's stamp covers whether the device exists and who may open it.

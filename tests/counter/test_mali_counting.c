@@ -141,6 +141,62 @@ static void refusal_fails_the_open_and_leaves_nothing(void **state)
 	finish(&bench);
 }
 
+static void driver_without_memory_is_named_as_the_cause(void **state)
+{
+	struct bench bench;
+
+	(void)state;
+	open_g76(&bench, "");
+	bench.gpu.faults.most_buffers = 1;
+	assert_int_equal(open_counters(&bench, "GPU_ACTIVE"), -ENOBUFS);
+	assert_contains(pmucat_get_error(bench.cat), "/dev/mali0: the driver refused");
+	finish(&bench);
+}
+
+static void need_task_clock(void)
+{
+	if (run("perf stat -e task-clock true").status) {
+		print_message("this kernel does not let task-clock be counted\n");
+		skip();
+	}
+}
+
+/* Counts on the CPU and the GPU while the driver refuses one call; returns all calls. */
+static int count_despite_refusal(int call, int refusal)
+{
+	const struct pmucat_count *gpu_count;
+	struct bench bench;
+	int err;
+
+	open_g76(&bench, "PMU/software/type: 1\nsys/devices/system/cpu/online: 0");
+	bench.gpu.faults.refuse_call = call;
+	bench.gpu.faults.refusal = refusal;
+	gpu_count = start(&bench, "GPU_ACTIVE,task-clock");
+	mali_work(&bench.gpu, 1, 1);
+	err = pmucat_counters_stop(bench.counters);
+	assert_int_equal(pmucat_count_get_status(pmucat_counters_get(bench.counters, 1)),
+			 PMUCAT_COUNTED);
+	if (pmucat_count_get_status(gpu_count) == PMUCAT_COUNTED) {
+		assert_int_equal(err, 0);
+		assert_int_equal(pmucat_count_get_raw(gpu_count), 100006);
+	} else {
+		assert_contains(pmucat_count_get_problem(gpu_count),
+				"the driver refused");
+	}
+	finish(&bench);
+	return bench.gpu.calls;
+}
+
+static void no_failure_of_the_gpu_costs_a_cpu_event(void **state)
+{
+	(void)state;
+	need_task_clock();
+	for (int call = count_despite_refusal(0, 0); call > 0; call--) {
+		count_despite_refusal(call, -EIO);
+		count_despite_refusal(call, -ENOMEM);
+	}
+}
+
 static void config_gives_a_block_and_no_attr(void **state)
 {
 	const struct pmucat_config *config;
@@ -256,10 +312,7 @@ static void stat_mixes_gpu_and_cpu_events(void **state)
 	json_t *rows;
 
 	(void)state;
-	if (run("perf stat -e task-clock true").status) {
-		print_message("this kernel does not let task-clock be counted\n");
-		skip();
-	}
+	need_task_clock();
 	rows = rows_of(run_on("G610", "stat -j -o - -e mali/GPU_ACTIVE/,task-clock "
 				      "-- sh -c '" WORK(2) "'"));
 	assert_int_equal(number_at(rows, 0, "value"), 200008);
@@ -293,6 +346,22 @@ static void stat_reports_a_hang_up(void **state)
 	assert_contains(outcome.err, "/dev/mali0: the driver hung up");
 }
 
+static void stat_keeps_its_intervals_after_a_hang_up(void **state)
+{
+	struct outcome outcome;
+
+	(void)state;
+	need_task_clock();
+	/* The command ends only once stat has reported twice more. */
+	write_file("job", "touch hang-up\n"
+			  "until [ $(grep -c 'not counted.*GPU_ACTIVE' out) -ge 3 ]\n"
+			  "do sleep 0.05; done; touch ended\n");
+	outcome = run_on("G610", "stat -I 20 -o out -e GPU_ACTIVE,task-clock "
+				 "-- timeout 20 sh job");
+	assert_int_equal(outcome.status, 2);
+	run_ok("test -e ended && test $(grep -c task-clock out) -ge 3");
+}
+
 static void device_tells_what_sysfs_does_not(void **state)
 {
 	(void)state;
@@ -313,12 +382,15 @@ int main(void)
 		SCRATCH_TEST(failure_while_tending_shows_at_the_next_read),
 		SCRATCH_TEST(each_gpu_has_its_own_total),
 		SCRATCH_TEST(refusal_fails_the_open_and_leaves_nothing),
+		SCRATCH_TEST(driver_without_memory_is_named_as_the_cause),
+		SCRATCH_TEST(no_failure_of_the_gpu_costs_a_cpu_event),
 		SCRATCH_TEST(config_gives_a_block_and_no_attr),
 		SCRATCH_TEST(stat_gives_sums_and_the_span),
 		SCRATCH_TEST(stat_gives_each_core_by_its_bit),
 		SCRATCH_TEST(stat_mixes_gpu_and_cpu_events),
 		SCRATCH_TEST(stat_samples_while_the_command_runs),
 		SCRATCH_TEST(stat_reports_a_hang_up),
+		SCRATCH_TEST(stat_keeps_its_intervals_after_a_hang_up),
 		SCRATCH_TEST(device_tells_what_sysfs_does_not),
 	};
 

@@ -330,6 +330,58 @@ static void legacy_call_that_returns_0_can_have_failed(void **state)
 	}
 }
 
+static void ring_shrinks_until_the_driver_has_room(void **state)
+{
+	static const struct {
+		int gpu;
+		unsigned int room;
+		unsigned int buffers;
+	} cases[] = { { G76, 31, 16 }, { T860, 8, 8 }, { T620, 3, 2 } };
+	struct bench bench;
+
+	(void)state;
+	for (size_t i = 0; i < PCAT_COUNT(cases); i++) {
+		prepare(&bench, &gpus[cases[i].gpu]);
+		bench.gpu.faults.most_buffers = cases[i].room;
+		start(&bench);
+		assert_int_equal(bench.gpu.slots, cases[i].buffers);
+		/* Long enough to fill the ring. */
+		mali_work(&bench.gpu, 40, 8000);
+		assert_int_equal(pcat_mali_stop(&bench.diag, bench.reader), 0);
+		assert_int_equal(total(&bench, SHADER),
+				 40 * gpus[cases[i].gpu].shader_27);
+		finish(&bench);
+	}
+	prepare(&bench, &gpus[T620]);
+	bench.gpu.faults.most_buffers = 1;
+	expect_failure(&bench, -ENOMEM, "refused to set up a vinstr reader");
+}
+
+static void some_refusals_of_the_flags_are_passed_over(void **state)
+{
+	static const struct {
+		int gpu;
+		int refusal;
+		int result;
+	} cases[] = {
+		{ T860, -EPERM, 0 },	   { T860, -EINVAL, 0 }, { T860, -EFAULT, 0 },
+		{ T860, -EIO, -EIO },	   { G76, -EPERM, 0 },	 { G76, -EINVAL, 0 },
+		{ G76, -EFAULT, -EFAULT },
+	};
+
+	(void)state;
+	for (size_t i = 0; i < PCAT_COUNT(cases); i++) {
+		struct bench bench;
+
+		prepare(&bench, &gpus[cases[i].gpu]);
+		bench.gpu.faults.set_flags_error = cases[i].refusal;
+		assert_int_equal(count(&bench), cases[i].result);
+		assert_int_equal(total(&bench, SHADER),
+				 cases[i].result ? 0 : gpus[cases[i].gpu].shader_27);
+		finish(&bench);
+	}
+}
+
 static void closed_device_names_the_remedy(void **state)
 {
 	struct bench bench;
@@ -442,6 +494,8 @@ int main(void)
 		cmocka_unit_test(unknown_interface_version_is_refused),
 		cmocka_unit_test(refusal_of_any_call_is_reported_and_leaks_nothing),
 		cmocka_unit_test(legacy_call_that_returns_0_can_have_failed),
+		cmocka_unit_test(ring_shrinks_until_the_driver_has_room),
+		cmocka_unit_test(some_refusals_of_the_flags_are_passed_over),
 		cmocka_unit_test(closed_device_names_the_remedy),
 		cmocka_unit_test(hang_up_is_an_error_from_then_on),
 		cmocka_unit_test(driver_that_never_answers_is_given_up_on),

@@ -223,6 +223,8 @@ static int new_reader(struct simulated_mali *gpu, unsigned int slots, size_t slo
 {
 	if (gpu->ring || !slots || slots > MALI_RING || slots & (slots - 1))
 		return -EINVAL;
+	if (gpu->faults.most_buffers && slots > gpu->faults.most_buffers)
+		return -ENOMEM;
 	gpu->ring = calloc(slots, slot_size);
 	if (!gpu->ring)
 		return -ENOMEM;
@@ -388,6 +390,12 @@ static int give_version(struct simulated_mali *gpu, unsigned char *version)
 	return 0;
 }
 
+static int set_flags(struct simulated_mali *gpu, const unsigned char *flags)
+{
+	gpu->has_flags = get(flags, 0, 4) == 2;
+	return gpu->faults.set_flags_error;
+}
+
 static int legacy_call(struct simulated_mali *gpu, unsigned long request,
 		       unsigned char *argument)
 {
@@ -404,7 +412,7 @@ static int legacy_call(struct simulated_mali *gpu, unsigned long request,
 	else if (request == 0xc0108000 && function == 0)
 		result = give_version(gpu, argument + 8);
 	else if (request == 0xc0108212 && function == 530 && gpu->has_version)
-		gpu->has_flags = get(argument, 8, 4) == 2;
+		result = set_flags(gpu, argument + 8);
 	else if (request == 0xc218820e && function == 526 && gpu->has_flags)
 		give_legacy_properties(gpu, argument);
 	else if (request == 0xc0208224 && function == 548 && gpu->has_flags)
@@ -421,10 +429,8 @@ static int device_call(struct simulated_mali *gpu, unsigned long request,
 		return legacy_call(gpu, request, argument);
 	if (request == (gpu->model.driver == MALI_JM ? 0xc0048000 : 0xc0048034))
 		return give_version(gpu, argument);
-	if (request == 0x40048001 && gpu->has_version) {
-		gpu->has_flags = get(argument, 0, 4) == 2;
-		return 0;
-	}
+	if (request == 0x40048001 && gpu->has_version)
+		return set_flags(gpu, argument);
 	if (!gpu->has_flags)
 		return -EPERM;
 	if (request == 0x40108003)
@@ -569,7 +575,7 @@ static int on_ioctl(void *context, int fd, unsigned long request, uintptr_t argu
 	if (fd < 0 || (fd != gpu->device && fd != gpu->reader))
 		return gpu->kernel->ioctl(gpu->kernel->context, fd, request, argument);
 	if (++gpu->calls == gpu->faults.refuse_call)
-		return -EIO;
+		return gpu->faults.refusal ? gpu->faults.refusal : -EIO;
 	if (fd == gpu->device)
 		return device_call(gpu, request, at_address(argument));
 	return gpu->is_kinstr ? kinstr_call(gpu, request, at_address(argument))
@@ -585,7 +591,7 @@ static int on_mmap(void *context, size_t size, int protection, int flags, int fd
 		return gpu->kernel->mmap(gpu->kernel->context, size, protection, flags,
 					 fd, offset, address);
 	if (++gpu->calls == gpu->faults.refuse_call)
-		return -EIO;
+		return gpu->faults.refusal ? gpu->faults.refusal : -EIO;
 	if (offset || size != gpu->slots * gpu->slot_size ||
 	    (!gpu->is_kinstr && size % 4096))
 		return -EINVAL;

@@ -39,8 +39,11 @@ struct mali_model {
 
 struct mali_faults {
 	int open_error;
-	int refuse_call;      /* the nth ioctl or mmap, from 1, gives EIO */
-	int legacy_status_at; /* that legacy function returns 0 but fails */
+	int refuse_call;	   /* the nth ioctl or mmap, from 1, gives EIO */
+	int refusal;		   /* if set, that call gives this in place of EIO */
+	int set_flags_error;	   /* the call gives this, yet takes effect */
+	unsigned int most_buffers; /* if set, a larger ring gives ENOMEM */
+	int legacy_status_at;	   /* that legacy function returns 0 but fails */
 	int reader_version;
 	int extra_buffer_bytes;
 	short poll_events; /* such as POLLHUP */
