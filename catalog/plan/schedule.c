@@ -32,8 +32,7 @@ static uint64_t assign_counter(struct pcat_schedule *schedule,
 	int to;
 
 	while (!(fresh & ~schedule->used)) {
-		for_each_counter(counter, fresh)
-		{
+		for_each_counter(counter, fresh) {
 			came_from[counter] = from;
 			queue[tail++] = counter;
 		}
@@ -54,8 +53,7 @@ static uint64_t assign_counter(struct pcat_schedule *schedule,
 static void release_counters(struct pcat_schedule *schedule,
 			     struct pcat_assignment assignment, uint64_t count)
 {
-	for_each_counter(counter, schedule->used)
-	{
+	for_each_counter(counter, schedule->used) {
 		if (count && schedule->assignments[counter].owner == assignment.owner &&
 		    schedule->assignments[counter].choices == assignment.choices) {
 			schedule->used &= ~(UINT64_C(1) << counter);
@@ -138,8 +136,8 @@ size_t pcat_schedule_count_confined(const struct pcat_schedule *schedule,
 {
 	size_t count = 0;
 
-	for_each_counter(counter, schedule->used) count +=
-		!(schedule->assignments[counter].choices & ~counters);
+	for_each_counter(counter, schedule->used)
+		count += !(schedule->assignments[counter].choices & ~counters);
 	return count;
 }
 

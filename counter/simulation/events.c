@@ -118,9 +118,9 @@ static int check_group(struct pcat_simulated_event *leader,
 		return -EINVAL;
 	if (!event->demand.width)
 		return 0;
-	pcat_for_each_member(member, leader) if (member->demand.width &&
-						 member->code.pmu !=
-							 event->code.pmu) return -EINVAL;
+	pcat_for_each_member(member, leader)
+		if (member->demand.width && member->code.pmu != event->code.pmu)
+			return -EINVAL;
 	if (!pcat_schedule_group(&schedule, leader) ||
 	    !pcat_schedule_add(&schedule, &event->demand, event->serial, &shortage))
 		return -EINVAL;
@@ -240,14 +240,15 @@ ssize_t pcat_simulate_read(struct pmucat_simulation *kernel, int fd, void *bytes
 		return -EINVAL;
 	if (event->leader->is_lost)
 		return 0;
-	pcat_for_each_member(member, event->leader) length += sizeof(uint64_t);
+	pcat_for_each_member(member, event->leader)
+		length += sizeof(uint64_t);
 	if (size < length)
 		return -ENOSPC;
 	reading->count = 0;
 	reading->enabled = event->leader->enabled;
 	reading->running = event->leader->running;
-	pcat_for_each_member(member, event->leader) reading->values[reading->count++] =
-		pcat_simulated_value(member);
+	pcat_for_each_member(member, event->leader)
+		reading->values[reading->count++] = pcat_simulated_value(member);
 	return (ssize_t)length;
 }
 
@@ -268,8 +269,9 @@ int pcat_simulate_close(struct pmucat_simulation *kernel, int fd)
 		return -EBADF;
 	if (event->leader == event)
 		pcat_dissolve_group(event);
-	pcat_for_each_member(member, event->leader) if (member->next == event)
-		member->next = event->next;
+	pcat_for_each_member(member, event->leader)
+		if (member->next == event)
+			member->next = event->next;
 	event->is_open = false;
 	event->next = kernel->closed;
 	kernel->closed = event;

@@ -22,11 +22,11 @@ bool pcat_schedule_group(struct pcat_schedule *schedule,
 	struct pcat_schedule tried = *schedule;
 	struct pcat_shortage shortage;
 
-	pcat_for_each_member(member,
-			     leader) if (member->is_enabled && member->demand.width &&
-					 !pcat_schedule_add(&tried, &member->demand,
-							    member->serial,
-							    &shortage)) return false;
+	pcat_for_each_member(member, leader)
+		if (member->is_enabled && member->demand.width &&
+		    !pcat_schedule_add(&tried, &member->demand, member->serial,
+				       &shortage))
+			return false;
 	*schedule = tried;
 	return true;
 }
@@ -144,8 +144,9 @@ static struct pcat_contender contender_of(const struct pmucat_simulation *kernel
 {
 	struct pcat_contender group = { leader, leader->code.pmu, leader->cpu, 0 };
 
-	pcat_for_each_member(member, leader) if (member->demand.width) group.pmu =
-		member->code.pmu;
+	pcat_for_each_member(member, leader)
+		if (member->demand.width)
+			group.pmu = member->code.pmu;
 	if (leader->pid != -1)
 		group.cpu = pcat_current_phase(kernel)->thread_cpu;
 	if ((leader->cpu >= 0 && leader->cpu != group.cpu) ||
@@ -207,8 +208,7 @@ static void run_within_phase(struct pmucat_simulation *kernel, uint64_t ns)
 	pcat_for_each(group, &groups) {
 		group->leader->is_lost =
 			group->leader->attr.pinned && group->cpu >= 0 && !group->running;
-		pcat_for_each_member(member, group->leader)
-		{
+		pcat_for_each_member(member, group->leader) {
 			member->enabled += member->is_enabled ? ns : 0;
 			member->running += member->is_enabled ? group->running : 0;
 		}
