@@ -8,7 +8,7 @@
 #include "catalog/sources/libpfm/architectural.h"
 #include "sysfs/machine/cpu_models.h"
 
-enum kind {
+enum model_kind {
 	ARCHITECTURAL,
 	GENERIC, /* the event stands for a generic name */
 	CACHE,	 /* for a generic cache; its umasks are the operation and result */
@@ -19,7 +19,7 @@ enum kind {
 
 static const struct model {
 	const char *name; /* for KERNELS, the start of the name */
-	enum kind kind;
+	enum model_kind kind;
 	enum pcat_vendor vendor; /* PCAT_VENDOR_UNKNOWN for all */
 } models[] = {
 	{ PCAT_ARCHITECTURAL_MODEL, ARCHITECTURAL, PCAT_VENDOR_INTEL },
@@ -35,7 +35,7 @@ static const struct model {
 /* clang-format off */
 static const struct event {
 	const char *name;
-	enum kind kind;
+	enum model_kind kind;
 	const char *meaning;
 } events[] = {
 	{ "RAPL_ENERGY_CORES", ENERGY, "energy-cores" },
@@ -85,7 +85,7 @@ static const struct cache_operation {
 };
 
 /* One name while it is looked up. */
-struct search {
+struct shared_lookup {
 	struct pcat_resolver *resolver;
 	struct pcat_lookup *lookup;
 	struct pcat_words parts; /* split at dots too */
@@ -158,7 +158,7 @@ static void offer_events(const struct model *model, struct pcat_nearest *nearest
 		pcat_nearest_offer(nearest, pcat_architectural_events[i].plain.name);
 }
 
-static int find_architectural(struct search *search)
+static int find_architectural(struct shared_lookup *search)
 {
 	const struct pcat_architectural_event *event =
 		find_architectural_event(search->parts.items[0].text);
@@ -172,7 +172,7 @@ static int find_architectural(struct search *search)
 }
 
 /* Unlike a plain name, this passes over tables and sysfs. */
-static int find_generic(struct search *search, const char *name)
+static int find_generic(struct shared_lookup *search, const char *name)
 {
 	struct pcat_resolver *resolver = search->resolver;
 	const struct pcat_request request = { .machine = resolver->machine,
@@ -197,7 +197,7 @@ static const struct cache_operation *find_operation(const char *umask)
 	return NULL;
 }
 
-static int refuse_cache_umasks(struct search *search, const struct event *event)
+static int refuse_cache_umasks(struct shared_lookup *search, const struct event *event)
 {
 	return pcat_refuse(
 		search->resolver->diag, PCAT_UNKNOWN_EVENT,
@@ -206,7 +206,7 @@ static int refuse_cache_umasks(struct search *search, const struct event *event)
 }
 
 /* libpfm4's defaults are READ and MISS. Umasks are taken out of the parts. */
-static int find_cache(struct search *search, const struct event *event)
+static int find_cache(struct shared_lookup *search, const struct event *event)
 {
 	const struct cache_operation *operation = NULL;
 	const char *result = NULL;
@@ -241,7 +241,7 @@ static int find_cache(struct search *search, const struct event *event)
 }
 
 /* The kernel's event has the scale and unit, and exists only where the CPU counts it. */
-static int find_energy(struct search *search, const struct event *event)
+static int find_energy(struct shared_lookup *search, const struct event *event)
 {
 	struct pcat_resolver *resolver = search->resolver;
 	struct pcat_entries entries = { 0 };
@@ -266,7 +266,7 @@ static int find_energy(struct search *search, const struct event *event)
 				  &search->found);
 }
 
-static int find_meaning(struct search *search, const struct event *event)
+static int find_meaning(struct shared_lookup *search, const struct event *event)
 {
 	switch (event->kind) {
 	case ARCHITECTURAL:
@@ -280,7 +280,7 @@ static int find_meaning(struct search *search, const struct event *event)
 	}
 }
 
-static int apply_modifiers(struct search *search)
+static int apply_modifiers(struct shared_lookup *search)
 {
 	if (!search->found.count)
 		return 0;
@@ -325,7 +325,7 @@ static int add_on_other_pmus(struct pcat_arena *arena, const struct pcat_drafts 
 int pcat_libpfm_lookup_shared(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
 			      struct pcat_drafts *drafts)
 {
-	struct search search = { .resolver = resolver, .lookup = lookup };
+	struct shared_lookup search = { .resolver = resolver, .lookup = lookup };
 	const char *text = lookup->word.text;
 	const char *name = pcat_copy_bytes(resolver->arena, text, strcspn(text, ":."));
 	const struct event *event = name ? find_event(name) : NULL;
@@ -350,7 +350,7 @@ int pcat_libpfm_lookup_shared(struct pcat_resolver *resolver, struct pcat_lookup
 }
 
 /* The model perf also has perf's own generic names, and the tracepoints. */
-static int find_in_table(struct search *search, const struct model *model)
+static int find_in_table(struct shared_lookup *search, const struct model *model)
 {
 	const char *name = search->parts.items[0].text;
 	const struct event *event = find_event(name);
@@ -366,7 +366,7 @@ static int find_in_table(struct search *search, const struct model *model)
 				  &search->found);
 }
 
-static int find_on_pmu(struct search *search, const char *model)
+static int find_on_pmu(struct shared_lookup *search, const char *model)
 {
 	struct pcat_resolver *resolver = search->resolver;
 	const struct pcat_set *allowed = search->lookup->allowed;
@@ -390,7 +390,7 @@ static int find_on_pmu(struct search *search, const char *model)
 		       : pcat_refuse_unknown_name(resolver, search->lookup);
 }
 
-static int refuse_event(struct search *search, const struct model *model)
+static int refuse_event(struct shared_lookup *search, const struct model *model)
 {
 	struct pcat_resolver *resolver = search->resolver;
 	struct pcat_nearest nearest = { .word = search->parts.items[0].text };
@@ -416,9 +416,9 @@ int pcat_libpfm_lookup_in_shared_model(struct pcat_resolver *resolver, const cha
 {
 	const struct model *shared = find_model(resolver->machine, model);
 	struct pcat_lookup lookup;
-	struct search search = { .resolver = resolver,
-				 .lookup = &lookup,
-				 .has_model = true };
+	struct shared_lookup search = { .resolver = resolver,
+					.lookup = &lookup,
+					.has_model = true };
 	int err = pcat_start_lookup(resolver, name, allowed, &lookup);
 
 	lookup.dialect = PCAT_AFTER_LIBPFM_MODEL;

@@ -25,11 +25,11 @@ static const struct pcat_file renamed_boxes[] = {
 	{ "ubo", "ubox" },
 };
 
-struct pcat_cpu_models pcat_libpfm_models_of(const struct pcat_machine *machine,
+struct pcat_libpfm_cpu pcat_libpfm_models_of(const struct pcat_machine *machine,
 					     const struct pcat_pmu *core)
 {
 	const struct pcat_cpu_model *cpu = pcat_cpu_model_of(machine, core);
-	struct pcat_cpu_models models = {
+	struct pcat_libpfm_cpu models = {
 		.core = pcat_core_model_of(machine, core)->libpfm,
 		.uncore = cpu->libpfm_uncore,
 	};
@@ -45,7 +45,7 @@ struct pcat_cpu_models pcat_libpfm_models_of(const struct pcat_machine *machine,
 	return models;
 }
 
-int pcat_libpfm_uncore_box(struct pcat_arena *arena, const struct pcat_cpu_models *models,
+int pcat_libpfm_uncore_box(struct pcat_arena *arena, const struct pcat_libpfm_cpu *models,
 			   const char *model, const char **family, int64_t *index)
 {
 	const char *rest =

@@ -3,13 +3,13 @@
 #include "base/limits.h"
 #include "catalog/plan/planner.h"
 
-static const struct pcat_modifiers *modifiers_of(const struct pcat_request *request)
+static const struct pcat_modifiers *modifiers_of(const struct pcat_plan_request *request)
 {
 	return &request->config->settings.modifiers;
 }
 
-static bool is_among(const struct pcat_requests *members,
-		     const struct pcat_request *request)
+static bool is_among(const struct pcat_plan_requests *members,
+		     const struct pcat_plan_request *request)
 {
 	pcat_for_each(member, members) {
 		if (*member == request)
@@ -20,7 +20,7 @@ static bool is_among(const struct pcat_requests *members,
 
 void pcat_schedule_pinned(const struct pcat_pmu_plan *pmu_plan,
 			  const struct pcat_set *cpus,
-			  const struct pcat_requests *members,
+			  const struct pcat_plan_requests *members,
 			  struct pcat_schedule *schedule)
 {
 	struct pcat_shortage shortage;
@@ -43,15 +43,16 @@ void pcat_schedule_pinned(const struct pcat_pmu_plan *pmu_plan,
  * slots, or a top-down event that lacks it. Else the first event with a device filter,
  * which the driver wants on the leader, or else the first hardware event.
  */
-static const struct pcat_request *choose_leader(const struct pcat_requests *members)
+static const struct pcat_plan_request *
+choose_leader(const struct pcat_plan_requests *members)
 {
-	const struct pcat_request *hardware = NULL;
-	const struct pcat_request *topdown = NULL;
-	const struct pcat_request *slots = NULL;
-	const struct pcat_request *filtered = NULL;
+	const struct pcat_plan_request *hardware = NULL;
+	const struct pcat_plan_request *topdown = NULL;
+	const struct pcat_plan_request *slots = NULL;
+	const struct pcat_plan_request *filtered = NULL;
 
 	for (size_t i = members->count; i--;) {
-		const struct pcat_request *member = members->items[i];
+		const struct pcat_plan_request *member = members->items[i];
 
 		hardware = member->is_software ? hardware : member;
 		topdown = pcat_is_topdown(&member->demand) ? member : topdown;
@@ -102,7 +103,7 @@ static const struct pmucat_config *make_slots(struct pcat_arena *arena,
 }
 
 static int add_member(struct pcat_arena *arena, struct pmucat_group *group,
-		      const struct pcat_request *request)
+		      const struct pcat_plan_request *request)
 {
 	struct pcat_plan_member member = { .config = request->config,
 					   .position = request->position,
@@ -112,11 +113,11 @@ static int add_member(struct pcat_arena *arena, struct pmucat_group *group,
 	return pcat_append(arena, &group->members, member);
 }
 
-static int add_members(struct pcat_arena *arena, const struct pcat_requests *members,
+static int add_members(struct pcat_arena *arena, const struct pcat_plan_requests *members,
 		       struct pmucat_group *group)
 {
-	const struct pcat_request *leader = choose_leader(members);
-	struct pcat_request added = { .position = PCAT_ADDED_LEADER };
+	const struct pcat_plan_request *leader = choose_leader(members);
+	struct pcat_plan_request added = { .position = PCAT_ADDED_LEADER };
 
 	if (pcat_is_topdown(&leader->demand)) {
 		added.config = make_slots(arena, leader->config);
@@ -161,8 +162,10 @@ static int warn_of_supply(struct pmucat_plan *plan, const struct pcat_supply *su
 
 static int compare_requests(const void *left, const void *right)
 {
-	const struct pcat_request *first = *(const struct pcat_request *const *)left;
-	const struct pcat_request *second = *(const struct pcat_request *const *)right;
+	const struct pcat_plan_request *first =
+		*(const struct pcat_plan_request *const *)left;
+	const struct pcat_plan_request *second =
+		*(const struct pcat_plan_request *const *)right;
 	int order = pcat_compare_demands(&first->demand, &second->demand);
 
 	return order ? order
@@ -173,8 +176,8 @@ static int compare_requests(const void *left, const void *right)
 /* A driver that assigns counters in order needs the events with the fewest choices first.
  */
 static int order_members(struct pcat_arena *arena, const struct pcat_supply *supply,
-			 const struct pcat_requests *members,
-			 struct pcat_requests *ordered)
+			 const struct pcat_plan_requests *members,
+			 struct pcat_plan_requests *ordered)
 {
 	*ordered = *members;
 	if (!(supply->counters.design->flags & PCAT_ASSIGNS_IN_ORDER) ||
@@ -189,7 +192,7 @@ static int order_members(struct pcat_arena *arena, const struct pcat_supply *sup
 }
 
 int pcat_add_group(struct pcat_planner *planner, const struct pcat_pmu_plan *pmu_plan,
-		   const struct pcat_requests *members, const struct pcat_set *cpus)
+		   const struct pcat_plan_requests *members, const struct pcat_set *cpus)
 {
 	static const char *const bases[] = { [PCAT_FROM_MACHINE] = "machine",
 					     [PCAT_FROM_TABLE] = "table",
@@ -197,7 +200,7 @@ int pcat_add_group(struct pcat_planner *planner, const struct pcat_pmu_plan *pmu
 					     [PCAT_ASSUMED] = "assumed" };
 	struct pcat_arena *arena = &planner->plan->arena;
 	const struct pcat_supply *supply = &pmu_plan->supply;
-	struct pcat_requests ordered;
+	struct pcat_plan_requests ordered;
 	struct pmucat_group group = {
 		.pmu_position = supply->counters.pmu->position,
 		.cpus_text = pcat_set_text(arena, cpus),
@@ -216,7 +219,7 @@ int pcat_add_group(struct pcat_planner *planner, const struct pcat_pmu_plan *pmu
 
 /* Returns false, and sets the shortage, if they do not all fit. */
 static bool schedule_members(struct pcat_schedule *schedule,
-			     const struct pcat_requests *members,
+			     const struct pcat_plan_requests *members,
 			     struct pcat_shortage *shortage)
 {
 	pcat_for_each(member, members) {
@@ -243,7 +246,8 @@ static void print_counters(struct pcat_buffer *text, uint64_t counters)
 	}
 }
 
-static void print_shortage(struct pcat_buffer *text, const struct pcat_requests *members,
+static void print_shortage(struct pcat_buffer *text,
+			   const struct pcat_plan_requests *members,
 			   const struct pcat_schedule *pinned,
 			   const struct pcat_shortage *shortage)
 {
@@ -276,7 +280,7 @@ static void print_shortage(struct pcat_buffer *text, const struct pcat_requests 
 
 /* The members of a user's group keep their order, which matters to some drivers. */
 static bool fits_in_order(const struct pcat_supply *supply,
-			  const struct pcat_requests *members)
+			  const struct pcat_plan_requests *members)
 {
 	uint64_t used = 0;
 
@@ -299,8 +303,8 @@ struct misfit {
 };
 
 static void find_misfit(const struct pcat_pmu_plan *pmu_plan,
-			const struct pcat_requests *members, const struct pcat_set *cpus,
-			struct misfit *misfit)
+			const struct pcat_plan_requests *members,
+			const struct pcat_set *cpus, struct misfit *misfit)
 {
 	struct pcat_pmu_plan unwatched = *pmu_plan;
 	struct pcat_shortage shortage;
@@ -335,9 +339,9 @@ static void find_misfit(const struct pcat_pmu_plan *pmu_plan,
 }
 
 /* What the kernel refuses however many counters it has, or NULL. */
-static const char *find_conflict(const struct pcat_requests *members)
+static const char *find_conflict(const struct pcat_plan_requests *members)
 {
-	const struct pcat_request *leader = choose_leader(members);
+	const struct pcat_plan_request *leader = choose_leader(members);
 
 	pcat_for_each(member, members) {
 		if (!pcat_set_equal(&(*member)->config->cpus, &leader->config->cpus))
@@ -351,7 +355,7 @@ static const char *find_conflict(const struct pcat_requests *members)
 }
 
 bool pcat_only_lacks_room(const struct pcat_pmu_plan *pmu_plan,
-			  const struct pcat_requests *members,
+			  const struct pcat_plan_requests *members,
 			  const struct pcat_set *cpus)
 {
 	struct pcat_shortage shortage;
@@ -364,9 +368,10 @@ bool pcat_only_lacks_room(const struct pcat_pmu_plan *pmu_plan,
 
 int pcat_add_given_group(struct pcat_planner *planner,
 			 const struct pcat_pmu_plan *pmu_plan,
-			 const struct pcat_requests *members, const struct pcat_set *cpus)
+			 const struct pcat_plan_requests *members,
+			 const struct pcat_set *cpus)
 {
-	const struct pcat_request *first = members->items[0];
+	const struct pcat_plan_request *first = members->items[0];
 	const char *conflict = first->config->group ? find_conflict(members) : NULL;
 	const char *names = pcat_describe_requests(planner->scratch, members);
 	const char *label = pcat_pmu_label(pmu_plan->supply.counters.pmu);

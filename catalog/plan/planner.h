@@ -9,7 +9,7 @@
 #include "catalog/plan/plan.h"
 
 /* A config, as it is being planned. */
-struct pcat_request {
+struct pcat_plan_request {
 	const struct pmucat_config *config;
 	size_t position;
 	bool is_software;
@@ -17,8 +17,8 @@ struct pcat_request {
 };
 
 /* In the order of the configs. */
-struct pcat_requests {
-	struct pcat_request **items;
+struct pcat_plan_requests {
+	struct pcat_plan_request **items;
 	size_t count;
 	size_t capacity;
 };
@@ -26,8 +26,8 @@ struct pcat_requests {
 /* One PMU, and all that goes in its groups. */
 struct pcat_pmu_plan {
 	struct pcat_supply supply;
-	struct pcat_requests requests;
-	struct pcat_requests pinned; /* some of those */
+	struct pcat_plan_requests requests;
+	struct pcat_plan_requests pinned; /* some of those */
 };
 
 /* The boxes of a family pose one problem after another, and get the same answer. */
@@ -55,7 +55,7 @@ struct pcat_planner {
 int pcat_start_pmu_plans(struct pcat_planner *planner);
 /* "{a,b}" for a message, with a long list cut short; NULL without memory. */
 const char *pcat_describe_requests(struct pcat_arena *arena,
-				   const struct pcat_requests *requests);
+				   const struct pcat_plan_requests *requests);
 
 /* split.c */
 
@@ -67,17 +67,17 @@ int pcat_split_into_groups(struct pcat_planner *planner,
 /* Starts a schedule with the watchdog and the pinned events that are no members. */
 void pcat_schedule_pinned(const struct pcat_pmu_plan *pmu_plan,
 			  const struct pcat_set *cpus,
-			  const struct pcat_requests *members,
+			  const struct pcat_plan_requests *members,
 			  struct pcat_schedule *schedule);
 /* Adds the members to the plan as its last group. */
 int pcat_add_group(struct pcat_planner *planner, const struct pcat_pmu_plan *pmu_plan,
-		   const struct pcat_requests *members, const struct pcat_set *cpus);
+		   const struct pcat_plan_requests *members, const struct pcat_set *cpus);
 /* Whether they could be one group but for a lack of counters or registers. */
 bool pcat_only_lacks_room(const struct pcat_pmu_plan *pmu_plan,
-			  const struct pcat_requests *members,
+			  const struct pcat_plan_requests *members,
 			  const struct pcat_set *cpus);
 /* Adds members that must stay together: refuses or warns if they do not fit. */
 int pcat_add_given_group(struct pcat_planner *planner,
 			 const struct pcat_pmu_plan *pmu_plan,
-			 const struct pcat_requests *members,
+			 const struct pcat_plan_requests *members,
 			 const struct pcat_set *cpus);

@@ -10,7 +10,7 @@ struct sorter {
 };
 
 const char *pcat_describe_requests(struct pcat_arena *arena,
-				   const struct pcat_requests *requests)
+				   const struct pcat_plan_requests *requests)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer text = { 0 };
 	const struct pmucat_config *previous = NULL;
@@ -45,7 +45,7 @@ static int find_pmu_plan(struct sorter *sorter, int pmu, struct pcat_pmu_plan **
 				&(*pmu_plan)->supply);
 }
 
-static int add_request(struct sorter *sorter, struct pcat_request *request, int pmu)
+static int add_request(struct sorter *sorter, struct pcat_plan_request *request, int pmu)
 {
 	struct pcat_planner *planner = sorter->planner;
 	struct pcat_pmu_plan *pmu_plan = sorter->by_pmu[pmu];
@@ -64,7 +64,7 @@ static int add_request(struct sorter *sorter, struct pcat_request *request, int 
 }
 
 /* Sets *pmus to the PMUs of the event that starts at *at, and moves *at past it. */
-static int take_event(struct pcat_arena *arena, const struct pcat_requests *group,
+static int take_event(struct pcat_arena *arena, const struct pcat_plan_requests *group,
 		      size_t *at, struct pcat_set *pmus)
 {
 	size_t event = group->items[*at]->config->spec_position;
@@ -80,7 +80,7 @@ static int take_event(struct pcat_arena *arena, const struct pcat_requests *grou
 
 /* Boxes of one family share a label, which would not tell them apart. */
 static int refuse_mixed_pmus(struct pcat_planner *planner,
-			     const struct pcat_requests *group,
+			     const struct pcat_plan_requests *group,
 			     const struct pcat_set *earlier,
 			     const struct pmucat_config *outsider)
 {
@@ -100,13 +100,13 @@ static int refuse_mixed_pmus(struct pcat_planner *planner,
  * A group repeats on each box or kind of core that its events are on, but one of those
  * must have them all. Sets *all to those PMUs.
  */
-static int check_pmus(struct pcat_planner *planner, const struct pcat_requests *group,
-		      struct pcat_set *all)
+static int check_pmus(struct pcat_planner *planner,
+		      const struct pcat_plan_requests *group, struct pcat_set *all)
 {
 	struct pcat_set common = { 0 };
 
 	for (size_t at = 0; at < group->count;) {
-		const struct pcat_request *first = group->items[at];
+		const struct pcat_plan_request *first = group->items[at];
 		struct pcat_set pmus;
 
 		if (take_event(planner->scratch, group, &at, &pmus))
@@ -125,7 +125,7 @@ static int check_pmus(struct pcat_planner *planner, const struct pcat_requests *
 }
 
 /* The member whose PMU takes in the group's software events, or NULL if none can. */
-static const struct pmucat_config *find_carrier(const struct pcat_requests *group,
+static const struct pmucat_config *find_carrier(const struct pcat_plan_requests *group,
 						const struct pcat_set *hardware)
 {
 	if (pcat_set_count(hardware) > 1)
@@ -139,7 +139,7 @@ static const struct pmucat_config *find_carrier(const struct pcat_requests *grou
 	return group->items[0]->config;
 }
 
-static int add_user_group(struct sorter *sorter, const struct pcat_requests *group)
+static int add_user_group(struct sorter *sorter, const struct pcat_plan_requests *group)
 {
 	struct pcat_planner *planner = sorter->planner;
 	struct pcat_set hardware = { 0 };
@@ -147,7 +147,7 @@ static int add_user_group(struct sorter *sorter, const struct pcat_requests *gro
 	const struct pmucat_config *carrier = find_carrier(group, &hardware);
 
 	for (size_t i = 0; !err && i < group->count; i++) {
-		struct pcat_request *request = group->items[i];
+		struct pcat_plan_request *request = group->items[i];
 		const struct pmucat_config *config = request->config;
 		bool joins = request->is_software && carrier &&
 			     pcat_set_equal(&carrier->cpus, &config->cpus);
@@ -165,8 +165,8 @@ static int add_user_group(struct sorter *sorter, const struct pcat_requests *gro
 }
 
 /* A member of braces waits in group. A tool event takes no counter, and is in no plan. */
-static int sort_config(struct sorter *sorter, struct pcat_request *request,
-		       size_t position, struct pcat_requests *group)
+static int sort_config(struct sorter *sorter, struct pcat_plan_request *request,
+		       size_t position, struct pcat_plan_requests *group)
 {
 	struct pcat_planner *planner = sorter->planner;
 	const struct pmucat_config *config =
@@ -179,7 +179,7 @@ static int sort_config(struct sorter *sorter, struct pcat_request *request,
 	err = find_pmu_plan(sorter, config->pmu_position, &pmu_plan);
 	if (err)
 		return err;
-	*request = (struct pcat_request){
+	*request = (struct pcat_plan_request){
 		.config = config,
 		.position = position,
 		.is_software = pmu_plan->supply.counters.design->flags & PCAT_IS_SOFTWARE,
@@ -193,8 +193,9 @@ int pcat_start_pmu_plans(struct pcat_planner *planner)
 	struct pcat_arena *scratch = planner->scratch;
 	const struct pmucat_config *configs = planner->plan->configs->list.items;
 	size_t count = planner->plan->configs->list.count;
-	struct pcat_request *requests = pcat_alloc(scratch, count, sizeof(*requests));
-	struct pcat_requests group = { 0 };
+	struct pcat_plan_request *requests =
+		pcat_alloc(scratch, count, sizeof(*requests));
+	struct pcat_plan_requests group = { 0 };
 	struct sorter sorter = {
 		.planner = planner,
 		.by_pmu = pcat_alloc(scratch, planner->view->machine.pmus.count,

@@ -87,7 +87,7 @@ static bool is_last_problem(const struct pcat_last_packing *last,
 
 /* Leaves the answer in planner->last. */
 static int pack(struct pcat_planner *planner, const struct pcat_schedule *base,
-		const struct pcat_requests *requests)
+		const struct pcat_plan_requests *requests)
 {
 	struct pcat_last_packing *last = &planner->last;
 	struct pcat_demand *demands =
@@ -124,11 +124,11 @@ static int mark_unproven(struct pcat_planner *planner,
 
 static int add_packed_groups(struct pcat_planner *planner,
 			     const struct pcat_pmu_plan *pmu_plan,
-			     const struct pcat_requests *requests,
+			     const struct pcat_plan_requests *requests,
 			     const struct pcat_set *cpus)
 {
 	const struct pcat_packing *packing = &planner->last.packing;
-	struct pcat_requests *groups =
+	struct pcat_plan_requests *groups =
 		pcat_alloc(planner->scratch, packing->group_count, sizeof(*groups));
 	int err = groups ? 0 : -ENOMEM;
 
@@ -145,9 +145,10 @@ static int add_packed_groups(struct pcat_planner *planner,
 
 /* Those that the driver refuses, or that do not fit even alone, get a group each. */
 static int split_loose(struct pcat_planner *planner, const struct pcat_pmu_plan *pmu_plan,
-		       const struct pcat_requests *loose, const struct pcat_set *cpus)
+		       const struct pcat_plan_requests *loose,
+		       const struct pcat_set *cpus)
 {
-	struct pcat_requests fitting = { 0 };
+	struct pcat_plan_requests fitting = { 0 };
 	struct pcat_schedule base;
 	struct pcat_schedule trial;
 	int err = 0;
@@ -155,7 +156,8 @@ static int split_loose(struct pcat_planner *planner, const struct pcat_pmu_plan 
 	pcat_schedule_pinned(pmu_plan, cpus, &fitting, &base);
 	trial = base;
 	for (size_t i = 0; !err && i < loose->count; i++) {
-		struct pcat_requests alone = { .items = &loose->items[i], .count = 1 };
+		struct pcat_plan_requests alone = { .items = &loose->items[i],
+						    .count = 1 };
 		const struct pcat_demand *demand = &loose->items[i]->demand;
 		struct pcat_shortage shortage;
 
@@ -176,7 +178,7 @@ static int split_region(struct pcat_planner *planner,
 			const struct pcat_pmu_plan *pmu_plan, const struct pcat_set *cpus,
 			const struct group_mode *group_mode)
 {
-	struct pcat_requests loose = { 0 };
+	struct pcat_plan_requests loose = { 0 };
 
 	pcat_for_each(request, &pmu_plan->requests) {
 		const struct pmucat_config *config = (*request)->config;
@@ -202,7 +204,7 @@ static int split_region(struct pcat_planner *planner,
 /* As in perf, a group with :W falls apart if it does not fit. */
 static int add_user_group(struct pcat_planner *planner,
 			  const struct pcat_pmu_plan *pmu_plan,
-			  const struct pcat_requests *members)
+			  const struct pcat_plan_requests *members)
 {
 	const struct pmucat_config *first = members->items[0]->config;
 	const struct pcat_modifiers *modifiers = &first->settings.modifiers;
@@ -225,12 +227,12 @@ static int add_user_group(struct pcat_planner *planner,
 static int keep_user_groups(struct pcat_planner *planner,
 			    const struct pcat_pmu_plan *pmu_plan)
 {
-	const struct pcat_requests *all = &pmu_plan->requests;
+	const struct pcat_plan_requests *all = &pmu_plan->requests;
 	int err = 0;
 
 	for (size_t at = 0; !err && at < all->count;) {
 		const struct pmucat_config *first = all->items[at]->config;
-		struct pcat_requests members = { .items = &all->items[at] };
+		struct pcat_plan_requests members = { .items = &all->items[at] };
 
 		for (; at < all->count && all->items[at]->config->group == first->group;
 		     at++)
@@ -245,7 +247,7 @@ static int keep_user_groups(struct pcat_planner *planner,
 static int warn_of_unguarded_filter(struct pcat_planner *planner,
 				    const struct pcat_pmu_plan *pmu_plan)
 {
-	const struct pcat_request *first = NULL;
+	const struct pcat_plan_request *first = NULL;
 
 	pcat_for_each(request, &pmu_plan->requests) {
 		const struct pcat_register_value *value =

@@ -22,7 +22,7 @@ static volatile sig_atomic_t caught_signal;
 /* git ends with general advice, so the first of these lines is the cause. */
 static const char *const cause_starts[] = { "fatal: ", "error: ", "ssh: ", "Host key " };
 
-struct listener {
+struct stderr_reader {
 	struct child *child;
 	int fd; /* -1 after the end */
 	char line[CHILD_LINE];
@@ -65,43 +65,43 @@ void obey_interruption(void)
 	raise(caught_signal);
 }
 
-static void end_line(struct listener *listener)
+static void end_line(struct stderr_reader *reader)
 {
-	struct child *child = listener->child;
-	const char *text = listener->line;
+	struct child *child = reader->child;
+	const char *text = reader->line;
 
-	listener->line[listener->length] = '\0';
-	listener->length = 0;
+	reader->line[reader->length] = '\0';
+	reader->length = 0;
 	if (!*text)
 		return;
 	show_progress_text(child->progress, child->label, text);
-	if (listener->has_cause)
+	if (reader->has_cause)
 		return;
 	for (size_t i = 0; i < COUNT_OF(cause_starts); i++)
-		listener->has_cause |=
+		reader->has_cause |=
 			!strncmp(text, cause_starts[i], strlen(cause_starts[i]));
 	snprintf(child->complaint, sizeof(child->complaint), "%s", text);
 }
 
 /* Returns whether there was anything to read within that time. */
-static bool listen_for(struct listener *listener, int milliseconds)
+static bool read_stderr(struct stderr_reader *reader, int milliseconds)
 {
-	struct pollfd watched = { .fd = listener->fd, .events = POLLIN };
+	struct pollfd watched = { .fd = reader->fd, .events = POLLIN };
 	char bytes[4096];
 	ssize_t got;
 
 	if (poll(&watched, 1,
-		 listener->fd < 0 && milliseconds ? EXIT_POLL_MS : milliseconds) <= 0)
+		 reader->fd < 0 && milliseconds ? EXIT_POLL_MS : milliseconds) <= 0)
 		return false;
-	got = read(listener->fd, bytes, sizeof(bytes));
+	got = read(reader->fd, bytes, sizeof(bytes));
 	for (ssize_t i = 0; i < got; i++) {
 		if (bytes[i] == '\n' || bytes[i] == '\r')
-			end_line(listener);
-		else if (listener->length + 1 < sizeof(listener->line))
-			listener->line[listener->length++] = bytes[i];
+			end_line(reader);
+		else if (reader->length + 1 < sizeof(reader->line))
+			reader->line[reader->length++] = bytes[i];
 	}
 	if (got <= 0)
-		listener->fd = -1;
+		reader->fd = -1;
 	return got > 0;
 }
 
@@ -127,9 +127,9 @@ static int spawn(const struct child *child, int error_fd, pid_t *pid)
 	return -err;
 }
 
-static int wait_for(struct listener *listener, pid_t pid)
+static int wait_for(struct stderr_reader *reader, pid_t pid)
 {
-	uint64_t deadline_ns = listener->child->deadline_ns;
+	uint64_t deadline_ns = reader->child->deadline_ns;
 	pid_t ended;
 	int status;
 
@@ -139,19 +139,19 @@ static int wait_for(struct listener *listener, pid_t pid)
 			waitpid(pid, &status, 0);
 			return was_interrupted() ? -EINTR : -ETIMEDOUT;
 		}
-		listen_for(listener, POLL_MS);
+		read_stderr(reader, POLL_MS);
 	}
 	if (ended < 0)
 		return -errno;
-	while (listen_for(listener, 0) && monotonic_ns() < deadline_ns)
+	while (read_stderr(reader, 0) && monotonic_ns() < deadline_ns)
 		continue;
-	end_line(listener);
+	end_line(reader);
 	return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status);
 }
 
 int run_child(struct child *child)
 {
-	struct listener listener = { .child = child };
+	struct stderr_reader reader = { .child = child };
 	int ends[2];
 	pid_t pid;
 	int result;
@@ -161,9 +161,9 @@ int run_child(struct child *child)
 		return -errno;
 	result = spawn(child, ends[1], &pid);
 	close(ends[1]);
-	listener.fd = ends[0];
+	reader.fd = ends[0];
 	if (!result)
-		result = wait_for(&listener, pid);
+		result = wait_for(&reader, pid);
 	close(ends[0]);
 	return result;
 }

@@ -13,10 +13,10 @@
 #define MIDR_LENGTH (sizeof("0x00000000410fd0c0") - 1)
 
 /* From each folder that a user may name: to the architectures, and to Linux's top. */
-static const struct layout {
+static const struct starting_point {
 	const char *architectures;
 	const char *makefile;
-} layouts[] = {
+} starting_points[] = {
 	{ "tools/perf/pmu-events/arch", "Makefile" },
 	{ "perf/pmu-events/arch", "../Makefile" },
 	{ "pmu-events/arch", "../../Makefile" },
@@ -324,7 +324,7 @@ static int list_architectures(struct pcat_import *import, const char *folder,
 }
 
 struct tree {
-	const struct layout *layout;
+	const struct starting_point *start;
 	const char *path; /* of the folder of architectures */
 	struct pcat_strings architectures;
 };
@@ -335,11 +335,11 @@ static int find_tree(struct pcat_import *import, const char *path, struct tree *
 	int err = 0;
 
 	*tree = (struct tree){ 0 };
-	for (size_t i = 0; !err && !tree->architectures.count && i < PCAT_COUNT(layouts);
-	     i++) {
-		const char *below = layouts[i].architectures;
+	for (size_t i = 0;
+	     !err && !tree->architectures.count && i < PCAT_COUNT(starting_points); i++) {
+		const char *below = starting_points[i].architectures;
 
-		tree->layout = &layouts[i];
+		tree->start = &starting_points[i];
 		tree->path = below ? pcat_import_join(import, path, below) : path;
 		err = tree->path ? list_architectures(import, tree->path,
 						      &tree->architectures)
@@ -417,7 +417,7 @@ static int load_tree(struct pcat_import *import, struct pcat_import_input *input
 	err = pcat_import_name(import, PCAT_SOURCE_LINUX, NULL);
 	if (!err)
 		err = read_version(import, pcat_import_join(import, input->path,
-							    tree.layout->makefile));
+							    tree.start->makefile));
 	for (size_t i = 0; !err && i < tree.architectures.count; i++) {
 		const char *name = tree.architectures.items[i];
 		const char *path = pcat_import_join(import, tree.path, name);
@@ -450,7 +450,7 @@ static int is_tree(struct pcat_import *import, const struct pcat_import_input *i
 		return err;
 	if (!tree.architectures.count)
 		return has_mapfile(import, input->path);
-	return tree.layout->architectures || names_architecture(&tree);
+	return tree.start->architectures || names_architecture(&tree);
 }
 
 const struct pcat_import_format pcat_linux_tree_format = {

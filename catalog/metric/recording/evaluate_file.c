@@ -10,7 +10,7 @@ struct site {
 	struct pcat_evaluator *evaluator; /* NULL until it is needed */
 };
 
-struct job {
+struct file_evaluation {
 	struct pcat_arena *scratch;
 	struct pcat_recording recording;
 	const struct pmucat_metrics *metrics;
@@ -21,13 +21,14 @@ struct job {
 	PCAT_VECTOR(struct site) root_complexes;
 };
 
-static int find_part(struct job *job, const struct pcat_recorded_place *recorded,
+static int find_part(struct file_evaluation *run,
+		     const struct pcat_recorded_place *recorded,
 		     struct pcat_metric_place *place)
 {
-	const struct pcat_view *view = job->metrics->view;
+	const struct pcat_view *view = run->metrics->view;
 	struct pcat_parts parts;
 
-	if (pcat_list_parts(job->scratch, &view->machine, recorded->level, &parts))
+	if (pcat_list_parts(run->scratch, &view->machine, recorded->level, &parts))
 		return -ENOMEM;
 	pcat_for_each(part, &parts) {
 		if ((recorded->is_package_id ? part->key : part->number) ==
@@ -39,34 +40,36 @@ static int find_part(struct job *job, const struct pcat_recorded_place *recorded
 	return 0;
 }
 
-static int find_cpus(struct job *job, const struct pcat_recorded_place *recorded,
+static int find_cpus(struct file_evaluation *run,
+		     const struct pcat_recorded_place *recorded,
 		     struct pcat_metric_place *place)
 {
-	const struct pcat_view *view = job->metrics->view;
+	const struct pcat_view *view = run->metrics->view;
 	struct pcat_set *cpus;
 
 	if (recorded->level != PCAT_LEVEL_CPU)
-		return find_part(job, recorded, place);
+		return find_part(run, recorded, place);
 	if (!pcat_set_has(&view->machine.online, (int)recorded->number))
 		return 0;
-	place->cpus = cpus = pcat_new(job->scratch, struct pcat_set);
-	return cpus ? pcat_set_add(job->scratch, cpus, (int)recorded->number) : -ENOMEM;
+	place->cpus = cpus = pcat_new(run->scratch, struct pcat_set);
+	return cpus ? pcat_set_add(run->scratch, cpus, (int)recorded->number) : -ENOMEM;
 }
 
-static int describe_place(struct job *job, const struct pcat_recorded_place *recorded,
+static int describe_place(struct file_evaluation *run,
+			  const struct pcat_recorded_place *recorded,
 			  struct pcat_metric_place *place)
 {
-	const struct pcat_view *view = job->metrics->view;
+	const struct pcat_view *view = run->metrics->view;
 	int err = 0;
 
 	*place = (struct pcat_metric_place){ .level = recorded->level,
 					     .number = recorded->number };
 	if (!*recorded->label)
 		return 0;
-	place->label = pcat_copy(&job->values->arena, recorded->label);
+	place->label = pcat_copy(&run->values->arena, recorded->label);
 	if (recorded->number >= 0) {
 		place->key = pcat_level_names[recorded->level];
-		err = find_cpus(job, recorded, place);
+		err = find_cpus(run, recorded, place);
 	}
 	place->has_unknown_cpus = !place->cpus;
 	if (err || !place->label)
@@ -76,29 +79,29 @@ static int describe_place(struct job *job, const struct pcat_recorded_place *rec
 	return pcat_fail(
 		view->diag, -EINVAL,
 		"%s has counts of %s, which %s lacks; name the machine that they are from with -m or --sysroot",
-		job->recording.path, recorded->label, view->summary.name);
+		run->recording.path, recorded->label, view->summary.name);
 }
 
-static int add_root_complex(struct job *job, const struct pcat_pmu *pmu)
+static int add_root_complex(struct file_evaluation *run, const struct pcat_pmu *pmu)
 {
 	struct site site = { .place.pmu = pmu };
 
-	pcat_for_each(known, &job->root_complexes) {
+	pcat_for_each(known, &run->root_complexes) {
 		if (known->place.pmu == pmu)
 			return 0;
 	}
-	return pcat_append(job->scratch, &job->root_complexes, site);
+	return pcat_append(run->scratch, &run->root_complexes, site);
 }
 
 /* A root complex that the file has lines of its own for gets values of its own. */
-static int find_root_complexes(struct job *job)
+static int find_root_complexes(struct file_evaluation *run)
 {
-	const struct pcat_machine *machine = &job->metrics->view->machine;
+	const struct pcat_machine *machine = &run->metrics->view->machine;
 
-	pcat_for_each(event, &job->recording.events) {
+	pcat_for_each(event, &run->recording.events) {
 		const char *name = (*event)->spec ? (*event)->spec : (*event)->name;
 		const char *head =
-			pcat_copy_bytes(job->scratch, name, strcspn(name, "/"));
+			pcat_copy_bytes(run->scratch, name, strcspn(name, "/"));
 		const struct pcat_pmu *pmu;
 
 		if (!head)
@@ -106,35 +109,35 @@ static int find_root_complexes(struct job *job)
 		pmu = pcat_machine_find_pmu(machine,
 					    (*event)->pmu ? (*event)->pmu : head);
 		if (pmu && pmu->root_complex != PCAT_UNKNOWN &&
-		    add_root_complex(job, pmu))
+		    add_root_complex(run, pmu))
 			return -ENOMEM;
 	}
 	return 0;
 }
 
-static int evaluate_at(struct job *job, struct site *site, size_t interval,
+static int evaluate_at(struct file_evaluation *run, struct site *site, size_t interval,
 		       const struct pcat_recorded_count *counts, size_t count)
 {
 	const struct pcat_recorded_interval *times =
-		&job->recording.intervals.items[interval];
-	struct pcat_measurement measurement = { .inputs = job->readings,
+		&run->recording.intervals.items[interval];
+	struct pcat_measurement measurement = { .inputs = run->readings,
 						.time = times->time };
-	struct pmucat_values *values = job->values;
-	int err = pcat_check_work(job->metrics->view, values->arena.size);
+	struct pmucat_values *values = run->values;
+	int err = pcat_check_work(run->metrics->view, values->arena.size);
 
 	if (!err &&
-	    values->list.count + job->metrics->list.count > PCAT_MAX_METRIC_VALUES)
+	    values->list.count + run->metrics->list.count > PCAT_MAX_METRIC_VALUES)
 		err = pcat_fail(
-			job->recording.diag, -E2BIG,
+			run->recording.diag, -E2BIG,
 			"%s gives more than the limit of %d values; ask for fewer metrics, or split the file",
-			job->recording.path, PCAT_MAX_METRIC_VALUES);
+			run->recording.path, PCAT_MAX_METRIC_VALUES);
 	memcpy(measurement.seconds, times->seconds, sizeof(measurement.seconds));
 	if (!err && !site->evaluator)
-		err = pcat_evaluator_new(&values->arena, job->metrics, &site->place,
+		err = pcat_evaluator_new(&values->arena, run->metrics, &site->place,
 					 &site->evaluator);
 	if (!err)
-		err = pcat_match_counts(job->matcher, counts, count, &site->place, values,
-					job->readings);
+		err = pcat_match_counts(run->matcher, counts, count, &site->place, values,
+					run->readings);
 	return err ? err : pcat_evaluate(site->evaluator, &measurement, values);
 }
 
@@ -156,36 +159,36 @@ static void drop_missing_totals(struct pmucat_values *values, size_t first, size
 	values->list.count = kept;
 }
 
-static int evaluate_counts(struct job *job, const struct pcat_recorded_count *counts,
-			   size_t count)
+static int evaluate_counts(struct file_evaluation *run,
+			   const struct pcat_recorded_count *counts, size_t count)
 {
-	struct site *site = &job->sites[counts->place->position];
-	size_t first = job->values->list.count;
+	struct site *site = &run->sites[counts->place->position];
+	size_t first = run->values->list.count;
 	size_t end;
-	int err = site->evaluator ? 0 : describe_place(job, counts->place, &site->place);
+	int err = site->evaluator ? 0 : describe_place(run, counts->place, &site->place);
 
 	if (!err)
-		err = evaluate_at(job, site, counts->interval, counts, count);
-	if (err || site->place.label || !job->root_complexes.count)
+		err = evaluate_at(run, site, counts->interval, counts, count);
+	if (err || site->place.label || !run->root_complexes.count)
 		return err;
-	end = job->values->list.count;
-	for (size_t i = 0; !err && i < job->root_complexes.count; i++)
-		err = evaluate_at(job, &job->root_complexes.items[i], counts->interval,
+	end = run->values->list.count;
+	for (size_t i = 0; !err && i < run->root_complexes.count; i++)
+		err = evaluate_at(run, &run->root_complexes.items[i], counts->interval,
 				  counts, count);
 	if (!err)
-		drop_missing_totals(job->values, first, end);
+		drop_missing_totals(run->values, first, end);
 	return err;
 }
 
 /* A metric that applies to none of the file's places must not vanish. */
-static int add_absent_metrics(struct job *job)
+static int add_absent_metrics(struct file_evaluation *run)
 {
 	static const struct pcat_metric_place nowhere;
-	const struct pmucat_metrics *metrics = job->metrics;
+	const struct pmucat_metrics *metrics = run->metrics;
 	struct pcat_map seen = { 0 };
 
-	pcat_for_each(value, &job->values->list) {
-		if (pcat_map_put(job->scratch, &seen, value->metric->name, job))
+	pcat_for_each(value, &run->values->list) {
+		if (pcat_map_put(run->scratch, &seen, value->metric->name, run))
 			return -ENOMEM;
 	}
 	pcat_for_each(metric, &metrics->list) {
@@ -199,68 +202,69 @@ static int add_absent_metrics(struct job *job)
 		};
 
 		if (!pcat_map_get(&seen, metric->name) &&
-		    pcat_append(&job->values->arena, &job->values->list, value))
+		    pcat_append(&run->values->arena, &run->values->list, value))
 			return -ENOMEM;
 	}
 	return 0;
 }
 
-static int evaluate_recording(struct job *job)
+static int evaluate_recording(struct file_evaluation *run)
 {
-	const struct pcat_recorded_count *counts = job->recording.counts.items;
-	size_t count = job->recording.counts.count;
+	const struct pcat_recorded_count *counts = run->recording.counts.items;
+	size_t count = run->recording.counts.count;
 	struct site whole = { 0 };
 	int err = 0;
 
-	for (size_t i = 0; !err && !count && i < job->recording.intervals.count; i++)
-		err = evaluate_at(job, &whole, i, NULL, 0);
+	for (size_t i = 0; !err && !count && i < run->recording.intervals.count; i++)
+		err = evaluate_at(run, &whole, i, NULL, 0);
 	for (size_t start = 0, end = 0; !err && start < count; start = end) {
 		while (end < count && counts[end].interval == counts[start].interval &&
 		       counts[end].place == counts[start].place)
 			end++;
-		err = evaluate_counts(job, &counts[start], end - start);
+		err = evaluate_counts(run, &counts[start], end - start);
 	}
-	if (!err && job->recording.is_user_only)
-		err = pcat_strings_add(&job->values->arena, &job->values->warnings,
+	if (!err && run->recording.is_user_only)
+		err = pcat_strings_add(&run->values->arena, &run->values->warnings,
 				       "some of the file's counts leave out kernel mode");
-	return err ? err : add_absent_metrics(job);
+	return err ? err : add_absent_metrics(run);
 }
 
-static int evaluate_file(struct job *job, const char *path)
+static int evaluate_file(struct file_evaluation *run, const char *path)
 {
-	size_t input_count = job->metrics->program.inputs.count;
-	int err = pcat_read_recording(&job->recording, path);
+	size_t input_count = run->metrics->program.inputs.count;
+	int err = pcat_read_recording(&run->recording, path);
 
 	if (!err)
-		err = pcat_matcher_new(job->scratch, &job->recording, job->metrics,
-				       &job->matcher);
+		err = pcat_matcher_new(run->scratch, &run->recording, run->metrics,
+				       &run->matcher);
 	if (err)
 		return err;
-	job->readings = pcat_alloc(job->scratch, input_count, sizeof(*job->readings));
-	job->sites = pcat_alloc(job->scratch, job->recording.places.count,
-				sizeof(*job->sites));
-	if (!job->readings || !job->sites || find_root_complexes(job))
+	run->readings = pcat_alloc(run->scratch, input_count, sizeof(*run->readings));
+	run->sites = pcat_alloc(run->scratch, run->recording.places.count,
+				sizeof(*run->sites));
+	if (!run->readings || !run->sites || find_root_complexes(run))
 		return -ENOMEM;
 	for (size_t i = 0; i < input_count; i++)
-		job->readings[i].count = NAN;
-	return evaluate_recording(job);
+		run->readings[i].count = NAN;
+	return evaluate_recording(run);
 }
 
 int pmucat_evaluate_file(struct pmucat *cat, const struct pmucat_metrics *metrics,
 			 const char *path, struct pmucat_values **values)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
-	struct job job = { .scratch = &scratch,
-			   .recording = { .diag = &cat->diag, .arena = &scratch },
-			   .metrics = metrics,
-			   .values = pcat_values_new(metrics) };
-	int err = job.values ? pcat_need_own_metrics(cat, metrics) : -ENOMEM;
+	struct file_evaluation run = { .scratch = &scratch,
+				       .recording = { .diag = &cat->diag,
+						      .arena = &scratch },
+				       .metrics = metrics,
+				       .values = pcat_values_new(metrics) };
+	int err = run.values ? pcat_need_own_metrics(cat, metrics) : -ENOMEM;
 
 	if (!err)
-		err = evaluate_file(&job, path);
+		err = evaluate_file(&run, path);
 	if (err)
-		pmucat_values_free(job.values);
+		pmucat_values_free(run.values);
 	else
-		*values = job.values;
+		*values = run.values;
 	return pcat_done(&cat->diag, err);
 }

@@ -18,7 +18,7 @@ static const char *const two_filter_families[] = { "uncore_cbox", "uncore_cha" }
 static int add_core(struct pcat_libpfm_source *source,
 		    const struct pcat_libpfm_models *known, const struct pcat_pmu *core)
 {
-	struct pcat_cpu_models models = pcat_libpfm_models_of(source->machine, core);
+	struct pcat_libpfm_cpu models = pcat_libpfm_models_of(source->machine, core);
 
 	pcat_for_each(model, known) {
 		struct pcat_libpfm_unit unit = {
@@ -40,7 +40,7 @@ static int add_core(struct pcat_libpfm_source *source,
 }
 
 static int add_box(struct pcat_libpfm_source *source,
-		   const struct pcat_cpu_models *models,
+		   const struct pcat_libpfm_cpu *models,
 		   const struct pcat_libpfm_model *model)
 {
 	struct pcat_libpfm_unit unit = { .model = *model,
@@ -75,7 +75,7 @@ static int add_units(struct pcat_libpfm_source *source)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	const struct pcat_machine *machine = source->machine;
-	struct pcat_cpu_models models = pcat_libpfm_models_of(machine, NULL);
+	struct pcat_libpfm_cpu models = pcat_libpfm_models_of(machine, NULL);
 	struct pcat_libpfm_models known;
 	int err = pcat_libpfm_list_models(source->library, &scratch, &known);
 
