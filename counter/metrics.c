@@ -9,8 +9,9 @@
 
 struct pcat_counted_metrics {
 	const struct pmucat_metrics *list;
-	struct pcat_metric_schedule schedule;
-	/* By the schedule's slot: its place after first_position, or PCAT_NOWHERE. */
+	struct pcat_bundled_events bundled;
+	/* By position in the bundled specs: the offset from first_position, or
+	 * PCAT_NOWHERE. */
 	struct pcat_positions offsets;
 	size_t clock_offsets[PCAT_CLOCK_COUNT];
 	size_t event_count;
@@ -78,9 +79,9 @@ static int find_if_placed(struct pcat_opener *opener, const char *spec, bool *is
 	return err == -ENOMEM ? err : 0;
 }
 
-static int add_scheduled_spec(struct pcat_opener *opener,
-			      struct pcat_counted_metrics *counted, const char *spec,
-			      struct pcat_strings *specs)
+static int add_bundled_spec(struct pcat_opener *opener,
+			    struct pcat_counted_metrics *counted, const char *spec,
+			    struct pcat_strings *specs)
 {
 	struct pcat_spec parsed;
 	bool is_placed = false;
@@ -151,16 +152,15 @@ int pcat_add_metric_specs(struct pcat_opener *opener, const char *const **specs)
 	if (!err)
 		err = pcat_metrics_lend(metrics, arena);
 	if (!err)
-		err = pcat_schedule_metrics(opener->cat, arena, metrics,
-					    &counted->schedule);
+		err = pcat_bundle_events(opener->cat, arena, metrics, &counted->bundled);
 	if (err)
 		return err;
 	counted->list = metrics;
 	opener->counters->metrics = counted;
 	err = add_all(&opener->scratch, &all, *specs);
-	for (size_t i = 0; !err && i < counted->schedule.specs.count; i++)
-		err = add_scheduled_spec(opener, counted,
-					 counted->schedule.specs.items[i], &all);
+	for (size_t i = 0; !err && i < counted->bundled.specs.count; i++)
+		err = add_bundled_spec(opener, counted, counted->bundled.specs.items[i],
+				       &all);
 	if (!err)
 		err = add_clock_specs(opener, counted, &all);
 	if (!err)
@@ -190,7 +190,7 @@ struct evaluation {
 	const enum pmucat_breakdown *breakdown; /* NULL for the totals */
 	struct pmucat_values *values;
 	struct pcat_metric_reading *by_offset;
-	struct pcat_metric_reading *by_slot;
+	struct pcat_metric_reading *by_position;
 };
 
 static const struct pmucat_count *find_part(const struct evaluation *evaluation,
@@ -253,10 +253,10 @@ static int take_readings(const struct evaluation *evaluation, int number)
 					   &evaluation->by_offset[offset]))
 			return -ENOMEM;
 	}
-	for (size_t slot = 0; slot < counted->offsets.count; slot++) {
-		size_t offset = counted->offsets.items[slot];
+	for (size_t position = 0; position < counted->offsets.count; position++) {
+		size_t offset = counted->offsets.items[position];
 
-		evaluation->by_slot[slot] =
+		evaluation->by_position[position] =
 			offset == PCAT_NOWHERE ? absent : evaluation->by_offset[offset];
 	}
 	return 0;
@@ -268,8 +268,8 @@ static int evaluate_place(const struct evaluation *evaluation,
 	const struct pcat_counted_metrics *counted = evaluation->counted;
 	struct pmucat_values *values = evaluation->values;
 	struct pcat_measurement measurement = {
-		.readings = evaluation->by_slot,
-		.schedule = &counted->schedule,
+		.readings = evaluation->by_position,
+		.bundled = &counted->bundled,
 		.time = NAN,
 	};
 	struct pcat_evaluator *evaluator;
@@ -413,9 +413,9 @@ static int evaluate(const struct pmucat_counters *counters,
 	evaluation.values = pcat_values_new(counted->list);
 	evaluation.by_offset =
 		pcat_alloc(&scratch, counted->event_count, sizeof(*evaluation.by_offset));
-	evaluation.by_slot =
-		pcat_alloc(&scratch, counted->offsets.count, sizeof(*evaluation.by_slot));
-	if (evaluation.values && evaluation.by_offset && evaluation.by_slot)
+	evaluation.by_position = pcat_alloc(&scratch, counted->offsets.count,
+					    sizeof(*evaluation.by_position));
+	if (evaluation.values && evaluation.by_offset && evaluation.by_position)
 		err = breakdown && *breakdown != PMUCAT_PER_GPU_CORE
 			      ? evaluate_parts(&evaluation)
 			      : 0;

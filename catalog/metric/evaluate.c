@@ -168,7 +168,7 @@ int pcat_evaluator_new(struct pcat_arena *arena, const struct pmucat_metrics *me
 struct task {
 	struct pcat_evaluator *evaluator;
 	const struct pcat_measurement *measurement;
-	const size_t *slots; /* by event; NULL without a schedule */
+	const size_t *positions; /* by event; NULL if they are not bundled */
 };
 
 static struct pcat_metric_reading read_input(const struct task *task,
@@ -178,7 +178,7 @@ static struct pcat_metric_reading read_input(const struct task *task,
 	struct pcat_metric_reading reading = {
 		task->evaluator->constants[input->position], 1, NULL
 	};
-	size_t slot = task->evaluator->metrics->event_of_input[input->position];
+	size_t position = task->evaluator->metrics->event_of_input[input->position];
 
 	if (input->is_given)
 		return reading;
@@ -188,11 +188,11 @@ static struct pcat_metric_reading read_input(const struct task *task,
 		 (input->kind == PCAT_INPUT_EVENT ||
 		  !isnan(measurement->inputs[input->position].count)))
 		reading = measurement->inputs[input->position];
-	if (measurement->inputs || slot == PCAT_NOWHERE)
+	if (measurement->inputs || position == PCAT_NOWHERE)
 		return reading;
-	if (task->slots)
-		slot = task->slots[slot];
-	return slot == PCAT_NOWHERE ? reading : measurement->readings[slot];
+	if (task->positions)
+		position = task->positions[position];
+	return position == PCAT_NOWHERE ? reading : measurement->readings[position];
 }
 
 static double calculate(const struct task *task,
@@ -299,8 +299,8 @@ int pcat_evaluate(struct pcat_evaluator *evaluator,
 		const struct standing *standing = &evaluator->standings[i];
 		const struct pmucat_metric *metric = &metrics->list.items[i];
 		const struct task task = { evaluator, measurement,
-					   measurement->schedule
-						   ? measurement->schedule->slots[i]
+					   measurement->bundled
+						   ? measurement->bundled->positions[i]
 						   : NULL };
 		struct pmucat_value value = { .metric = metric,
 					      .place = &evaluator->place,

@@ -1,7 +1,7 @@
 /* From counts to the values of metrics. None of this needs a handle. */
 #pragma once
 
-#include "catalog/metric/schedule.h"
+#include "catalog/metric/bundles.h"
 
 /* Where counts were taken. All zeroes is the whole machine. */
 struct pcat_metric_place {
@@ -26,9 +26,9 @@ struct pcat_metric_reading {
 };
 
 struct pcat_measurement {
-	/* One for each slot of the schedule; without one, for each event of the list. */
+	/* One for each position of bundled; if that is NULL, for each event. */
 	const struct pcat_metric_reading *readings;
-	const struct pcat_metric_schedule *schedule;
+	const struct pcat_bundled_events *bundled;
 	/* In place of those: one for each input of the program, of any kind. */
 	const struct pcat_metric_reading *inputs;
 	double seconds[PCAT_CLOCK_COUNT]; /* NaN where unknown */

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "catalog/metric/schedule.h"
+#include "catalog/metric/bundles.h"
 #include "catalog/plan/plan.h"
 
 void pmucat_metrics_free(struct pmucat_metrics *metrics)
@@ -92,13 +92,13 @@ int pmucat_plan_metrics(struct pmucat *cat, const struct pmucat_metrics *metrics
 			struct pmucat_plan **plan)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
-	struct pcat_metric_schedule schedule;
+	struct pcat_bundled_events bundled;
 	int err = need_events(cat, metrics);
 
 	if (!err)
-		err = pcat_schedule_metrics(cat, &scratch, metrics, &schedule);
+		err = pcat_bundle_events(cat, &scratch, metrics, &bundled);
 	if (!err)
-		err = pmucat_plan_groups(cat, schedule.specs.items, placement, plan);
+		err = pmucat_plan_groups(cat, bundled.specs.items, placement, plan);
 	return pcat_done(&cat->diag, err);
 }
 
