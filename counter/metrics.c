@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "catalog/encode/tool_events.h"
 #include "catalog/metric/evaluate.h"
-#include "catalog/metric/inputs.h"
 #include "catalog/spec/spec.h"
 #include "counter/opener.h"
 
@@ -111,7 +111,7 @@ static int add_clock_specs(struct pcat_opener *opener,
 		counted->clock_offsets[clock] =
 			is_needed[clock] ? counted->event_count++ : PCAT_NOWHERE;
 		if (is_needed[clock] &&
-		    pcat_append(&opener->scratch, specs, pcat_clock_names[clock]))
+		    pcat_append(&opener->scratch, specs, pcat_tool_event_name(clock)))
 			return -ENOMEM;
 	}
 	return 0;

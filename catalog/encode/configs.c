@@ -44,6 +44,16 @@ void pcat_configs_release(struct pmucat_configs **configs)
 	*configs = NULL;
 }
 
+static void drop_reference(void *configs)
+{
+	pmucat_configs_free(configs);
+}
+
+int pcat_configs_give(struct pmucat_configs *configs, struct pcat_arena *arena)
+{
+	return pcat_arena_own(arena, drop_reference, configs);
+}
+
 int pcat_configs_add(struct pmucat_configs *configs, const struct pmucat_config *config)
 {
 	struct pcat_arena *arena = &configs->arena;

@@ -66,6 +66,8 @@ int pcat_encode_available(struct pmucat *cat, const char *const *specs,
 struct pmucat_configs *pcat_configs_new(void);
 /* Returns the list, with one more reference to free. */
 struct pmucat_configs *pcat_configs_share(const struct pmucat_configs *configs);
+/* The arena takes over one reference. If that fails, the reference is freed. */
+int pcat_configs_give(struct pmucat_configs *configs, struct pcat_arena *arena);
 /* Appends a config whose strings and sets the list owns already. */
 int pcat_configs_add(struct pmucat_configs *configs, const struct pmucat_config *config);
 

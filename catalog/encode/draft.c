@@ -9,7 +9,6 @@
 #include "catalog/encode/filters.h"
 #include "catalog/encode/gpu.h"
 
-#define PMU_TYPE_SHIFT 32
 #define SECOND_FILTER_SHIFT 32
 
 int pcat_draft_refuse(struct pcat_arena *arena, struct pcat_draft *draft,
@@ -110,7 +109,8 @@ int pcat_draft_start(struct pcat_arena *arena, const struct pcat_machine *machin
 	if (entry->generic_type != PCAT_OWN_TYPE) {
 		draft->settings.type = entry->generic_type;
 		if (pcat_set_count(&machine->cores) > 1)
-			draft->settings.words[0] = (uint64_t)pmu->type << PMU_TYPE_SHIFT;
+			draft->settings.words[0] = (uint64_t)pmu->type
+						   << PCAT_PMU_TYPE_SHIFT;
 	}
 	if (pmu->kind == PCAT_PMU_GPU && pcat_gpu_draft_start(arena, draft))
 		return -ENOMEM;

@@ -8,6 +8,9 @@
 #include "catalog/spec/modifiers.h"
 #include "sysfs/machine/words.h"
 
+/* The upper half of a generic config is the type of one core PMU, or 0 for all. */
+#define PCAT_PMU_TYPE_SHIFT 32
+
 enum pcat_tool_event {
 	PCAT_NO_TOOL_EVENT,
 	PCAT_DURATION_TIME,

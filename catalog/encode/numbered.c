@@ -77,9 +77,7 @@ int pcat_draft_numbered(struct pcat_resolver *resolver, uint64_t type, uint64_t 
 {
 	const struct pcat_machine *machine = resolver->machine;
 	bool is_generic = type == PERF_TYPE_HARDWARE || type == PERF_TYPE_HW_CACHE;
-	/* The upper half of a generic config is the type of one core PMU, or 0 for all.
-	 */
-	uint64_t pmu_type = is_generic ? config >> 32 : type;
+	uint64_t pmu_type = is_generic ? config >> PCAT_PMU_TYPE_SHIFT : type;
 	struct pcat_set pmus = { 0 };
 	struct pcat_entry entry;
 	bool is_on_all_cores;

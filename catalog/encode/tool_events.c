@@ -30,6 +30,11 @@ bool pcat_is_tool_event(const char *name)
 	return find_tool_event(name) != PCAT_NO_TOOL_EVENT;
 }
 
+const char *pcat_tool_event_name(enum pcat_tool_event event)
+{
+	return tool_events[event].name;
+}
+
 int pcat_draft_tool_event(struct pcat_resolver *resolver, const char *name,
 			  struct pcat_drafts *drafts)
 {

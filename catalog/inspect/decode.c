@@ -109,7 +109,7 @@ static int decode_generic(struct decoder *decoder, const struct pcat_spec_event 
 	const struct pcat_alike without_pmu = { .first = &draft, .has_one_type = true };
 	struct pcat_drafts drafts = { 0 };
 	int err = read_words(decoder->resolver.diag, event, &draft.settings);
-	int64_t pmu_type = (int64_t)(draft.settings.words[0] >> 32);
+	int64_t pmu_type = (int64_t)(draft.settings.words[0] >> PCAT_PMU_TYPE_SHIFT);
 
 	if (err)
 		return err;

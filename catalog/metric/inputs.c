@@ -5,16 +5,10 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "catalog/encode/resolve.h"
+#include "catalog/encode/tool_events.h"
 #include "catalog/metric/constants.h"
 #include "sysfs/machine/cpu_models.h"
 #include "sysfs/machine/families.h"
-
-const char *const pcat_clock_names[PCAT_CLOCK_COUNT] = {
-	[PCAT_DURATION_TIME] = "duration_time",
-	[PCAT_USER_TIME] = "user_time",
-	[PCAT_SYSTEM_TIME] = "system_time",
-};
 
 static int read_given(struct pcat_input_maker *maker, const char *text)
 {
@@ -182,7 +176,7 @@ int pcat_input_for_tally(struct pcat_input_maker *maker, enum pcat_input_kind ki
 static int input_for_clock(struct pcat_input_maker *maker, enum pcat_tool_event clock,
 			   struct pcat_input **input)
 {
-	const char *name = pcat_clock_names[clock];
+	const char *name = pcat_tool_event_name(clock);
 	int result = find_input(maker, PCAT_INPUT_SECONDS, name, NULL, input);
 
 	if (result <= 0)
@@ -235,11 +229,6 @@ static int input_for_latency(struct pcat_input_maker *maker, char *event,
 	return add_name(maker, *input, name);
 }
 
-static void release_configs(void *configs)
-{
-	pmucat_configs_free(configs);
-}
-
 int pcat_encode_quietly(struct pcat_view *view, const char *text,
 			struct pmucat_configs **configs)
 {
@@ -267,7 +256,7 @@ static int resolve_event(struct pcat_input_maker *maker, struct pcat_input *inpu
 			    : pcat_encode_spec(maker->view, input->name, &configs);
 	if (err && (err == -ENOMEM || !diag->refusal))
 		return err;
-	if (!err && pcat_arena_own(maker->arena, release_configs, configs))
+	if (!err && pcat_configs_give(configs, maker->arena))
 		return -ENOMEM;
 	if (!err && configs->list.items[configs->list.count - 1].spec_position)
 		err = pcat_refuse(diag, PCAT_SYNTAX, "it is more than one event");

@@ -21,8 +21,6 @@ struct pcat_input_maker {
 	unsigned int probes;	/* while not 0, an absent event is no surprise */
 };
 
-extern const char *const pcat_clock_names[PCAT_CLOCK_COUNT];
-
 /* Takes in "NAME=VALUE" strings, which end in NULL; the array may be NULL. */
 int pcat_read_given_constants(struct pcat_input_maker *maker, const char *const *texts);
 

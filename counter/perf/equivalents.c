@@ -2,8 +2,6 @@
 #include "catalog/hardware/generic_events.h"
 #include "counter/opener.h"
 
-#define PMU_TYPE_SHIFT 32
-
 int pcat_use_own_event(struct pmucat *cat, const struct pcat_pmu *pmu,
 		       struct perf_event_attr *attr)
 {
@@ -14,7 +12,7 @@ int pcat_use_own_event(struct pmucat *cat, const struct pcat_pmu *pmu,
 	const char *spec;
 	int err;
 
-	if (!name || !(attr->config >> PMU_TYPE_SHIFT))
+	if (!name || !(attr->config >> PCAT_PMU_TYPE_SHIFT))
 		return -ENOENT;
 	spec = pcat_format(&arena, "%s/%s/", pmu->name, name);
 	err = spec ? pmucat_encode(cat, spec, NULL, &configs) : -ENOMEM;

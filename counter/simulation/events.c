@@ -6,7 +6,6 @@
 #include "counter/simulation/kernel.h"
 
 #define KNOWN_FLAGS (PERF_FLAG_FD_CLOEXEC | PERF_FLAG_PID_CGROUP)
-#define PMU_TYPE_SHIFT 32
 
 struct pcat_simulated_event *
 pcat_find_simulated_event(const struct pmucat_simulation *kernel, int fd)
@@ -24,7 +23,7 @@ static const struct pcat_pmu *find_pmu(const struct pcat_machine *machine,
 {
 	bool is_generic = pcat_is_generic_attr(attr);
 	uint32_t type =
-		is_generic ? (uint32_t)(attr->config >> PMU_TYPE_SHIFT) : attr->type;
+		is_generic ? (uint32_t)(attr->config >> PCAT_PMU_TYPE_SHIFT) : attr->type;
 
 	pcat_for_each(pmu, &machine->pmus)
 		if (type && pmu->type == type)

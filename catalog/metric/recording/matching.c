@@ -109,11 +109,6 @@ static int list_spellings(struct pcat_matcher *matcher)
 	return err;
 }
 
-static void release_configs(void *configs)
-{
-	pmucat_configs_free(configs);
-}
-
 /* Most of the file's names are those of inputs, which are resolved already. */
 static int encode_if_known(struct pcat_matcher *matcher, const char *spec,
 			   struct pmucat_configs **configs)
@@ -179,7 +174,7 @@ static int resolve(struct pcat_matcher *matcher, struct spelling *spelling)
 	else if (pmucat_configs_for_pmu(all, spelling->event->pmu, &configs))
 		return -ENOMEM;
 	spelling->configs = configs;
-	err = pcat_arena_own(matcher->arena, release_configs, configs);
+	err = pcat_configs_give(configs, matcher->arena);
 	return err ? err : translate(matcher, configs, &spelling->codes);
 }
 

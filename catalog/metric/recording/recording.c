@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "catalog/metric/inputs.h"
+#include "catalog/encode/tool_events.h"
 
 #define LONGEST_NUMBER 64
 #define NANOSECONDS 1e9
@@ -83,7 +83,7 @@ static bool take_clock(struct pcat_recorded_interval *interval,
 		interval->seconds[PCAT_DURATION_TIME] = line->elapsed;
 	for (int clock = PCAT_DURATION_TIME; clock < PCAT_CLOCK_COUNT; clock++) {
 		const char *rest = pcat_after_prefix_nocase(in_pmu ? in_pmu : event,
-							    pcat_clock_names[clock]);
+							    pcat_tool_event_name(clock));
 		double unit = pcat_equal(line->count.unit, "msec") ? 1e3 : NANOSECONDS;
 
 		if (!rest || !strchr(":/", *rest))
