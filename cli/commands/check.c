@@ -64,15 +64,6 @@ static const char *cell_for(const struct results *results, size_t kind, size_t s
 	return pmucat_verdict_get_warning(verdict, 0) ? "warn" : "ok";
 }
 
-static void extend_list(char **list, const char *item)
-{
-	char *longer =
-		*list ? format_text("%s, %s", *list, item) : format_text("%s", item);
-
-	free(*list);
-	*list = longer;
-}
-
 static void describe_kinds(struct results *results)
 {
 	const struct pmucat_machine *machine;
@@ -87,7 +78,7 @@ static void describe_kinds(struct results *results)
 		if (!kind->size++)
 			kind->first = machine;
 		if (kind->size <= NAMES_TO_SHOW + 1)
-			extend_list(&kind->names,
+			extend_list(&kind->names, ", ",
 				    kind->size <= NAMES_TO_SHOW
 					    ? pmucat_machine_get_name(machine)
 					    : "...");
@@ -192,7 +183,8 @@ static void print_failures(const struct results *results, size_t spec)
 		char *lines;
 
 		for (size_t i = 0; i < json_array_size(labels); i++)
-			extend_list(&where, json_string_value(json_array_get(labels, i)));
+			extend_list(&where, ", ",
+				    json_string_value(json_array_get(labels, i)));
 		lines = format_text("\n%s fails on %s:\n  %s\n", row_name(results, spec),
 				    where ? where : "", reason);
 		print_safely(stdout, lines);
@@ -226,15 +218,6 @@ static void print_warnings(const struct results *results, size_t kind, bool of_s
 		     i++)
 			complain("warning: %s: %s", label, warning);
 	}
-}
-
-static void put_error(json_t *record, const char *code, const char *message)
-{
-	json_t *error = new_object();
-
-	put_string(error, "code", code);
-	put_string(error, "message", message);
-	put(record, "error", error);
 }
 
 /* All of it but the machine, which is filled in for each one of the kind. */

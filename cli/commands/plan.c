@@ -25,11 +25,6 @@ static const struct column columns[] = {
 	[EVENT] = { .heading = "EVENT", .wraps = true },
 };
 
-static const char *string_at(const json_t *record, const char *key)
-{
-	return json_string_value(json_object_get(record, key));
-}
-
 static json_int_t integer_at(const json_t *record, const char *key)
 {
 	return json_integer_value(json_object_get(record, key));
@@ -40,10 +35,10 @@ static void fold_group(struct folds *folds, const json_t *group)
 {
 	char *events = must(json_dumps(json_object_get(group, "events"), JSON_COMPACT));
 	char *details =
-		format_text("%s %s %" JSON_INTEGER_FORMAT, events,
-			    string_at(group, "cpus"), integer_at(group, "counters"));
+		format_text("%s %s %" JSON_INTEGER_FORMAT, events, text_at(group, "cpus"),
+			    integer_at(group, "counters"));
 
-	fold_item(folds, group, string_at(group, "pmu"), -1, details);
+	fold_item(folds, group, text_at(group, "pmu"), -1, details);
 	free(details);
 	free(events);
 }
@@ -63,11 +58,11 @@ static void add_group(struct table *table, size_t number, const struct fold *row
 		table_set(table, GROUP, "%zu..%zu", number, number + row->count - 1);
 		table_set(table, COUNT, "%zu", row->count);
 	}
-	table_set(table, CPUS, "%s", string_at(group, "cpus"));
+	table_set(table, CPUS, "%s", text_at(group, "cpus"));
 	if (integer_at(group, "counters"))
 		table_set(table, COUNTERS, "%" JSON_INTEGER_FORMAT " (%s)",
 			  integer_at(group, "counters"),
-			  string_at(group, "counters_source"));
+			  text_at(group, "counters_source"));
 	json_array_foreach(json_object_get(group, "events"), position, event) {
 		if (position)
 			table_add_row(table);
@@ -89,7 +84,7 @@ static void print_plan(const json_t *groups, struct folds *folds)
 	json_array_foreach(groups, position, item) {
 		fold_group(folds, item);
 		descriptors += integer_at(item, "descriptors");
-		knows_cpus &= *string_at(item, "cpus") != '\0';
+		knows_cpus &= *text_at(item, "cpus") != '\0';
 	}
 	for (size_t i = 0, number = 1; i < folds->count; number += folds->rows[i++].count)
 		add_group(table, number, &folds->rows[i]);
@@ -109,7 +104,7 @@ static void print_refusals(const json_t *records)
 	json_t *record;
 
 	json_array_foreach(records, position, record)
-		complain("%s", string_at(json_object_get(record, "error"), "message"));
+		complain("%s", text_at(json_object_get(record, "error"), "message"));
 }
 
 static int plan(const struct invocation *call, const char *const *specs, json_t **groups,

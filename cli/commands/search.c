@@ -27,14 +27,14 @@ static char *join_words(char *const *words)
 static int read_limit(const struct invocation *call, size_t *limit)
 {
 	const char *text = option_value(call, "limit");
+	uint64_t number;
 
 	*limit = !call->json && isatty(fileno(stdout)) ? TERMINAL_LIMIT : 0;
 	if (!text)
 		return STATUS_YES;
-	errno = 0;
-	*limit = strtoul(text, NULL, 10);
-	if (errno || !*text || text[strspn(text, "0123456789")])
+	if (parse_whole_number(text, SIZE_MAX, &number))
 		return usage_error(call, "--limit needs a whole number, not '%s'", text);
+	*limit = number;
 	return STATUS_YES;
 }
 

@@ -13,12 +13,11 @@ static int read_positive(const struct invocation *call, const char *name, char l
 			 int *number)
 {
 	const char *text = option_value(call, name);
-	unsigned long long value;
+	uint64_t value;
 
 	if (!text)
 		return STATUS_YES;
-	value = strtoull(text, NULL, 10);
-	if (text[strspn(text, "0123456789")] || !value || value > INT_MAX)
+	if (parse_whole_number(text, INT_MAX, &value) || !value)
 		return usage_error(call,
 				   "-%c needs a whole number from 1 to %d, not '%s'",
 				   letter, INT_MAX, text);

@@ -74,9 +74,8 @@ static int read_timeout(const struct invocation *call, uint64_t *seconds)
 {
 	const char *text = option_value(call, "timeout");
 
-	*seconds = text ? strtoull(text, NULL, 10) : DEFAULT_TIMEOUT;
-	if (text &&
-	    (text[strspn(text, "0123456789")] || !*seconds || *seconds > LONGEST_TIMEOUT))
+	*seconds = DEFAULT_TIMEOUT;
+	if (text && (parse_whole_number(text, LONGEST_TIMEOUT, seconds) || !*seconds))
 		return usage_error(call, "--timeout takes whole seconds, from 1 to %d",
 				   LONGEST_TIMEOUT);
 	return STATUS_YES;

@@ -1,5 +1,6 @@
 #include "cli/records/json.h"
 
+#include <errno.h>
 #include <float.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -31,6 +32,29 @@ char *format_text(const char *format, ...)
 	text = format_text_list(format, args);
 	va_end(args);
 	return text;
+}
+
+void extend_list(char **list, const char *separator, const char *item)
+{
+	char *longer = *list ? format_text("%s%s%s", *list, separator, item)
+			     : format_text("%s", item);
+
+	free(*list);
+	*list = longer;
+}
+
+int parse_whole_number(const char *text, uint64_t most, uint64_t *number)
+{
+	uint64_t value;
+
+	if (!*text || text[strspn(text, "0123456789")])
+		return -EINVAL;
+	errno = 0;
+	value = strtoull(text, NULL, 10);
+	if (errno || value > most)
+		return -ERANGE;
+	*number = value;
+	return 0;
 }
 
 json_t *new_object(void)
@@ -238,6 +262,24 @@ void write_records(FILE *file, const json_t *records)
 	for (size_t i = 0; i < json_array_size(records); i++)
 		write_record(&writer, json_incref(json_array_get(records, i)));
 	end_records(&writer);
+}
+
+void put_error(json_t *record, const char *code, const char *message)
+{
+	json_t *error = new_object();
+
+	put_string_if_set(error, "code", code);
+	put_string(error, "message", message);
+	put(record, "error", error);
+}
+
+void append_once(json_t *strings, const char *text)
+{
+	for (size_t i = 0; i < json_array_size(strings); i++) {
+		if (!strcmp(json_string_value(json_array_get(strings, i)), text))
+			return;
+	}
+	append(strings, new_string(text));
 }
 
 const char *text_at(const json_t *object, const char *key)

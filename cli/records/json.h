@@ -16,6 +16,11 @@ char *format_text(const char *format, ...)
 char *format_text_list(const char *format, va_list args)
 	__attribute__((format(printf, 1, 0), returns_nonnull));
 
+/* Appends the item to *list, which starts as NULL; free() it. */
+void extend_list(char **list, const char *separator, const char *item);
+/* Takes only decimal digits, and at least one. Returns 0, -EINVAL or -ERANGE. */
+int parse_whole_number(const char *text, uint64_t most, uint64_t *number);
+
 json_t *new_object(void);
 json_t *new_array(void);
 /* Bytes that are not UTF-8 become '?'. */
@@ -35,6 +40,11 @@ void put_integer_if_set(json_t *object, const char *key, int64_t number);
 void put_bool_if_set(json_t *object, const char *key, bool value);
 /* A negative number becomes null. */
 void put_integer_or_null(json_t *object, const char *key, int64_t number);
+
+/* Leaves out a code that is NULL. */
+void put_error(json_t *record, const char *code, const char *message);
+/* Appends the text, unless the array of strings has it already. */
+void append_once(json_t *strings, const char *text);
 
 /* The string under that key, or "". */
 const char *text_at(const json_t *object, const char *key);

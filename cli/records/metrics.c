@@ -47,19 +47,9 @@ json_t *metric_record(const struct pmucat_metric *metric)
 
 static void add_warning(json_t *record, const char *warning)
 {
-	json_t *warnings = json_object_get(record, "warnings");
-	size_t position;
-	json_t *known;
-
-	json_array_foreach(warnings, position, known) {
-		if (!strcmp(json_string_value(known), warning))
-			return;
-	}
-	if (!warnings) {
-		warnings = new_array();
-		put(record, "warnings", warnings);
-	}
-	append(warnings, new_string(warning));
+	if (!json_object_get(record, "warnings"))
+		put(record, "warnings", new_array());
+	append_once(json_object_get(record, "warnings"), warning);
 }
 
 json_t *value_record(const struct pmucat_value *value)
@@ -106,11 +96,8 @@ static void put_refusal(json_t *record, const struct pmucat_metric *metric)
 {
 	char *message = format_text("%s: %s", pmucat_metric_get_name(metric),
 				    pmucat_metric_get_problem(metric));
-	json_t *error = new_object();
 
-	put_string(error, "code", pmucat_metric_get_error_code(metric));
-	put_string(error, "message", message);
-	put(record, "error", error);
+	put_error(record, pmucat_metric_get_error_code(metric), message);
 	free(message);
 }
 
@@ -141,15 +128,11 @@ static json_t *metric_refusal_record(const struct pmucat_metric *metric)
 /* The names as one spec, with the reason that the handle has just refused them. */
 static void add_refusal(struct pmucat *cat, const char *const *names, json_t *records)
 {
-	char *joined = format_text("%s", *names ? *names : "");
+	char *joined = NULL;
 
-	while (*names && *++names) {
-		char *longer = format_text("%s,%s", joined, *names);
-
-		free(joined);
-		joined = longer;
-	}
-	append(records, refusal_record(cat, joined));
+	for (; *names; names++)
+		extend_list(&joined, ",", *names);
+	append(records, refusal_record(cat, joined ? joined : ""));
 	free(joined);
 }
 

@@ -216,12 +216,9 @@ json_t *encoding_record(const char *spec, const struct pmucat_configs *configs)
 json_t *refusal_record(const struct pmucat *cat, const char *spec)
 {
 	json_t *record = new_object();
-	json_t *error = new_object();
 
 	put_string(record, "spec", spec);
-	put_string_if_set(error, "code", pmucat_get_error_code(cat));
-	put_string(error, "message", pmucat_get_error(cat));
-	put(record, "error", error);
+	put_error(record, pmucat_get_error_code(cat), pmucat_get_error(cat));
 	return record;
 }
 

@@ -94,15 +94,6 @@ static json_t *socket_records(const struct pmucat *cat)
 	return records;
 }
 
-static void add_hint(json_t *hints, const char *hint)
-{
-	for (size_t i = 0; i < json_array_size(hints); i++) {
-		if (!strcmp(json_string_value(json_array_get(hints, i)), hint))
-			return;
-	}
-	append(hints, new_string(hint));
-}
-
 /* What the lists lack. An empty list, which costs little, has the hints of the whole. */
 static int add_hints(struct pmucat *cat, json_t *hints)
 {
@@ -114,9 +105,9 @@ static int add_hints(struct pmucat *cat, json_t *hints)
 	if (!err)
 		err = pmucat_list_metrics(cat, &filter, NULL, &metrics);
 	for (size_t i = 0; !err && pmucat_events_get_hint(events, i); i++)
-		add_hint(hints, pmucat_events_get_hint(events, i));
+		append_once(hints, pmucat_events_get_hint(events, i));
 	for (size_t i = 0; !err && pmucat_metrics_get_hint(metrics, i); i++)
-		add_hint(hints, pmucat_metrics_get_hint(metrics, i));
+		append_once(hints, pmucat_metrics_get_hint(metrics, i));
 	pmucat_metrics_free(metrics);
 	pmucat_events_free(events);
 	return err;

@@ -17,8 +17,9 @@
 
 static bool is_port(const char *text)
 {
-	return *text && !text[strspn(text, "0123456789")] &&
-	       strtoul(text, NULL, 10) <= UINT16_MAX;
+	uint64_t port;
+
+	return !parse_whole_number(text, UINT16_MAX, &port);
 }
 
 /* Returns a copy of the host in HOST[:PORT] or [HOST][:PORT], or NULL if it is neither.

@@ -79,17 +79,17 @@ const char **parameter_values(const struct request *request, const char *name)
 bool read_number(struct request *request, const char *name, size_t *value)
 {
 	const char *text = parameter_value(request, name);
-	unsigned long number;
+	uint64_t number;
+	int err;
 
 	if (!text)
 		return true;
-	errno = 0;
-	number = strtoul(text, NULL, 10);
-	if (text[strspn(text, "0123456789")])
+	err = parse_whole_number(text, SIZE_MAX, &number);
+	if (err == -EINVAL)
 		return refuse(request, BAD_REQUEST,
 			      "%s must be a whole number from 0 up, not '%s'", name,
 			      text);
-	if (errno)
+	if (err)
 		return refuse(request, BAD_REQUEST, "%s=%s is too large", name, text);
 	*value = number;
 	return true;

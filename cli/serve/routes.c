@@ -53,17 +53,12 @@ static bool takes(const struct route *route, const char *name)
 
 static bool refuse_parameter(struct request *request, const char *name)
 {
-	const char *const *known = request->route->parameters;
-	char *list = format_text("%s", *known ? *known++ : "none");
+	char *list = NULL;
 
-	for (; *known; known++) {
-		char *longer = format_text("%s, %s", list, *known);
-
-		free(list);
-		list = longer;
-	}
+	for (const char *const *known = request->route->parameters; *known; known++)
+		extend_list(&list, ", ", *known);
 	refuse(request, BAD_REQUEST, "unknown parameter '%s'; this route takes %s", name,
-	       list);
+	       list ? list : "none");
 	free(list);
 	return false;
 }

@@ -51,16 +51,11 @@ static void print_list(const char *label, const json_t *strings)
 
 static void print_groups(const json_t *groups)
 {
-	char *text = format_text("%s", "");
+	char *text = NULL;
 
-	for (size_t i = 0; i < json_array_size(groups); i++) {
-		char *longer = format_text("%s%s%s", text, i ? ", " : "",
-					   json_string_value(json_array_get(groups, i)));
-
-		free(text);
-		text = longer;
-	}
-	print_labelled("Groups", "%s", text);
+	for (size_t i = 0; i < json_array_size(groups); i++)
+		extend_list(&text, ", ", json_string_value(json_array_get(groups, i)));
+	print_labelled("Groups", "%s", text ? text : "");
 	free(text);
 }
 

@@ -15,7 +15,6 @@
 #include "cli/text/output.h"
 #include "cli/update/child.h"
 
-#define NS_PER_SECOND (1000 * NS_PER_MS)
 #define MOST_ARGUMENTS 48
 #define OUTPUT_SIZE 4096
 #define QUOTE(number) #number

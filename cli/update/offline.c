@@ -123,8 +123,7 @@ static bool run_perf(struct updater *updater, struct job *job, int fd)
 {
 	struct child child = {
 		.output_fd = fd,
-		.deadline_ns =
-			monotonic_ns() + updater->timeout_seconds * 1000 * NS_PER_MS,
+		.deadline_ns = monotonic_ns() + updater->timeout_seconds * NS_PER_SECOND,
 		.progress = &updater->progress,
 		.label = job->name,
 	};
