@@ -26,6 +26,7 @@ struct kind {
 	struct pcat_db_summary hardware;
 	struct pcat_strings warnings;
 	struct pmucat_verdict *verdicts; /* one for each spec */
+	bool depends_on_types; /* so its machines have the same type numbers too */
 };
 
 struct member {
@@ -49,12 +50,15 @@ struct checker {
 	struct pcat_map kinds_by_digest;
 };
 
-/* Type numbers and tracepoint ids never decide whether a spec resolves. */
-static int digest_kind(const struct pcat_facts *facts, struct pcat_digest *digest)
+/* Tracepoint ids never decide whether a spec resolves, and types only for TYPE:CONFIG. */
+static int digest_kind(const struct pcat_facts *facts, bool with_types,
+		       struct pcat_digest *digest)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer bytes = { 0 };
 
 	pcat_pack_hardware(&bytes, facts);
+	if (with_types)
+		pcat_pack_types(&bytes, facts);
 	pcat_buffer_printf(&bytes, "%d", facts->tracepoints.state);
 	pcat_for_each(id, &facts->tracepoints.ids) {
 		uint64_t number;
@@ -184,32 +188,46 @@ static int check_kind(struct checker *checker, const struct pcat_found_machine *
 		err = judge(arena, view, *spec, verdict++);
 	for (const char *const *name = checker->metrics; !err && name && *name; name++)
 		err = judge_metrics(arena, view, *name, verdict++);
+	kind->depends_on_types = view->was_asked_by_type;
 	return err;
+}
+
+static int add_kind(struct checker *checker, const struct pcat_found_machine *found,
+		    const struct kind **kind)
+{
+	struct pmucat_report *report = checker->report;
+	struct kind *added = pcat_new(&report->arena, struct kind);
+	struct pcat_digest digest;
+	const char *key;
+	int err;
+
+	if (!added || pcat_append(&report->arena, &report->kinds, added))
+		return -ENOMEM;
+	added->number = report->kinds.count - 1;
+	*kind = added;
+	err = check_kind(checker, found, added);
+	if (!err)
+		err = digest_kind(&found->facts, added->depends_on_types, &digest);
+	if (err)
+		return err;
+	key = pcat_copy(&report->arena, digest.text);
+	return key ? pcat_map_put(&report->arena, &checker->kinds_by_digest, key, added)
+		   : -ENOMEM;
 }
 
 static int find_kind(struct checker *checker, const struct pcat_found_machine *found,
 		     const struct kind **kind)
 {
-	struct pmucat_report *report = checker->report;
-	struct pcat_digest digest;
-	struct kind *added;
-	const char *key;
+	for (int with_types = 0; with_types <= 1; with_types++) {
+		struct pcat_digest digest;
 
-	if (digest_kind(&found->facts, &digest))
-		return -ENOMEM;
-	*kind = pcat_map_get(&checker->kinds_by_digest, digest.text);
-	if (*kind)
-		return 0;
-	added = pcat_new(&report->arena, struct kind);
-	key = pcat_copy(&report->arena, digest.text);
-	if (!added || !key ||
-	    pcat_map_put(&report->arena, &checker->kinds_by_digest, key, added))
-		return -ENOMEM;
-	added->number = report->kinds.count;
-	*kind = added;
-	return pcat_append(&report->arena, &report->kinds, added)
-		       ? -ENOMEM
-		       : check_kind(checker, found, added);
+		if (digest_kind(&found->facts, with_types, &digest))
+			return -ENOMEM;
+		*kind = pcat_map_get(&checker->kinds_by_digest, digest.text);
+		if (*kind)
+			return 0;
+	}
+	return add_kind(checker, found, kind);
 }
 
 static int check_machine(struct checker *checker, const char *word)

@@ -87,6 +87,7 @@ int pcat_draft_numbered(struct pcat_resolver *resolver, uint64_t type, uint64_t 
 				   "type %" PRIu64
 				   " is too large; the maximum is %" PRIu32,
 				   type, UINT32_MAX);
+	resolver->view->was_asked_by_type |= pmu_type != 0;
 	pcat_for_each(pmu, &machine->pmus) {
 		if (pmu_type && pmu->type == (int64_t)pmu_type &&
 		    (!is_generic || pmu->kind == PCAT_PMU_CORE) &&

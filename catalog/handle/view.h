@@ -42,6 +42,7 @@ struct pcat_view {
 	struct pmucat_machine summary;
 	const char *live_root; /* where to read the host's tracepoints; else NULL */
 	struct pcat_strings warnings;
+	bool was_asked_by_type; /* a spec has named a PMU by its type number */
 
 	/* What pmucat_is_stale() compares. */
 	struct pcat_watch files;

@@ -147,6 +147,22 @@ static void a_missing_tracepoint_makes_another_kind(void **state)
 	assert_int_equal(run("pmucat check -f events.txt base.yaml bare.yaml").status, 1);
 }
 
+/* Type 90 is imc_0 on rebooted.yaml, and no PMU on base.yaml. */
+static void a_type_number_is_checked_on_each_machine(void **state)
+{
+	static const char *const orders[] = { "base.yaml rebooted.yaml",
+					      "rebooted.yaml base.yaml" };
+
+	(void)state;
+	write_file("events.txt", "90:0x304\n");
+	for (size_t i = 0; i < 2; i++) {
+		struct outcome outcome = run("pmucat check -f events.txt %s", orders[i]);
+
+		assert_int_equal(outcome.status, 1);
+		assert_contains(outcome.out, "90:0x304 fails on base.yaml:");
+	}
+}
+
 static void check_takes_the_stored_machines_but_not_the_host(void **state)
 {
 	struct outcome outcome;
@@ -239,6 +255,7 @@ int main(void)
 		FLEET_TEST(diff_has_three_statuses),
 		FLEET_TEST(machines_of_one_kind_share_their_verdicts),
 		FLEET_TEST(a_missing_tracepoint_makes_another_kind),
+		FLEET_TEST(a_type_number_is_checked_on_each_machine),
 		FLEET_TEST(check_takes_the_stored_machines_but_not_the_host),
 		FLEET_TEST(an_empty_list_of_events_passes_no_gate),
 		FLEET_TEST(paths_are_stored_all_or_none),
