@@ -1,10 +1,10 @@
 /* What `perf stat -j` and `pmucat stat --json` write: objects, alone or in arrays. */
 #include <inttypes.h>
-#include <jansson.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "catalog/metric/recording/recording.h"
 
@@ -154,21 +154,15 @@ static void count_lines(struct pcat_recording *recording, const char *start,
 }
 
 /* Reads the object at *at, and moves past it. */
-static int read_object(struct pcat_recording *recording, char **at, const char *end)
+static int read_object(struct pcat_recording *recording, char **at)
 {
 	json_error_t error;
 	json_t *record;
-	int err;
+	int err = pcat_parse_json(*at, JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL,
+				  &record, &error);
 
-	/* Jansson reports some failed allocations as bad syntax. */
-	errno = 0;
-	record = json_loadb(*at, (size_t)(end - *at),
-			    JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL, &error);
-	if (errno == ENOMEM ||
-	    (!record && json_error_code(&error) == json_error_out_of_memory)) {
-		json_decref(record);
-		return -ENOMEM;
-	}
+	if (err)
+		return err;
 	if (!record) {
 		count_lines(recording, *at, (size_t)error.position);
 		return pcat_recording_fail(
@@ -187,13 +181,12 @@ static int read_object(struct pcat_recording *recording, char **at, const char *
 /* One object at a time, so that memory stays small and messages have their line. */
 int pcat_read_json_counts(struct pcat_recording *recording, char *text)
 {
-	const char *end = text + strlen(text);
 	bool is_in_array = false;
 	int err = 0;
 
 	for (recording->line = 1; !err && *text;) {
 		if (*text == '{') {
-			err = read_object(recording, &text, end);
+			err = read_object(recording, &text);
 		} else if (*text == '#') {
 			err = pcat_read_comment(recording, text);
 			text += strcspn(text, "\n");
