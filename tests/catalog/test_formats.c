@@ -24,14 +24,6 @@ static void assert_reads_back(struct pmucat *cat, const char *spec)
 			    placed_opens(cat, spec, "1-2,4", NULL));
 }
 
-static void need(const char *command)
-{
-	if (run("%s", command).status) {
-		print_message("`%s` does not work here\n", command);
-		skip();
-	}
-}
-
 static void a_second_word_is_never_written_as_raw(void **state)
 {
 	struct pmucat *cat = open_server("");
@@ -231,7 +223,7 @@ static void perf_itself_parses_every_form(void **state)
 	struct pmucat *cat;
 
 	(void)state;
-	need("perf stat -e task-clock:u true");
+	need_command("perf stat -e task-clock:u true");
 	write_file(
 		"m.yaml",
 		"extends: rk3588\n"
@@ -255,7 +247,7 @@ static void perf_itself_parses_every_form(void **state)
 static void perf_itself_takes_the_string(void **state)
 {
 	(void)state;
-	need("perf stat -e task-clock:u true");
+	need_command("perf stat -e task-clock:u true");
 	assert_contains(
 		run_ok("perf stat -x, -e \"$(pmucat encode --format perf '{Task_Clock,page_fault}:uD,software/config=3,name=mine/u')\" true 2>&1"),
 		",mine");
@@ -264,7 +256,7 @@ static void perf_itself_takes_the_string(void **state)
 static void the_c_compiles_to_the_same_attr(void **state)
 {
 	(void)state;
-	need("cc --version");
+	need_command("cc --version");
 	write_server();
 	write_tree("tree", "PMU/cpu/events/x*: event=1");
 	write_file(

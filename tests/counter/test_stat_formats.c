@@ -15,14 +15,6 @@ static void write_inputs(void)
 		   "events: [{name: mine, terms: event=0x3c, unit: '@SUM(A1)'}]\n");
 }
 
-static void need_program(const char *name)
-{
-	if (!run("command -v %s", name).status)
-		return;
-	print_message("skipped: this needs %s\n", name);
-	skip();
-}
-
 static const char *select_from_csv(const char *columns)
 {
 	return run_ok("sqlite3 :memory: '.import --csv out t' 'select %s from t'",
@@ -83,7 +75,7 @@ static void the_file_is_replaced_and_never_rewritten(void **state)
 static void promtool_finds_no_fault(void **state)
 {
 	(void)state;
-	need_program("promtool");
+	need_command("command -v promtool");
 	write_inputs();
 	run_ok(STAT
 	       "--duration 1 -C 0 --per-cpu --format prometheus -o out " AWKWARD_EVENTS
@@ -109,7 +101,7 @@ static void node_exporter_serves_the_file(void **state)
 	const char *page;
 
 	(void)state;
-	need_program("prometheus-node-exporter");
+	need_command("command -v prometheus-node-exporter");
 	write_inputs();
 	run_ok("mkdir d && " STAT
 	       "--duration 2 -I 1000 --format prometheus -o d/pmucat.prom " AWKWARD_EVENTS);

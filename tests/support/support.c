@@ -186,6 +186,14 @@ const char *run_ok(const char *format, ...)
 	return outcome.out;
 }
 
+void need_command(const char *command)
+{
+	if (run("%s", command).status) {
+		print_message("skipped: `%s` does not work here\n", command);
+		skip();
+	}
+}
+
 void need_root(void)
 {
 	if (geteuid()) {

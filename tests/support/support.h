@@ -45,6 +45,7 @@ const char *run_ok(const char *format, ...) PCAT_PRINTF(1, 2);
 
 /* These skip the test. They never ask pmucat, so that no fault of its own can hide. */
 void need_root(void);
+void need_command(const char *command); /* one that must succeed here */
 void need_x86_libpfm4(void);
 
 #define assert_contains(text, part) check_contains((text), (part), 1, __FILE__, __LINE__)

@@ -7,14 +7,6 @@
 static const char *const odd_machines[] = { "odd-broken", "odd-names", "odd-no-pmu",
 					    "odd-topology", "odd-typed-by-hand" };
 
-static void need_program(const char *name)
-{
-	if (run("%s --version", name).status) {
-		print_message("%s is not installed, or does not run here\n", name);
-		skip();
-	}
-}
-
 static void assert_round_trip(const char *machine)
 {
 	run_ok("pmucat %s snapshot -o first.yaml && pmucat --sysroot first.yaml mock tree",
@@ -127,7 +119,7 @@ static void a_mock_that_would_differ_is_not_left(void **state)
 static void lscpu_accepts_a_mock(void **state)
 {
 	(void)state;
-	need_program("lscpu");
+	need_command("lscpu --version");
 	write_file(
 		"m.yaml",
 		"cpu_id: GenuineIntel-6-8F-8\n"
@@ -146,7 +138,7 @@ static void perf_accepts_a_mock(void **state)
 	const char *shown;
 
 	(void)state;
-	need_program("perf");
+	need_command("perf --version");
 	write_file("m.yaml", "pmus:\n"
 			     "- name: demo_0\n"
 			     "  type: 4242\n"
