@@ -99,26 +99,12 @@ static int find_topology(struct pcat_opener *opener)
 				     &opener->nodes);
 }
 
-/* A hybrid's metric is for one kind of core, so its events are meant to miss the rest. */
-static bool is_expected_of_metric(const struct pcat_opener *opener, const char *warning)
-{
-	pcat_for_each(config, &opener->configs->list) {
-		const char *rest = pcat_after_prefix(warning, config->spec);
-
-		if (rest && pcat_has_suffix(rest, "another kind of core"))
-			return pcat_is_for_metric(opener->counters,
-						  config->spec_position);
-	}
-	return false;
-}
-
 static int take_warnings(const struct pcat_opener *opener)
 {
 	struct pmucat_counters *counters = opener->counters;
 
 	pcat_for_each(warning, &opener->configs->warnings)
-		if (!is_expected_of_metric(opener, *warning) &&
-		    pcat_strings_add(&counters->arena, &counters->warnings, "%s",
+		if (pcat_strings_add(&counters->arena, &counters->warnings, "%s",
 				     *warning))
 			return -ENOMEM;
 	return 0;
@@ -129,6 +115,7 @@ static int prepare(struct pcat_opener *opener, const char *const *specs)
 {
 	const struct pmucat_placement placement = pcat_placement_of(opener);
 	struct pmucat_counters *counters = calloc(1, sizeof(*counters));
+	struct pcat_encode_options encoding = { .skips_unavailable = true };
 	int err;
 
 	if (!counters)
@@ -143,11 +130,13 @@ static int prepare(struct pcat_opener *opener, const char *const *specs)
 	err = pcat_need_view(opener->cat);
 	if (!err)
 		err = find_topology(opener);
+	while (specs && specs[encoding.user_specs])
+		encoding.user_specs++;
 	if (!err && opener->options.metrics)
 		err = pcat_add_metric_specs(opener, &specs);
 	if (!err)
-		err = pcat_encode_available(opener->cat, specs, &placement,
-					    &opener->configs);
+		err = pcat_encode_with(opener->cat, specs, &placement, encoding,
+				       &opener->configs);
 	if (err)
 		return err;
 	err = pcat_add_totals(opener);

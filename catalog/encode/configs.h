@@ -58,10 +58,20 @@ struct pcat_view;
 /* pmucat_encode() on any view. */
 int pcat_encode_spec(struct pcat_view *view, const char *spec,
 		     struct pmucat_configs **configs);
-/* pmucat_encode_all(), but an unavailable event is listed as absent, not refused. */
-int pcat_encode_available(struct pmucat *cat, const char *const *specs,
-			  const struct pmucat_placement *placement,
-			  struct pmucat_configs **configs);
+
+struct pcat_encode_options {
+	bool skips_unavailable; /* such an event is listed as absent, not refused */
+	/*
+	 * How many of the specs the user wrote. The rest are for metrics, which on a
+	 * hybrid are each for one kind of core, so missing the others draws no warning.
+	 */
+	size_t user_specs;
+};
+
+/* pmucat_encode_all() with those options. */
+int pcat_encode_with(struct pmucat *cat, const char *const *specs,
+		     const struct pmucat_placement *placement,
+		     struct pcat_encode_options options, struct pmucat_configs **configs);
 
 struct pmucat_configs *pcat_configs_new(void);
 /* Returns the list, with one more reference to free. */

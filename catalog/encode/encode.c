@@ -16,7 +16,10 @@ struct encoder {
 	unsigned int earlier_groups;
 	const char *group_name; /* the list's copy, for the event in hand */
 	bool skips_unavailable;
+	bool is_for_metric; /* the spec in hand */
 };
+
+static const struct pcat_encode_options plain = { .user_specs = SIZE_MAX };
 
 /* The list must outlive the view, so it gets copies of all that it shows. */
 static int copy_event(struct pcat_arena *arena, const struct pcat_draft *draft,
@@ -230,7 +233,9 @@ static int encode_event(struct encoder *encoder, const struct pcat_spec_event *e
 		err = warn_of_latency(encoder, event->text, drafts.items);
 	if (!err)
 		err = warn_of_left_out(encoder, &drafts);
-	return err ? err : warn_of_uncovered(encoder, event->text, &drafts);
+	return err || encoder->is_for_metric
+		       ? err
+		       : warn_of_uncovered(encoder, event->text, &drafts);
 }
 
 static int note_absence(struct encoder *encoder, const struct pcat_spec_event *event)
@@ -277,13 +282,13 @@ static int encode_spec(struct encoder *encoder, const char *text)
 }
 
 static int encode(struct pcat_view *view, const char *const *specs,
-		  const struct pmucat_placement *placement, bool skips_unavailable,
-		  struct pmucat_configs **configs)
+		  const struct pmucat_placement *placement,
+		  struct pcat_encode_options options, struct pmucat_configs **configs)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	PCAT_SCOPED_CONFIGS struct pmucat_configs *list = pcat_configs_new();
 	struct encoder encoder = { .configs = list,
-				   .skips_unavailable = skips_unavailable };
+				   .skips_unavailable = options.skips_unavailable };
 	int err;
 
 	if (!list)
@@ -292,8 +297,10 @@ static int encode(struct pcat_view *view, const char *const *specs,
 		return pcat_fail(view->diag, -EINVAL, "the list of events is empty");
 	encoder.resolver = pcat_resolver_for(view, &scratch);
 	err = pcat_placement_parse(&encoder.resolver, placement, &encoder.place);
-	for (; !err && *specs; specs++)
-		err = encode_spec(&encoder, *specs);
+	for (size_t i = 0; !err && specs[i]; i++) {
+		encoder.is_for_metric = i >= options.user_specs;
+		err = encode_spec(&encoder, specs[i]);
+	}
 	for (size_t i = 0; !err && i < encoder.warnings.count; i++)
 		err = pcat_strings_add(&list->arena, &list->warnings, "%s",
 				       encoder.warnings.items[i]);
@@ -302,13 +309,13 @@ static int encode(struct pcat_view *view, const char *const *specs,
 	return err;
 }
 
-int pcat_encode_available(struct pmucat *cat, const char *const *specs,
-			  const struct pmucat_placement *placement,
-			  struct pmucat_configs **configs)
+int pcat_encode_with(struct pmucat *cat, const char *const *specs,
+		     const struct pmucat_placement *placement,
+		     struct pcat_encode_options options, struct pmucat_configs **configs)
 {
 	int err = pcat_need_view(cat);
 
-	return err ? err : encode(cat->view, specs, placement, true, configs);
+	return err ? err : encode(cat->view, specs, placement, options, configs);
 }
 
 int pcat_encode_spec(struct pcat_view *view, const char *spec,
@@ -316,17 +323,15 @@ int pcat_encode_spec(struct pcat_view *view, const char *spec,
 {
 	const char *specs[] = { spec, NULL };
 
-	return encode(view, specs, NULL, false, configs);
+	return encode(view, specs, NULL, plain, configs);
 }
 
 int pmucat_encode_all(struct pmucat *cat, const char *const *specs,
 		      const struct pmucat_placement *placement,
 		      struct pmucat_configs **configs)
 {
-	int err = pcat_need_view(cat);
-
 	return pcat_done(&cat->diag,
-			 err ? err : encode(cat->view, specs, placement, false, configs));
+			 pcat_encode_with(cat, specs, placement, plain, configs));
 }
 
 int pmucat_encode(struct pmucat *cat, const char *spec,

@@ -64,6 +64,8 @@ static int need_events(struct pmucat *cat, const struct pmucat_metrics *metrics)
 			   "these metrics need no event on this machine");
 }
 
+static const struct pcat_encode_options for_metrics = { .user_specs = 0 };
+
 static int encode_metrics(struct pmucat *cat, const struct pmucat_metrics *metrics,
 			  const struct pmucat_placement *placement,
 			  struct pmucat_configs **configs)
@@ -77,7 +79,7 @@ static int encode_metrics(struct pmucat *cat, const struct pmucat_metrics *metri
 		return err;
 	for (size_t i = 0; i < metrics->events.count; i++)
 		specs[i] = metrics->events.items[i]->name;
-	return pmucat_encode_all(cat, specs, placement, configs);
+	return pcat_encode_with(cat, specs, placement, for_metrics, configs);
 }
 
 int pmucat_encode_metrics(struct pmucat *cat, const struct pmucat_metrics *metrics,
@@ -92,13 +94,17 @@ int pmucat_plan_metrics(struct pmucat *cat, const struct pmucat_metrics *metrics
 			struct pmucat_plan **plan)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	PCAT_SCOPED_CONFIGS struct pmucat_configs *configs = NULL;
 	struct pcat_bundled_events bundled;
 	int err = need_events(cat, metrics);
 
 	if (!err)
 		err = pcat_bundle_events(cat, &scratch, metrics, &bundled);
 	if (!err)
-		err = pmucat_plan_groups(cat, bundled.specs.items, placement, plan);
+		err = pcat_encode_with(cat, bundled.specs.items, placement, for_metrics,
+				       &configs);
+	if (!err)
+		err = pcat_plan_configs(cat, configs, 0, plan);
 	return pcat_done(&cat->diag, err);
 }
 

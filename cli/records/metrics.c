@@ -228,6 +228,42 @@ static void credit_events(const struct pmucat_metric *metric, const json_t *by_s
 		append(records, metric_refusal_record(metric));
 }
 
+static bool warns_of(const struct pmucat_configs *configs, const char *warning)
+{
+	for (size_t i = 0; pmucat_configs_get_warning(configs, i); i++) {
+		if (!strcmp(pmucat_configs_get_warning(configs, i), warning))
+			return true;
+	}
+	return false;
+}
+
+/* An event alone draws warnings that do not hold for it as a part of a metric. */
+static int drop_needless_warnings(struct pmucat *cat,
+				  const struct metric_request *request,
+				  const struct pmucat_metrics *metrics, json_t *records)
+{
+	struct pmucat_configs *configs;
+	size_t position;
+	json_t *record;
+	int err = pmucat_encode_metrics(cat, metrics, &request->placement, &configs);
+
+	if (err)
+		return pmucat_get_error_code(cat) ? 0 : err;
+	json_array_foreach(records, position, record) {
+		json_t *warnings = json_object_get(record, "warnings");
+
+		for (size_t i = json_array_size(warnings); i--;) {
+			if (!warns_of(configs,
+				      json_string_value(json_array_get(warnings, i))))
+				json_array_remove(warnings, i);
+		}
+		if (!json_array_size(warnings))
+			json_object_del(record, "warnings");
+	}
+	pmucat_configs_free(configs);
+	return 0;
+}
+
 static int add_encodings(struct pmucat *cat, const struct metric_request *request,
 			 const struct pmucat_metrics *metrics, json_t *records)
 {
@@ -246,6 +282,8 @@ static int add_encodings(struct pmucat *cat, const struct metric_request *reques
 		if (json_object_set_nocheck(by_spec, spec, record))
 			must(NULL);
 	}
+	if (!err)
+		err = drop_needless_warnings(cat, request, metrics, records);
 	for (size_t i = 0; !err && i < pmucat_metrics_get_count(metrics); i++)
 		credit_events(pmucat_metrics_get(metrics, i), by_spec, records);
 	json_decref(by_spec);

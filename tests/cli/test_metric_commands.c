@@ -36,6 +36,23 @@ static void encode_gives_each_event_once_with_its_metrics(void **state)
 			"'slots' is no constant with a number");
 }
 
+static void only_the_users_events_warn_of_other_cores(void **state)
+{
+	const char *both;
+
+	(void)state;
+	assert_string_equal(
+		run_ok("pmucat -m adl-hybrid encode -M cpu.ipc 2>&1 | grep -c 'kind of core' || true"),
+		"0\n");
+	assert_string_equal(run("pmucat -m adl-hybrid plan -M cpu.ipc").err, "");
+	write_file("rates.yaml", "default: 1000\n");
+	both = run_ok("pmucat -m adl-hybrid stat --simulate rates.yaml --duration 1 -a"
+		      " -e cpu_core/branches/ -M cpu.ipc 2>&1 | grep 'kind of core'");
+	assert_string_equal(
+		both,
+		"warning: cpu_core/branches/ does not count on CPUs 16-23, which are another kind of core\n");
+}
+
 static void explain_and_plan_take_metrics(void **state)
 {
 	const char *sheet = run_ok("pmucat -m grace-2s explain -M topdown.backend_bound");
@@ -108,6 +125,7 @@ int main(void)
 		HANDLE_TEST(metrics_lists_the_usable_and_all_adds_the_rest),
 		HANDLE_TEST(encode_gives_each_event_once_with_its_metrics),
 		HANDLE_TEST(explain_and_plan_take_metrics),
+		HANDLE_TEST(only_the_users_events_warn_of_other_cores),
 		HANDLE_TEST(check_has_a_row_for_each_metric),
 		HANDLE_TEST(an_event_that_the_kernel_refuses_is_still_good_for_eval),
 		HANDLE_TEST(eval_prints_values_and_fails_without_one),
