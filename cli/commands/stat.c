@@ -11,7 +11,7 @@
 #include "cli/session.h"
 #include "cli/text/output.h"
 
-struct job {
+struct stat_state {
 	const struct invocation *call;
 	struct stat_request request;
 	struct output output;
@@ -32,12 +32,13 @@ static void raise_descriptor_limit(void)
 }
 
 /* The names of -M, and then those of the top-down tree. */
-static int open_with_metrics(struct job *job, struct pmucat *cat, const char **specs)
+static int open_with_metrics(struct stat_state *state, struct pmucat *cat,
+			     const char **specs)
 {
-	struct pmucat_counter_options options = job->request.options;
-	struct report *report = &job->request.report;
-	const char **constants = option_values(job->call, "set");
-	const char **names = option_values(job->call, "metric");
+	struct pmucat_counter_options options = state->request.options;
+	struct report *report = &state->request.report;
+	const char **constants = option_values(state->call, "set");
+	const char **names = option_values(state->call, "metric");
 	json_t *tree = new_array();
 	size_t count = 0;
 	int status = report->topdown_level
@@ -53,7 +54,7 @@ static int open_with_metrics(struct job *job, struct pmucat *cat, const char **s
 	options.metrics = *names ? names : NULL;
 	options.constants = constants;
 	if (!status &&
-	    pmucat_counters_open(cat, *specs ? specs : NULL, &options, &job->counters))
+	    pmucat_counters_open(cat, *specs ? specs : NULL, &options, &state->counters))
 		status = report_failure(cat);
 	json_decref(tree);
 	free(names);
@@ -62,24 +63,24 @@ static int open_with_metrics(struct job *job, struct pmucat *cat, const char **s
 }
 
 /* The handle is closed again, so that the command finds the catalog unlocked. */
-static int open_counters(struct job *job)
+static int open_counters(struct stat_state *state)
 {
 	SCOPED_HANDLE struct pmucat *cat = NULL;
-	struct pmucat_counter_options *options = &job->request.options;
-	const char *simulation = option_value(job->call, "simulate");
-	const char **specs = option_values(job->call, "event");
-	int status = open_handle(job->call, 0, &cat);
+	struct pmucat_counter_options *options = &state->request.options;
+	const char *simulation = option_value(state->call, "simulate");
+	const char **specs = option_values(state->call, "event");
+	int status = open_handle(state->call, 0, &cat);
 
 	if (options->target == PMUCAT_TARGET_COMMAND)
-		options->pid = job->workload.child;
+		options->pid = state->workload.child;
 	raise_descriptor_limit();
 	if (!status && simulation &&
 	    pmucat_simulation_open(cat, simulation, &options->simulation))
 		status = report_failure(cat);
-	if (!status && has_option(job->call, "per-core"))
-		status = check_per_core(job->call, cat, specs);
+	if (!status && has_option(state->call, "per-core"))
+		status = check_per_core(state->call, cat, specs);
 	if (!status)
-		status = open_with_metrics(job, cat, specs);
+		status = open_with_metrics(state, cat, specs);
 	free(specs);
 	return status;
 }
@@ -91,24 +92,25 @@ static int fail_with(const char *subject, int err)
 }
 
 /* Counts that could not be read are marked, so the rest are printed all the same. */
-static int read_and_print(struct job *job, uint64_t since_start, bool is_last)
+static int read_and_print(struct stat_state *state, uint64_t since_start, bool is_last)
 {
 	uint64_t microseconds = since_start / 1000;
-	int err = job->request.interval_ns ? pmucat_counters_read_interval(job->counters)
-					   : 0;
+	int err = state->request.interval_ns
+			  ? pmucat_counters_read_interval(state->counters)
+			  : 0;
 	FILE *file;
 
-	if (is_last && pmucat_counters_stop(job->counters))
+	if (is_last && pmucat_counters_stop(state->counters))
 		err = -EIO;
-	file = output_start_report(&job->output);
+	file = output_start_report(&state->output);
 	if (file)
-		print_report(&job->request.report, job->counters,
+		print_report(&state->request.report, state->counters,
 			     (double)microseconds / 1e6, file);
 	/* A GPU that has failed fails every later read too, so say it only once. */
-	if (err && !job->has_failed_read)
-		complain("%s", pmucat_counters_get_error(job->counters));
-	job->has_failed_read |= err != 0;
-	return output_end_report(&job->output) ? STATUS_YES : STATUS_TROUBLE;
+	if (err && !state->has_failed_read)
+		complain("%s", pmucat_counters_get_error(state->counters));
+	state->has_failed_read |= err != 0;
+	return output_end_report(&state->output) ? STATUS_YES : STATUS_TROUBLE;
 }
 
 /* Times are since the start. Intervals keep to their grid, even after a late one. */
@@ -122,54 +124,55 @@ static uint64_t next_report_time(const struct stat_request *request, uint64_t no
 }
 
 /* As workload_wait(), but wakes as often as the counters ask. */
-static bool wait_and_tend(struct job *job, uint64_t deadline)
+static bool wait_and_tend(struct stat_state *state, uint64_t deadline)
 {
 	for (;;) {
 		uint64_t period =
-			(uint64_t)pmucat_counters_tend(job->counters) * NS_PER_MS;
+			(uint64_t)pmucat_counters_tend(state->counters) * NS_PER_MS;
 		uint64_t due = monotonic_ns() + period;
 
 		if (!period || due >= deadline)
-			return workload_wait(&job->workload, deadline);
-		if (workload_wait(&job->workload, due))
+			return workload_wait(&state->workload, deadline);
+		if (workload_wait(&state->workload, due))
 			return true;
 	}
 }
 
-static int count_in_real_time(struct job *job)
+static int count_in_real_time(struct stat_state *state)
 {
-	const struct stat_request *request = &job->request;
+	const struct stat_request *request = &state->request;
 	uint64_t start = monotonic_ns();
-	int err = workload_release(&job->workload);
+	int err = workload_release(&state->workload);
 	int status = STATUS_YES;
 	bool has_ended = false;
 	bool is_due = false;
 
 	if (err) {
 		/* The child's own status tells which failure it was. */
-		complain("cannot run %s: %s", job->call->arguments[0], strerror(-err));
+		complain("cannot run %s: %s", state->call->arguments[0], strerror(-err));
 		return STATUS_YES;
 	}
-	output_claim(&job->output);
+	output_claim(&state->output);
 	while (!status && !has_ended && !is_due) {
 		uint64_t next = next_report_time(request, monotonic_ns() - start);
 		uint64_t now;
 
-		has_ended = wait_and_tend(job, next == NO_DEADLINE ? next : start + next);
+		has_ended =
+			wait_and_tend(state, next == NO_DEADLINE ? next : start + next);
 		now = monotonic_ns() - start;
 		is_due = request->duration_ns && now >= request->duration_ns;
-		status = read_and_print(job, now, has_ended || is_due);
+		status = read_and_print(state, now, has_ended || is_due);
 	}
 	/* The duration holds even if the results could not be written. */
-	if (request->duration_ns && job->workload.child && !has_ended &&
-	    !workload_wait(&job->workload, start + request->duration_ns))
-		workload_terminate(&job->workload);
+	if (request->duration_ns && state->workload.child && !has_ended &&
+	    !workload_wait(&state->workload, start + request->duration_ns))
+		workload_terminate(&state->workload);
 	return status;
 }
 
-static int count_in_virtual_time(struct job *job)
+static int count_in_virtual_time(struct stat_state *state)
 {
-	const struct stat_request *request = &job->request;
+	const struct stat_request *request = &state->request;
 	int status = STATUS_YES;
 
 	for (uint64_t now = 0; !status && now < request->duration_ns;) {
@@ -181,53 +184,53 @@ static int count_in_virtual_time(struct job *job)
 			return STATUS_TROUBLE;
 		}
 		if (!now)
-			output_claim(&job->output);
+			output_claim(&state->output);
 		now = next;
-		status = read_and_print(job, now, now == request->duration_ns);
+		status = read_and_print(state, now, now == request->duration_ns);
 	}
 	return status;
 }
 
-static int count(struct job *job)
+static int count(struct stat_state *state)
 {
 	int status;
 
-	if (pmucat_counters_start(job->counters)) {
-		complain("%s", pmucat_counters_get_error(job->counters));
+	if (pmucat_counters_start(state->counters)) {
+		complain("%s", pmucat_counters_get_error(state->counters));
 		return STATUS_TROUBLE;
 	}
-	status = job->request.options.simulation ? count_in_virtual_time(job)
-						 : count_in_real_time(job);
-	return job->has_failed_read ? STATUS_TROUBLE : status;
+	status = state->request.options.simulation ? count_in_virtual_time(state)
+						   : count_in_real_time(state);
+	return state->has_failed_read ? STATUS_TROUBLE : status;
 }
 
 static int run(const struct invocation *call)
 {
-	struct job job = { .call = call };
-	int status = read_stat_request(call, &job.request);
+	struct stat_state state = { .call = call };
+	int status = read_stat_request(call, &state.request);
 	int command_status;
 	int err;
 
 	if (status)
 		return status;
-	err = workload_prepare(&job.workload,
+	err = workload_prepare(&state.workload,
 			       call->argument_count ? call->arguments : NULL,
-			       job.request.options.pid);
-	status =
-		err ? fail_with("cannot prepare the command", -err) : open_counters(&job);
+			       state.request.options.pid);
+	status = err ? fail_with("cannot prepare the command", -err)
+		     : open_counters(&state);
 	if (!status)
-		status = output_open(&job.output, option_value(call, "output"),
-				     job.request.report.format == REPORT_PROMETHEUS);
+		status = output_open(&state.output, option_value(call, "output"),
+				     state.request.report.format == REPORT_PROMETHEUS);
 	if (!status)
-		status = count(&job);
-	if (output_close(&job.output))
+		status = count(&state);
+	if (output_close(&state.output))
 		status = STATUS_TROUBLE;
-	release_report(&job.request.report);
-	pmucat_simulation_close(job.request.options.simulation);
-	err = pmucat_counters_close(NULL, job.counters);
+	release_report(&state.request.report);
+	pmucat_simulation_close(state.request.options.simulation);
+	err = pmucat_counters_close(NULL, state.counters);
 	if (err)
 		status = fail_with("cannot close the counters", -err);
-	command_status = workload_finish(&job.workload);
+	command_status = workload_finish(&state.workload);
 	return status ? status : command_status;
 }
 

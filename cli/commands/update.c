@@ -14,18 +14,18 @@
 #define SOURCE_FOLDER "/usr/src"
 #define MOST_JOBS 8
 
-struct request {
+struct choice {
 	const struct repository *repository;
 	const char *address;
 };
 
-struct requests {
-	struct request items[MOST_JOBS];
+struct choices {
+	struct choice items[MOST_JOBS];
 	size_t count;
 };
 
-static int add_request(const struct invocation *call, const char *word,
-		       struct requests *requests)
+static int add_choice(const struct invocation *call, const char *word,
+		      struct choices *choices)
 {
 	const struct repository *repository = repositories;
 	size_t length = strcspn(word, "=");
@@ -41,16 +41,16 @@ static int add_request(const struct invocation *call, const char *word,
 			(int)length, word);
 	if (address && !*address)
 		return usage_error(call, "give a URL or a path after '%s'", word);
-	for (size_t i = 0; i < requests->count; i++) {
-		if (requests->items[i].repository == repository)
+	for (size_t i = 0; i < choices->count; i++) {
+		if (choices->items[i].repository == repository)
 			return usage_error(call, "%s is named twice", repository->name);
 	}
-	requests->items[requests->count++] =
-		(struct request){ repository, address ? address : repository->url };
+	choices->items[choices->count++] =
+		(struct choice){ repository, address ? address : repository->url };
 	return STATUS_YES;
 }
 
-static int read_requests(const struct invocation *call, struct requests *requests)
+static int read_choices(const struct invocation *call, struct choices *choices)
 {
 	int status = STATUS_YES;
 
@@ -61,11 +61,11 @@ static int read_requests(const struct invocation *call, struct requests *request
 	if (has_option(call, "source-dir"))
 		return usage_error(call, "--source-dir goes with --offline");
 	for (char **word = call->arguments; !status && *word; word++)
-		status = add_request(call, *word, requests);
+		status = add_choice(call, *word, choices);
 	for (size_t i = 0; !status && !call->argument_count && repositories[i].name;
 	     i++) {
 		if (repositories[i].is_default)
-			status = add_request(call, repositories[i].name, requests);
+			status = add_choice(call, repositories[i].name, choices);
 	}
 	return status;
 }
@@ -109,18 +109,18 @@ static size_t run_offline(const struct invocation *call, struct updater *updater
 	return 2;
 }
 
-static size_t run_online(const struct requests *requests, struct updater *updater,
+static size_t run_online(const struct choices *choices, struct updater *updater,
 			 struct job *jobs)
 {
 	size_t count = 0;
 
-	while (count < requests->count && !was_interrupted() && !updater->lacks_git &&
+	while (count < choices->count && !was_interrupted() && !updater->lacks_git &&
 	       !updater->cannot_write) {
-		const struct request *request = &requests->items[count];
+		const struct choice *choice = &choices->items[count];
 		struct job *job = &jobs[count++];
 
-		job->name = request->repository->name;
-		update_from_git(updater, request->repository, request->address, job);
+		job->name = choice->repository->name;
+		update_from_git(updater, choice->repository, choice->address, job);
 		finish_job(updater, job);
 	}
 	if (updater->lacks_git)
@@ -147,7 +147,7 @@ static int status_of(const struct job *jobs, size_t count)
 }
 
 /* reader has the selected machine, and never writes. */
-static int update(const struct invocation *call, const struct requests *requests,
+static int update(const struct invocation *call, const struct choices *choices,
 		  struct updater *updater, struct pmucat *reader)
 {
 	struct job jobs[MOST_JOBS] = { 0 };
@@ -156,7 +156,7 @@ static int update(const struct invocation *call, const struct requests *requests
 
 	catch_interruptions();
 	count = has_option(call, "offline") ? run_offline(call, updater, jobs)
-					    : run_online(requests, updater, jobs);
+					    : run_online(choices, updater, jobs);
 	status = status_of(jobs, count);
 	print_jobs(jobs, count, call->json);
 	if (!was_interrupted() && (pmucat_refresh(reader) ||
@@ -178,8 +178,8 @@ static int run(const struct invocation *call)
 	struct updater updater = { .progress = start_progress("events") };
 	SCOPED_HANDLE struct pmucat *reader = NULL;
 	SCOPED_HANDLE struct pmucat *writer = NULL;
-	struct requests requests = { 0 };
-	int status = read_requests(call, &requests);
+	struct choices choices = { 0 };
+	int status = read_choices(call, &choices);
 
 	if (!status)
 		status = read_timeout(call, &updater.timeout_seconds);
@@ -191,7 +191,7 @@ static int run(const struct invocation *call)
 	    pmucat_list_imports(writer, &updater.before))
 		return report_failure(writer);
 	updater.cat = writer;
-	status = update(call, &requests, &updater, reader);
+	status = update(call, &choices, &updater, reader);
 	pmucat_imports_free(updater.before);
 	obey_interruption();
 	return status;

@@ -20,7 +20,7 @@
 /* What a column that is cut needs in order to say something. */
 #define USEFUL_PROSE 40
 
-struct layout {
+struct column_state {
 	size_t widest;	  /* of its cells and its heading; 0 if it is left out */
 	size_t narrowest; /* in which no cell has to move */
 	size_t width;
@@ -39,13 +39,13 @@ struct table {
 	size_t terminal;
 	size_t aligned_count; /* the columns after these go under the row */
 	size_t cursor;
-	struct layout layouts[];
+	struct column_state states[];
 };
 
 struct table *table_new(const struct column *columns, size_t count)
 {
 	struct table *table =
-		must(calloc(1, sizeof(*table) + count * sizeof(struct layout)));
+		must(calloc(1, sizeof(*table) + count * sizeof(struct column_state)));
 
 	table->columns = columns;
 	table->count = count;
@@ -85,7 +85,7 @@ void table_set(struct table *table, size_t column, const char *format, ...)
 static void measure(struct table *table, size_t column)
 {
 	const struct column *kind = &table->columns[column];
-	struct layout *layout = &table->layouts[column];
+	struct column_state *state = &table->states[column];
 	size_t heading = text_width(kind->heading);
 	size_t word = MAX(heading, NARROWEST_PROSE);
 	size_t widest = 0;
@@ -100,9 +100,9 @@ static void measure(struct table *table, size_t column)
 	}
 	if (!widest && kind->is_optional)
 		return;
-	layout->widest = MAX(widest, heading);
-	layout->narrowest = kind->wraps ? MIN(word, layout->widest) : layout->widest;
-	layout->width = layout->narrowest;
+	state->widest = MAX(widest, heading);
+	state->narrowest = kind->wraps ? MIN(word, state->widest) : state->widest;
+	state->width = state->narrowest;
 }
 
 static size_t width_of_first(const struct table *table, size_t count)
@@ -110,8 +110,8 @@ static size_t width_of_first(const struct table *table, size_t count)
 	size_t total = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		if (table->layouts[i].width)
-			total += (total ? GAP : 0) + table->layouts[i].width;
+		if (table->states[i].width)
+			total += (total ? GAP : 0) + table->states[i].width;
 	}
 	return total;
 }
@@ -126,11 +126,11 @@ static void share_spare_room(struct table *table, bool is_for_words)
 		before = used;
 		for (size_t i = 0; i < table->aligned_count && used < table->terminal;
 		     i++) {
-			struct layout *layout = &table->layouts[i];
+			struct column_state *state = &table->states[i];
 
-			if (layout->width <
-			    (is_for_words ? layout->narrowest : layout->widest)) {
-				layout->width++;
+			if (state->width <
+			    (is_for_words ? state->narrowest : state->widest)) {
+				state->width++;
 				used++;
 			}
 		}
@@ -139,7 +139,7 @@ static void share_spare_room(struct table *table, bool is_for_words)
 
 static void fit_by_wrapping(struct table *table)
 {
-	struct layout *first = &table->layouts[0];
+	struct column_state *first = &table->states[0];
 	size_t least = MAX(NARROWEST_FIRST_COLUMN, text_width(table->columns[0].heading));
 
 	if (width_of_first(table, table->count) > table->terminal &&
@@ -147,8 +147,8 @@ static void fit_by_wrapping(struct table *table)
 		table->aligned_count--;
 	for (size_t i = 1; i < table->count; i++) {
 		if (table->columns[i].wraps)
-			table->layouts[i].width =
-				MIN(table->layouts[i].width, NARROWEST_PROSE);
+			table->states[i].width =
+				MIN(table->states[i].width, NARROWEST_PROSE);
 	}
 	while (width_of_first(table, table->aligned_count) > table->terminal) {
 		size_t excess =
@@ -167,19 +167,19 @@ static void fit_by_wrapping(struct table *table)
 static void fit_by_cutting(struct table *table)
 {
 	size_t last = table->count - 1;
-	size_t wanted = MIN(table->layouts[last].widest, USEFUL_PROSE) + GAP;
+	size_t wanted = MIN(table->states[last].widest, USEFUL_PROSE) + GAP;
 
 	if (width_of_first(table, last) + wanted <= table->terminal)
 		return;
 	for (size_t i = 0; i < last; i++) {
-		struct layout *layout = &table->layouts[i];
+		struct column_state *state = &table->states[i];
 
-		layout->width = MIN(layout->width, table->terminal / (i ? 7 : 3) + 4);
+		state->width = MIN(state->width, table->terminal / (i ? 7 : 3) + 4);
 	}
 	for (size_t i = 0; i < last; i++) {
 		if (table->columns[i].is_dispensable &&
 		    width_of_first(table, last) + wanted > table->terminal)
-			table->layouts[i].width = 0;
+			table->states[i].width = 0;
 	}
 }
 
@@ -189,7 +189,7 @@ static void fit(struct table *table)
 	for (size_t i = 0; i < table->count; i++) {
 		measure(table, i);
 		if (table->terminal == SIZE_MAX)
-			table->layouts[i].width = table->layouts[i].widest;
+			table->states[i].width = table->states[i].widest;
 	}
 	if (table->terminal == SIZE_MAX)
 		return;
@@ -218,7 +218,7 @@ static void end_line(struct table *table)
 static size_t position_of(const struct table *table, size_t column, size_t start,
 			  const char *text)
 {
-	size_t width = table->layouts[column].width;
+	size_t width = table->states[column].width;
 
 	if (table->columns[column].is_number)
 		start += width - MIN(width, text_width(text));
@@ -230,18 +230,18 @@ static void print_cut_row(struct table *table)
 	size_t start = 0;
 
 	for (size_t i = 0; i < table->count; i++) {
-		const struct layout *layout = &table->layouts[i];
-		size_t position = position_of(table, i, start, layout->rest);
+		const struct column_state *state = &table->states[i];
+		size_t position = position_of(table, i, start, state->rest);
 		size_t room = table->terminal - MIN(table->terminal, position);
 		char *text;
 
-		if (!layout->width)
+		if (!state->width)
 			continue;
-		text = cut_text(layout->rest, i ? room : SIZE_MAX);
+		text = cut_text(state->rest, i ? room : SIZE_MAX);
 		if (!i || text_width(text) <= room)
 			print_at(table, position, text);
 		free(text);
-		start += layout->width + GAP;
+		start += state->width + GAP;
 	}
 	end_line(table);
 }
@@ -253,16 +253,16 @@ static bool print_next_line(struct table *table)
 	size_t start = 0;
 
 	for (size_t i = 0; i < table->aligned_count; i++) {
-		struct layout *layout = &table->layouts[i];
+		struct column_state *state = &table->states[i];
 		char *line;
 
-		if (!layout->width)
+		if (!state->width)
 			continue;
-		line = take_line(&layout->rest, layout->width);
+		line = take_line(&state->rest, state->width);
 		print_at(table, position_of(table, i, start, line), line);
 		free(line);
-		has_more |= *layout->rest != '\0';
-		start += layout->width + GAP;
+		has_more |= *state->rest != '\0';
+		start += state->width + GAP;
 	}
 	end_line(table);
 	return has_more;
@@ -288,7 +288,7 @@ static void print_moved(struct table *table, const char *heading, const char *te
 
 static void print_wrapped_row(struct table *table, bool is_heading)
 {
-	struct layout *first = &table->layouts[0];
+	struct column_state *first = &table->states[0];
 
 	if (table->aligned_count > 1 && first->width < first->narrowest &&
 	    text_width(first->rest) > first->width) {
@@ -296,21 +296,21 @@ static void print_wrapped_row(struct table *table, bool is_heading)
 		first->rest = "";
 	}
 	for (size_t i = 1; i < table->count; i++) {
-		struct layout *layout = &table->layouts[i];
+		struct column_state *state = &table->states[i];
 		bool moves = i >= table->aligned_count ||
-			     (layout->width < layout->narrowest &&
-			      widest_word(layout->rest) > layout->width);
+			     (state->width < state->narrowest &&
+			      widest_word(state->rest) > state->width);
 
-		layout->moved = moves && !is_heading ? layout->rest : "";
+		state->moved = moves && !is_heading ? state->rest : "";
 		if (moves)
-			layout->rest = "";
+			state->rest = "";
 	}
 	while (print_next_line(table))
 		continue;
 	for (size_t i = 1; i < table->count; i++) {
-		if (*table->layouts[i].moved)
+		if (*table->states[i].moved)
 			print_moved(table, table->columns[i].heading,
-				    table->layouts[i].moved);
+				    table->states[i].moved);
 	}
 	if (table->cursor)
 		end_line(table);
@@ -322,7 +322,7 @@ static void print_row(struct table *table, char *const *cells)
 	for (size_t i = 0; i < table->count; i++) {
 		const char *text = cells ? cells[i] : table->columns[i].heading;
 
-		table->layouts[i].rest = text ? text : "";
+		table->states[i].rest = text ? text : "";
 	}
 	if (table->columns[table->count - 1].is_cut)
 		print_cut_row(table);
