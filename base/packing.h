@@ -11,8 +11,7 @@ void pcat_put_number(struct pcat_buffer *bytes, uint64_t number);
 void pcat_put_string(struct pcat_buffer *bytes, const char *text);
 void pcat_put_set(struct pcat_buffer *bytes, const struct pcat_set *set);
 
-/* Reads packed bytes. After a failure every read gives zeroes, so check err at the end.
- */
+/* After a failure every read gives zeroes, so check err only at the end. */
 struct pcat_unpacker {
 	struct pcat_arena *arena; /* holds lists and sets; strings stay in the bytes */
 	const char *at;

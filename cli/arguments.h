@@ -9,7 +9,8 @@ void release_arguments(struct invocation *call);
 
 /* NULL if there is none of that name. */
 const struct command *find_command(const char *name);
-/* Says that the word is no command, and which was likely meant; returns STATUS_TROUBLE.
+/*
+ * Says that the word is no command, and which was likely meant; returns STATUS_TROUBLE.
  */
 int refuse_command(const char *word);
 

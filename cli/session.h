@@ -13,7 +13,8 @@ const char *chosen_machine(const struct invocation *call);
 /* For commands that show type numbers: says so if those are made up. */
 void note_modelled_types(const struct invocation *call, const struct pmucat *cat);
 
-/* Prints the handle's error. Returns STATUS_NO if it refused a spec, else STATUS_TROUBLE.
+/*
+ * Prints the handle's error. Returns STATUS_NO if it refused a spec, else STATUS_TROUBLE.
  */
 int report_failure(const struct pmucat *cat);
 

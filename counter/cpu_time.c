@@ -90,8 +90,7 @@ static void update_account(const struct pcat_cpu_times *times, struct account *a
 		reading->running = reading->enabled += now - times->looked_at;
 }
 
-/* Times that cannot be read are marked as not counted, which is no failure of the rest.
- */
+/* Times that cannot be read are marked as not counted, and the rest go on. */
 static int look(struct pmucat_counters *counters, struct pcat_cpu_times *times)
 {
 	const struct pcat_system *system = counters->system;

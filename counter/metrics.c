@@ -10,13 +10,11 @@
 struct pcat_counted_metrics {
 	const struct pmucat_metrics *list;
 	struct pcat_bundled_events bundled;
-	/* By position in the bundled specs: the offset from first_position, or
-	 * PCAT_NOWHERE. */
+	/* By bundled position: the offset from first_position, or PCAT_NOWHERE. */
 	struct pcat_positions offsets;
 	size_t clock_offsets[PCAT_CLOCK_COUNT];
 	size_t event_count;
-	size_t first_position; /* the spec position that follows the caller's own events
-				*/
+	size_t first_position; /* the first spec position after the user's */
 };
 
 /* Values that lack a count for this reason are left out. */

@@ -97,8 +97,7 @@ int pcat_place_slot(const struct pcat_opener *opener, const struct pcat_pmu *pmu
 
 /* metrics.c */
 
-/* Replaces the specs, which may be NULL, by those and then the ones that the metrics
- * need. */
+/* Replaces *specs, which may be NULL, by a copy with the metrics' events added. */
 int pcat_add_metric_specs(struct pcat_opener *opener, const char *const **specs);
 /* Call it once those specs have their totals. */
 void pcat_find_metric_totals(struct pmucat_counters *counters);

@@ -22,7 +22,8 @@ struct pcat_db {
 
 /* Does nothing, except in libpmucat.so: see late_sqlite.c. */
 int pcat_load_sqlite(struct pcat_diag *diag);
-/* Allocates one with no connection yet; path names it in messages. Close it either way.
+/*
+ * Allocates one with no connection yet; path names it in messages. Close it either way.
  */
 int pcat_db_new(struct pcat_diag *diag, const char *path, struct pcat_db **db);
 /* Leaves the message for an SQLite result code, and returns its errno. */

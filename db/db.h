@@ -35,6 +35,7 @@ void pcat_db_close(struct pcat_db **db);
 struct pcat_diag *pcat_db_diag(const struct pcat_db *db);
 /* Leaves the message for a catalog whose contents make no sense. */
 int pcat_db_fail_damaged(struct pcat_db *db, const char *detail);
-/* Leaves the message for a part, such as "a machine", that only a newer pmucat can read.
+/*
+ * Leaves the message for a part, such as "a machine", that only a newer pmucat can read.
  */
 int pcat_db_fail_newer(struct pcat_db *db, const char *part);

@@ -1,5 +1,4 @@
-/* The metrics of imported tables, and the retirement latencies that their formulas use.
- */
+/* The metrics of imported tables, and the retirement latencies that they use. */
 #pragma once
 
 #include "db/tables.h"

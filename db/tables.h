@@ -28,8 +28,8 @@ struct pcat_db_selector {
 	enum pcat_selector_method method;
 	const char *pattern;
 	const char *core_pmu; /* the only PMU for events without a target; may be NULL */
-	bool first_match; /* of an import's selectors that have this, only the first match
-			     counts */
+	/* among an import's selectors with this, the first match wins */
+	bool first_match;
 };
 
 struct pcat_db_target {

@@ -25,8 +25,7 @@ int pcat_text_index_new(struct pcat_diag *diag, struct pcat_db **index);
 /* texts has one for each column, and any may be NULL. */
 int pcat_text_index_add(struct pcat_db *index, size_t row, const char *const *texts);
 
-/* Appends the index to bytes, from which pcat_text_index_open() reads in place.
- */
+/* Appends the index to bytes, from which pcat_text_index_open() reads in place. */
 int pcat_text_index_save(struct pcat_db *index, struct pcat_buffer *bytes);
 int pcat_text_index_open(struct pcat_diag *diag, struct pcat_bytes bytes,
 			 struct pcat_db **index);

@@ -41,8 +41,10 @@ int pcat_cached_set_key(struct pcat_cached *cached, const char *kind,
 			const struct pcat_buffer *key);
 /* Whether the records are in the cache, or would be kept there once they are built. */
 bool pcat_cached_lasts(struct pcat_cached *cached);
-/* Loads or builds the records if need be, and starts to unpack a record into the arena.
- * Strings stay in the cached bytes. */
+/*
+ * Loads or builds the records if need be, and starts to unpack a record into the arena.
+ * Strings stay in the cached bytes.
+ */
 int pcat_cached_read(struct pcat_cached *cached, size_t number, struct pcat_arena *arena,
 		     struct pcat_unpacker *record);
 /* Gives the first count records, all from one build. */

@@ -197,8 +197,7 @@ static int add_events(struct pcat_arena *arena, const struct pcat_machine *machi
 	pcat_for_each(entry, entries) {
 		if (entry->targets || !pcat_set_has(entry->pmus, pmu->position))
 			continue;
-		/* Two files of one folder may differ only in case, and then both count.
-		 */
+		/* Two files whose names differ only in case both count. */
 		if (winner &&
 		    pcat_equal_nocase(winner->definition->name,
 				      entry->definition->name) &&

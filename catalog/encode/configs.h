@@ -44,8 +44,8 @@ struct pmucat_configs {
 	atomic_size_t references;
 	struct pcat_arena arena;
 	PCAT_VECTOR(struct pmucat_config) list;
-	PCAT_VECTOR(struct pcat_absent_event)
-	absent; /* in the spec positions that list skips */
+	/* They have the spec positions that list skips. */
+	PCAT_VECTOR(struct pcat_absent_event) absent;
 	struct pcat_strings warnings;
 	struct pcat_strings pmus;
 	struct pcat_map pmus_by_name;

@@ -6,8 +6,7 @@
 /* Sets *reason to a constant that says why the driver refuses the draft, or to NULL. */
 int pcat_find_driver_refusal(const struct pcat_machine *machine,
 			     const struct pcat_draft *draft, const char **reason);
-/* Whether that is so for any draft that is not refused already. Returns 1, 0 or -ENOMEM.
- */
+/* Whether the driver refuses any accepted draft. Returns 1, 0 or -ENOMEM. */
 int pcat_driver_refuses_any(const struct pcat_machine *machine,
 			    const struct pcat_drafts *drafts);
 

@@ -258,8 +258,7 @@ static const char *find_too_new(const struct pmucat_config *config)
 		if (config->settings.words[word])
 			return pcat_word_names[word];
 	}
-	/* It would replace the PMU's type in the number, and open on every kind of core.
-	 */
+	/* perf would replace the type in it, and open it on every kind of core. */
 	if (is_generic_on_hybrid(config) &&
 	    config->event->entry.source != PCAT_SOURCE_GENERIC)
 		return "a nameless generic config on one kind of core";

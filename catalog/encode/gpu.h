@@ -7,8 +7,7 @@
 int pcat_gpu_read_value(struct pcat_diag *diag, const struct pcat_spec_term *term,
 			uint64_t *value);
 
-/* What the definition leaves out is missing if it is the block or the index; count is 1.
- */
+/* The spec must give a block or index that the definition lacks; count defaults to 1. */
 int pcat_gpu_draft_start(struct pcat_arena *arena, struct pcat_draft *draft);
 /* Refuses what selects no counter of the product, and what only perf_event could do. */
 int pcat_gpu_draft_finish(struct pcat_arena *arena, struct pcat_draft *draft);

@@ -53,8 +53,7 @@ static void offer_pmus(const struct pcat_machine *machine, struct pcat_nearest *
 		for (size_t i = 0; i < PCAT_COUNT(names); i++) {
 			const char *rest = pcat_after_prefix(names[i], "uncore_");
 
-			/* A box is a better lead than its family only for a word with a
-			 * number. */
+			/* Suggest a single box only if the word has a digit. */
 			if (!i || strpbrk(nearest->word, PCAT_DIGITS))
 				pcat_nearest_offer(nearest,
 						   rest && !has_prefix ? rest : names[i]);

@@ -42,8 +42,7 @@ struct pcat_pmu_counters pcat_counters_of(const struct pcat_machine *machine,
 			in_tables < PCAT_FIRST_FIXED ? in_tables : PCAT_FIRST_FIXED;
 		counters.basis = PCAT_FROM_TABLE;
 	}
-	/* Only the firmware's switch doubles them, and sysfs does not tell who used it.
-	 */
+	/* They double only if the firmware turns SMT off, which sysfs hides. */
 	if ((design->flags & PCAT_DOUBLES_WITHOUT_SMT) && !shows_smt(machine->facts, pmu))
 		counters.basis = PCAT_ASSUMED;
 	if (pmu->stated_counters) {

@@ -85,8 +85,10 @@ enum pcat_design_flag {
 	/* Its events/ folder lists the architectural events that the core has. */
 	PCAT_IS_ARM_PMUV3 = 1 << 8,
 	PCAT_HAS_PEBS = 1 << 9, /* caps/max_precise bounds precise_ip */
-	/* The driver may count an event by another code, so sysfs does not tell its
-	 * counter. */
+	/*
+	 * The driver may count an event by another code, so sysfs
+	 * does not tell its counter.
+	 */
 	PCAT_HAS_ALTERNATIVE_CODES = 1 << 10,
 };
 

@@ -115,8 +115,7 @@ static struct pcat_generic_mapping map_cache(const struct pcat_design *design,
 	return mapping;
 }
 
-/* The first for the generic event: among those that the PMU has, or among all for NULL.
- */
+/* The first row for the generic event that the PMU has; any row if pmu is NULL. */
 static const struct arm_event *find_arm_event(const struct pcat_pmu *pmu, uint32_t type,
 					      uint32_t id)
 {

@@ -14,7 +14,8 @@ enum pcat_generic_support {
 struct pcat_generic_mapping {
 	enum pcat_generic_support support;
 	const char *sysfs_name; /* the PMU's own event for it, if sysfs has one */
-	/* The PMU's own config and config1 for it, by the driver's tables; 0 if unknown.
+	/*
+	 * The PMU's own config and config1 for it, by the driver's tables; 0 if unknown.
 	 */
 	uint64_t config;
 	uint64_t config1;

@@ -14,8 +14,7 @@
 
 /* Another value in one of these is another event, even if the first leaves it out. */
 static const char *const selecting_fields[] = { "event", "umask", "eventid", "type" };
-/* An event with another value in one of these is still worth naming, if nothing else is.
- */
+/* If no event matches, one that differs only in these is still named. */
 static const char *const threshold_fields[] = { "cmask", "thresh", "ldlat" };
 
 enum closeness {

@@ -1,4 +1,5 @@
-/* Folds names such as L2_RQSTS.MISS by the part before the first dot, and by event code.
+/*
+ * Folds names such as L2_RQSTS.MISS by the part before the first dot, and by event code.
  */
 #pragma once
 

@@ -16,6 +16,5 @@ struct pcat_synonyms {
 const struct pcat_synonyms *pcat_find_synonyms(const char *words, size_t *length);
 /* Whether the words start with one, such as "of", that tells nothing. */
 bool pcat_starts_with_filler(const char *words);
-/* How many words of the name, such as "prefetch", make it a special case not asked for.
- */
+/* Counts the words, such as "prefetch", that narrow the name but are not in the query. */
 size_t pcat_count_narrowings(const char *name, const char *asked);

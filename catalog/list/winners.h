@@ -11,7 +11,8 @@
 int pcat_list_winners(struct pcat_view *view, struct pcat_arena *arena,
 		      struct pcat_entries *entries, struct pcat_event_list *events);
 
-/* List order: core PMUs first, then the others by name; on one PMU, by the event's name.
+/*
+ * List order: core PMUs first, then the others by name; on one PMU, by the event's name.
  */
 int pcat_compare_listed(const struct pmucat_event *first,
 			const struct pmucat_event *second);

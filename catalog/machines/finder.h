@@ -24,7 +24,8 @@ struct pcat_found_machine {
 #define PCAT_LOOK_AT(location) (1U << (location))
 #define PCAT_LOOK_EVERYWHERE (~0U)
 
-/* Tries the host, the catalog, the stock machines and paths, as far as locations allows.
+/*
+ * Tries the host, the catalog, the stock machines and paths, as far as locations allows.
  */
 int pcat_find_machine(struct pcat_finder *finder, struct pcat_arena *arena,
 		      const char *word, unsigned int locations,

@@ -198,8 +198,10 @@ static int add_spec(struct pcat_arena *arena, struct pcat_bundled_events *bundle
 	return spec ? pcat_append(arena, &bundled->specs, spec) : -ENOMEM;
 }
 
-/* Leaves in any_position, for each event that is needed, the first position that counts
- * it. */
+/*
+ * Leaves in any_position, for each event that is needed, the
+ * first position that counts it.
+ */
 static int write_specs(struct bundler *bundler, struct pcat_arena *arena,
 		       struct pcat_bundled_events *bundled, size_t *any_position)
 {

@@ -10,8 +10,7 @@
 struct pcat_bundled_events {
 	struct pcat_strings specs; /* "{a,b}" or "a"; a NULL follows the last */
 	struct pcat_positions event_at;
-	/* By metric and then by event of the list: the position to use, or PCAT_NOWHERE.
-	 */
+	/* By metric, then by event of the list: its position, or PCAT_NOWHERE. */
 	size_t **positions;
 };
 

@@ -381,8 +381,7 @@ static int choose_recipe(struct pcat_compiler *compiler, const struct pcat_scope
 		fault = pcat_first_fault(&calculation);
 		if (fault && !is_portable)
 			pcat_buffer_printf(&reasons, "; %s", fault->problem);
-		/* A mistake in a recipe must not pass for a machine that lacks an event.
-		 */
+		/* A syntax error is reported, and never skipped as a missing event. */
 		if (fault &&
 		    !(fault->kind == PCAT_INPUT_FAULT && fault->refusal == PCAT_SYNTAX))
 			continue;

@@ -17,7 +17,8 @@ struct pcat_constant {
 /* Case is ignored. NULL for an unknown name. */
 const struct pcat_constant *pcat_find_constant(const char *name);
 
-/* How many parts of that level hold some of the CPUs; all CPUs for NULL. NaN if unknown.
+/*
+ * How many parts of that level hold some of the CPUs; all CPUs for NULL. NaN if unknown.
  */
 double pcat_count_parts(const struct pcat_machine *machine, const struct pcat_set *cpus,
 			enum pcat_level level);

@@ -189,7 +189,7 @@ static int input_for_clock(struct pcat_input_maker *maker, enum pcat_tool_event 
 	return (*input)->absence ? 0 : -ENOMEM;
 }
 
-/* The name without that ending; NULL if it ends otherwise. */
+/* If the name has that suffix and *start is still NULL, sets it to the rest. */
 static int cut_suffix(struct pcat_arena *arena, const char *name, const char *suffix,
 		      char **start)
 {
@@ -292,8 +292,7 @@ static int input_for_spec(struct pcat_input_maker *maker, const char *spec,
 	return add_name(maker, *input, spec) ? -ENOMEM : resolve_event(maker, *input);
 }
 
-/* Spells "NAME:k" as "PMU/NAME/k" and "NAME/TERMS/" as "PMU/NAME,TERMS/", as perf does.
- */
+/* As in perf, "NAME:k" becomes "PMU/NAME/k", and "NAME/TERMS/" "PMU/NAME,TERMS/". */
 static const char *spec_on_pmu(struct pcat_arena *arena, const char *spec,
 			       const char *pmu)
 {
@@ -351,8 +350,7 @@ static int input_for_first_box(struct pcat_input_maker *maker, const char *spec,
 		input);
 }
 
-/* For some CPUs, Linux's formulas give the CHA's second filter as if it were the first.
- */
+/* Linux's formulas for some CPUs put the CHA's second filter in the first. */
 static const char *correct_cha_filter(struct pcat_input_maker *maker, const char *spec)
 {
 	const char *term = strstr(spec, "config1=0x");

@@ -9,7 +9,7 @@
 
 #define MOST_RECIPES 8
 
-/* What is zero is not asked of the CPU. */
+/* The CPU must match each member after the formula that is not zero. */
 struct recipe {
 	const char *formula;
 	const char *cpu; /* its name in the table of CPUs */

@@ -173,8 +173,7 @@ static int compare_requests(const void *left, const void *right)
 			       (first->position < second->position);
 }
 
-/* A driver that assigns counters in order needs the events with the fewest choices first.
- */
+/* A driver that assigns counters in order needs the most confined events first. */
 static int order_members(struct pcat_arena *arena, const struct pcat_supply *supply,
 			 const struct pcat_plan_requests *members,
 			 struct pcat_plan_requests *ordered)

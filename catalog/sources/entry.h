@@ -24,7 +24,8 @@ struct pcat_entries {
 	size_t capacity;
 };
 
-/* Moves the first PMU of rest to part, with the others that lists show under its label.
+/*
+ * Moves the first PMU of rest to part, with the others that lists show under its label.
  */
 int pcat_take_same_label(struct pcat_arena *arena, const struct pcat_machine *machine,
 			 struct pcat_set *rest, struct pcat_set *part,

@@ -25,8 +25,7 @@ enum pcat_index_part {
 
 struct pcat_source_row {
 	enum pcat_source source;
-	int rank; /* rises down the table. Catalogs store it, so a released one is fixed
-		   */
+	int rank; /* rises down the table; stored in catalogs, so fixed once released */
 	enum pcat_step step;
 	enum pcat_index_part part;
 	pcat_source_reader *read;

@@ -1,5 +1,4 @@
-/* The syntax of specs. What the words mean depends on the machine, and is not known here.
- */
+/* The syntax of specs, without their meaning on any machine. */
 #pragma once
 
 #include <stdbool.h>

@@ -10,7 +10,8 @@
 	}
 
 struct pmucat_export_options export_options_of(const struct invocation *call);
-/* With --json, prints a record of the machine as it was written, with key set to value.
+/*
+ * With --json, prints a record of the machine as it was written, with key set to value.
  */
 void report_export(const struct invocation *call, const struct pmucat *cat,
 		   const char *key, const char *value);

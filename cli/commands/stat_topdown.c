@@ -110,8 +110,7 @@ static bool is_same_tree(const struct drawing *drawing, const struct pmucat_valu
 		!strcmp(pmucat_value_get_pmu(left), pmucat_value_get_pmu(right)));
 }
 
-/* Deeper levels of Arm's tree are in other units, such as misses for 1,000 instructions.
- */
+/* NaN for other units, such as the misses per 1,000 instructions in Arm's tree. */
 static double fraction_of(const struct pmucat_value *value)
 {
 	const char *unit = pmucat_metric_get_unit(pmucat_value_get_metric(value));

@@ -229,8 +229,7 @@ static void write_array(FILE *file, const json_t *array)
 	putc_unlocked(']', file);
 }
 
-/* Jansson decodes each character that it writes, which was a third of a long list's time.
- */
+/* Jansson decodes each character that it writes, which is slow for long lists. */
 void write_json(FILE *file, const json_t *value)
 {
 	if (json_is_string(value))

@@ -22,7 +22,8 @@ struct metric_request {
 /* For each metric, its record with its table, constants and events. */
 int metric_explanation_records(struct pmucat *cat, const struct metric_request *request,
 			       json_t **records);
-/* For each distinct event, what encode_to_record() gives, with the metrics that need it.
+/*
+ * For each distinct event, what encode_to_record() gives, with the metrics that need it.
  */
 int metric_encoding_records(struct pmucat *cat, const struct metric_request *request,
 			    json_t **records);

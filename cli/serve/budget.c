@@ -4,8 +4,7 @@
 
 #include "cli/serve/limits.h"
 
-/* Time spent waiting does not count, so a busy machine refuses no more than an idle one.
- */
+/* CPU time, so that a busy machine refuses no more than an idle one. */
 static double cpu_seconds(void)
 {
 	struct timespec now;

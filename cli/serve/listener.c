@@ -22,7 +22,8 @@ static bool is_port(const char *text)
 	return !parse_whole_number(text, UINT16_MAX, &port);
 }
 
-/* Returns a copy of the host in HOST[:PORT] or [HOST][:PORT], or NULL if it is neither.
+/*
+ * Returns a copy of the host in HOST[:PORT] or [HOST][:PORT], or NULL if it is neither.
  */
 static char *split_address(const char *text, const char **port)
 {

@@ -15,7 +15,8 @@ struct listener {
 	struct stat file;
 };
 
-/* Takes HOST:PORT or unix:PATH. Prints why if it fails; release the listener either way.
+/*
+ * Takes HOST:PORT or unix:PATH. Prints why if it fails; release the listener either way.
  */
 bool open_listener(struct listener *listener, const char *text);
 /* Does nothing unless it is a Unix socket. */

@@ -1,5 +1,7 @@
-/* Text for people. Names and descriptions are input, so control characters are shown, not
- * sent. */
+/*
+ * Text for people. Names and descriptions are input, so control
+ * characters are shown, not sent.
+ */
 #pragma once
 
 #include <stdbool.h>

@@ -116,8 +116,7 @@ static size_t width_of_first(const struct table *table, size_t count)
 	return total;
 }
 
-/* Widens the columns by turns: up to their widest cells, or just to their longest words.
- */
+/* Widens the columns by turns, up to their widest cells or longest words. */
 static void share_spare_room(struct table *table, bool is_for_words)
 {
 	size_t used = width_of_first(table, table->aligned_count);

@@ -3,7 +3,8 @@
 
 #include "base/system.h"
 
-/* A cause, and what to do about it; the remedy may be "". Both are NULL without memory.
+/*
+ * A cause, and what to do about it; the remedy may be "". Both are NULL without memory.
  */
 struct pcat_advice {
 	const char *cause;
@@ -24,7 +25,8 @@ struct pcat_access {
 	bool has_seccomp_filter;
 	bool has_paranoid_level;
 	int paranoid_level;
-	/* The level is above 2, and the kernel has the patch that gives that a meaning.
+	/*
+	 * The level is above 2, and the kernel has the patch that gives that a meaning.
 	 */
 	bool forbids_all;
 	/* Capabilities that the kernel honours: not those of a user namespace. */

@@ -223,8 +223,7 @@ static int open_on_settled_threads(struct attachment *attachment)
 	return err;
 }
 
-/* A top-down event's register holds fractions, which only the kernel can turn to counts.
- */
+/* A top-down event's register holds fractions; only the kernel has counts. */
 static bool has_topdown_event(const struct pcat_attached *where)
 {
 	pcat_for_each(counter, &where->group->members)

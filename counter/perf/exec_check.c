@@ -26,10 +26,10 @@ static int read_check(struct pmucat_counters *counters, void *state)
 	    !reading->enabled)
 		return 0;
 	pcat_for_each(group, check->groups) {
+		/* An earlier read may have come just after the exec, before any fault. */
 		if (!reading->values[0])
 			group->buffer->loss = dropped;
-		else if (group->buffer->loss ==
-			 dropped) /* an earlier read met the exec */
+		else if (group->buffer->loss == dropped)
 			group->buffer->loss = NULL;
 	}
 	if (reading->values[0])

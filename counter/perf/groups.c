@@ -70,8 +70,7 @@ static int add_group(struct pcat_opener *opener, const struct pmucat_group *plan
 
 int pcat_add_groups(struct pcat_opener *opener)
 {
-	/* A thread needs one descriptor for a whole PMU, but one a CPU for a part of it.
-	 */
+	/* Cutting a config up would cost a thread one descriptor for each CPU. */
 	unsigned int flags = pcat_counts_on_cpus(opener) ? 0 : PCAT_PLAN_WHOLE_CONFIGS;
 	int err = pcat_plan_configs(opener->cat, opener->configs, flags, &opener->plan);
 

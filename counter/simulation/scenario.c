@@ -22,8 +22,7 @@ struct reader {
 	size_t rate_count;
 };
 
-/* The file's top level takes the keys from RATES on, and a timeline's item those before.
- */
+/* The file takes the keys from RATES on; a timeline's item, those before DEFAULT. */
 enum {
 	AT,
 	ONLINE,

@@ -1,4 +1,5 @@
-/* Counts the default set of events over a region of code, as a benchmark harness would.
+/*
+ * Counts the default set of events over a region of code, as a benchmark harness would.
  */
 #include <stdio.h>
 #include <stdlib.h>

@@ -127,8 +127,7 @@ static int first_cpu(const struct clusters *clusters, size_t socket, size_t numb
 	return -1;
 }
 
-/* The mask has any one CPU of each socket: hotplug moves it, and it does not move back.
- */
+/* The mask may have any CPU of each socket, since hotplug moves it for good. */
 static int move_mask(struct pcat_arena *arena, struct pcat_machine *machine,
 		     const struct clusters *clusters, size_t number,
 		     struct pcat_set *mask)

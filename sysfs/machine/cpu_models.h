@@ -57,8 +57,7 @@ enum pcat_microarch {
 	PCAT_ZEN2, /* and Zen 3 */
 	PCAT_ZEN4, /* and later */
 
-	/* Other Arm cores need none, since their drivers go by the PMU's name and files.
-	 */
+	/* Other Arm cores need none: their drivers go by the PMU's name and files. */
 	PCAT_OLYMPUS,
 
 	PCAT_MICROARCH_COUNT,
@@ -96,8 +95,8 @@ enum pcat_uncore {
 /* A family whose boxes each serve one sub-NUMA cluster. */
 struct pcat_clustered_family {
 	const char *name;
-	const char
-		*order; /* each box's cluster; NULL if they fill them evenly, in order */
+	/* each box's cluster; NULL if they fill them evenly, in order */
+	const char *order;
 };
 
 struct pcat_core_model {

@@ -335,7 +335,8 @@ int pcat_select_pmus(struct pcat_arena *arena, const struct pcat_machine *machin
 
 	if (err || rest == word || !pcat_set_is_empty(pmus))
 		return err;
-	/* The prefix may be added as well as left out, but only to an uncore PMU's name.
+	/*
+	 * The prefix may be added as well as left out, but only to an uncore PMU's name.
 	 */
 	err = select_as_written(arena, machine, rest, pmus);
 	pcat_set_for_each(position, pmus) {

@@ -109,8 +109,7 @@ static int find_family_domain(struct pcat_arena *scratch, struct pcat_machine *m
 	keys = pcat_alloc(scratch, pcat_set_count(&online), sizeof(*keys));
 	if (!keys)
 		return -ENOMEM;
-	/* A mask that is offline or unknown stands for a part that the others do not
-	 * count. */
+	/* An offline or unknown CPU in a mask stands for a part that is not seen. */
 	if (is_partly_unknown || pcat_set_count(&masked) > 1)
 		level = PCAT_LEVEL_SOCKET;
 	while (!separates(machine, &online, level, keys))

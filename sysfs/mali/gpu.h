@@ -17,7 +17,8 @@
 /* The first counters of every block are its header. */
 #define PCAT_GPU_FIRST_COUNTER 4
 
-/* In the order of pcat_gpu_block_names. Specs may give these numbers, so they are fixed.
+/*
+ * In the order of pcat_gpu_block_names. Specs may give these numbers, so they are fixed.
  */
 enum pcat_gpu_block {
 	PCAT_GPU_FRONTEND = 0,

@@ -21,7 +21,8 @@ static int ask(struct prober *prober, struct pcat_pmu_facts *gpu)
 	if (err && !pcat_mali_is_gpus_failure(prober->diag, err))
 		return err;
 	if (err) {
-		/* The host's stamp covers whether the device exists and who may open it.
+		/*
+		 * The host's stamp covers whether the device exists and who may open it.
 		 */
 		prober->is_lasting &= err == -ENOENT || err == -EACCES;
 		pcat_diag_clear(prober->diag);

@@ -263,8 +263,10 @@ int pcat_settle_types(struct pcat_reader *reader)
 	struct types types = { .highest = FIRST_DYNAMIC_TYPE - 1 };
 	int err = 0;
 
-	/* Inherited types go first, so that a clash is reported where this file causes
-	 * it. */
+	/*
+	 * Inherited types go first, so that a clash is reported
+	 * where this file causes it.
+	 */
 	for (int is_given = 0; is_given <= 1; is_given++) {
 		pcat_for_each(pending, &reader->pmus) {
 			if (!err && (*pending)->pmu.files[PCAT_FILE_TYPE] &&

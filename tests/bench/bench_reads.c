@@ -1,5 +1,7 @@
-/* Reads one group of four software counters, through pmucat and bare. Prints the seconds
- * of each. */
+/*
+ * Reads one group of four software counters, through pmucat and bare.
+ * Prints the seconds of each.
+ */
 #include <linux/perf_event.h>
 #include <pmucat.h>
 #include <sys/syscall.h>

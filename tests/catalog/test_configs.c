@@ -32,7 +32,8 @@ static const char *specs_in(struct pmucat_configs *configs)
 	return text;
 }
 
-/* Opens the spec's attrs for this thread, as one group, and returns the leader's count.
+/*
+ * Opens the spec's attrs for this thread, as one group, and returns the leader's count.
  */
 static uint64_t count_on_host(const char *spec)
 {

@@ -1,5 +1,7 @@
-/* Runs the cases in test-fixtures/cases, whose answers come from perf, libpfm4 or the
- * rules. */
+/*
+ * Runs the cases in test-fixtures/cases, whose answers come from
+ * perf, libpfm4 or the rules.
+ */
 #include <glob.h>
 #include <jansson.h>
 #include <math.h>

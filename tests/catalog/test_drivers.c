@@ -164,7 +164,8 @@ static void arm_generic_events_follow_sysfs_and_the_cores_driver(void **state)
 	assert_true(is_listed("grace-2s", "LLC-loads"));
 	assert_false(is_listed("grace-2s", "L1-dcache-stores"));
 	assert_false(is_listed("grace-2s", "ref-cycles"));
-	/* The Cortex-A53 has no stall events, and its driver has node events of its own.
+	/*
+	 * The Cortex-A53 has no stall events, and its driver has node events of its own.
 	 */
 	assert_false(is_listed("imx8mp", "stalled-cycles-backend"));
 	assert_true(is_listed("imx8mp", "node-loads"));

@@ -203,7 +203,8 @@ static void random_arithmetic_agrees_with_c(void **state)
 	}
 }
 
-/* Folding relies on this: a result reached without an operand holds for any value of it.
+/*
+ * Folding relies on this: a result reached without an operand holds for any value of it.
  */
 static void a_result_that_ignores_an_operand_is_final(void **state)
 {

@@ -52,7 +52,8 @@ static struct outcome ask(const char *arguments)
 	return run("pmucat --sysroot tree %s", arguments);
 }
 
-/* Follows a path of keys and positions; "*" takes each item and joins them with blanks.
+/*
+ * Follows a path of keys and positions; "*" takes each item and joins them with blanks.
  */
 static const char *pick(const json_t *value, const char *path)
 {

@@ -294,7 +294,8 @@ static void lists_outlive_a_refresh_and_the_handle(void **state)
 
 	(void)state;
 	write_inputs();
-	/* Large enough for the index to be mapped, so that a dangling list would crash.
+	/*
+	 * Large enough for the index to be mapped, so that a dangling list would crash.
 	 */
 	write_event_file("table.json", 100, 0x11);
 	run_ok("pmucat " IMPORT " && pmucat --sysroot tree search made-up");

@@ -122,7 +122,8 @@ static void a_pattern_has_a_bounded_length(void **state)
 	}
 }
 
-/* A lock does not change the catalog, so a machine that is open has no need to read it.
+/*
+ * A lock does not change the catalog, so a machine that is open has no need to read it.
  */
 static void a_waiting_request_holds_up_no_other(void **state)
 {

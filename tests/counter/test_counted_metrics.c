@@ -1,4 +1,5 @@
-/* Counters that are opened from metric names, stat -M and stat --topdown, in simulations.
+/*
+ * Counters that are opened from metric names, stat -M and stat --topdown, in simulations.
  */
 #include <errno.h>
 

@@ -263,7 +263,8 @@ static pid_t stat_on_terminal(int terminal, const char *command)
 
 static void ctrl_c_reaches_the_command_and_the_shell(void **state)
 {
-	/* The terminal does not signal a command that leaves the group, as timeout does.
+	/*
+	 * The terminal does not signal a command that leaves the group, as timeout does.
 	 */
 	static const char *const commands[] = { "wait", "wait-apart" };
 
@@ -287,8 +288,10 @@ static void ctrl_c_reaches_the_command_and_the_shell(void **state)
 
 static void stat_can_be_ended_before_it_counts(void **state)
 {
-	/* Nobody reads the FIFO, so opening it blocks. 137 would mean that it took
-	 * SIGKILL. */
+	/*
+	 * Nobody reads the FIFO, so opening it blocks. 137 would
+	 * mean that it took SIGKILL.
+	 */
 	(void)state;
 	run_ok("mkfifo fifo");
 	assert_int_equal(run("timeout -s KILL 20 sh -c '(sleep 1; kill $$) &"

@@ -320,7 +320,8 @@ static void stat_mixes_gpu_and_cpu_events(void **state)
 	json_decref(rows);
 }
 
-/* The work file goes only when the driver is called, so this ends only if stat samples.
+/*
+ * The work file goes only when the driver is called, so this ends only if stat samples.
  */
 static void stat_samples_while_the_command_runs(void **state)
 {

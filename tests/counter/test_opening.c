@@ -1,4 +1,5 @@
-/* Opening and closing counters, on a simulated kernel: groups, rights, limits and faults.
+/*
+ * Opening and closing counters, on a simulated kernel: groups, rights, limits and faults.
  */
 #include "tests/support/simulated.h"
 

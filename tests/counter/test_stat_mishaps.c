@@ -137,7 +137,8 @@ static void a_forked_child_cannot_stop_its_parents_counters(void **state)
 	assert_int_equal(pmucat_counters_close(NULL, counters), 0);
 }
 
-/* pmucat and perf both count one run of dd, which touches 16,384 pages, in a new cgroup.
+/*
+ * pmucat and perf both count one run of dd, which touches 16,384 pages, in a new cgroup.
  */
 static void a_cgroup_agrees_with_perf(void **state)
 {

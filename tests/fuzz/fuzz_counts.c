@@ -1,5 +1,7 @@
-/* A file of counts, for all the metrics of a hybrid machine and of one with root
- * complexes. */
+/*
+ * A file of counts, for all the metrics of a hybrid machine and
+ * of one with root complexes.
+ */
 #include <math.h>
 
 #include "tests/fuzz/harness.h"

@@ -1,4 +1,5 @@
-/* A machine file. One that is accepted must build, be stored and be written again whole.
+/*
+ * A machine file. One that is accepted must build, be stored and be written again whole.
  */
 #include "base/buffer.h"
 #include "sysfs/load.h"
@@ -11,7 +12,8 @@
 /* Larger machines are legal, but would leave time for few inputs. */
 #define MOST_PARTS_CHECKED 2000
 
-/* Whatever it extends, it gets one stock machine, so that no input names a file to read.
+/*
+ * Whatever it extends, it gets one stock machine, so that no input names a file to read.
  */
 static int read_facts(struct pcat_diag *diag, struct pcat_arena *arena, const char *text,
 		      struct pcat_facts *facts)

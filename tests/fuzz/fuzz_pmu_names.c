@@ -1,4 +1,5 @@
-/* PMU names, one on each line. Each must be selected by its name and lie in its family.
+/*
+ * PMU names, one on each line. Each must be selected by its name and lie in its family.
  */
 #include <string.h>
 

@@ -1,4 +1,5 @@
-/* A spec, and on further lines a list of CPUs and a scope, on machines of several kinds.
+/*
+ * A spec, and on further lines a list of CPUs and a scope, on machines of several kinds.
  */
 #include <string.h>
 

@@ -1,4 +1,5 @@
-/* Handles on small trees, and their answers as text. A helper that fails, fails the test.
+/*
+ * Handles on small trees, and their answers as text. A helper that fails, fails the test.
  */
 #pragma once
 

@@ -10,7 +10,8 @@ struct pmucat *open_with_metrics(const char *machine, const char *metrics);
 struct pmucat_metrics *select_metrics(struct pmucat *cat, const char *names,
 				      const char *constant);
 
-/* "NAME@PMU: EVENT..." or "NAME@PMU: CODE: problem" for each metric, with "; " between.
+/*
+ * "NAME@PMU: EVENT..." or "NAME@PMU: CODE: problem" for each metric, with "; " between.
  */
 const char *metric_events(struct pmucat *cat, const char *names);
 

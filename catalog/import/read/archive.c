@@ -22,9 +22,8 @@
 /* clang-format on */
 
 struct libarchive {
-#define DECLARE(name)                                                    \
-	__typeof__(archive_##name) *name; /* NOLINT(*-macro-parentheses) \
-					   */
+/* NOLINTNEXTLINE(*-macro-parentheses) */
+#define DECLARE(name) __typeof__(archive_##name) *name;
 	FUNCTIONS(DECLARE)
 	int (*error_number)(struct archive *archive);
 };
@@ -276,8 +275,7 @@ int pcat_read_archive(struct pcat_import *import, const struct pcat_archive_inpu
 	struct reader reader = {
 		.import = import, .path = input->path, .arena = arena, .top = top
 	};
-	/* It stays loaded, since the libraries that it needs do not all unload cleanly.
-	 */
+	/* It stays loaded, as some of its dependencies do not unload cleanly. */
 	void *library = dlopen(SONAME, RTLD_LAZY | RTLD_NODELETE);
 	int err;
 

@@ -163,8 +163,7 @@ static int read_row(struct row *row)
 	size_t time_fields = is_count(peek(row, 0));
 	int err;
 
-	/* A further metric of the event before has a line with no value, unit or event.
-	 */
+	/* perf's second metric for an event has no value, unit or event. */
 	if (row->count > 3 && !*peek(row, time_fields) && !*peek(row, time_fields + 1) &&
 	    !*peek(row, 2))
 		return 0;

@@ -50,8 +50,7 @@ struct pcat_matcher {
 	const struct pcat_recorded_count **present; /* by event, in the place in hand */
 };
 
-/* The name without the modifier that perf adds for a user who may not count the kernel.
- */
+/* Without the :u that perf adds for a user who may not count the kernel. */
 static size_t length_without_u(const char *name)
 {
 	size_t length = strlen(name);
@@ -262,8 +261,7 @@ static int compare_candidates(const void *left, const void *right)
 	       (first->spelling < second->spelling);
 }
 
-/* Of events with one encoding, that of the same name is nearest, then that of its kind.
- */
+/* Among equal encodings, prefer the same name, then the same is_generic. */
 static int distance(const struct pmucat_config *left, const struct pmucat_config *right)
 {
 	return 2 * !!strcmp(pmucat_event_get_name(left->event),
@@ -521,8 +519,7 @@ int pcat_match_counts(struct pcat_matcher *matcher,
 {
 	int err = 0;
 
-	/* An event repeats once for each group that it is in, and the first number
-	 * counts. */
+	/* An event that is in several groups repeats; its first count is used. */
 	for (size_t i = 0; i < count; i++) {
 		const struct pcat_recorded_count **present =
 			&matcher->present[counts[i].event->position];

@@ -11,8 +11,7 @@
 #define LONGEST_NUMBER 64
 #define NANOSECONDS 1e9
 
-/* "1,234" could as well have a thousands separator, and perf never prints three decimals.
- */
+/* "1,234" is refused: it may mean 1234, and perf never prints three decimals. */
 int pcat_read_decimal(const char *text, double *number)
 {
 	const char *comma = strchr(text, ',');
@@ -71,8 +70,7 @@ static int find_interval(struct pcat_recording *recording, double time)
 	return pcat_append(recording->arena, &recording->intervals, added);
 }
 
-/* Returns false if the event is no clock. perf gives the time only for the first place.
- */
+/* Returns whether the event is a clock. perf times only the first place. */
 static bool take_clock(struct pcat_recorded_interval *interval,
 		       const struct pcat_count_line *line)
 {

@@ -27,8 +27,7 @@ struct pcat_recorded_count {
 	size_t order;
 	double value; /* NaN if it was not counted */
 	double coverage;
-	/* The unit that perf scaled it to, or "". NULL if no event's scale was applied.
-	 */
+	/* The unit that perf scaled it to, or "". NULL for a raw count. */
 	const char *unit;
 	bool is_unsupported;
 };

@@ -4,8 +4,7 @@
 #include "catalog/handle/view.h"
 
 struct pcat_libpfm_installation {
-	/* Tells it from other builds: "" if none is used, and NULL if its file is in
-	 * flux. */
+	/* Identifies the build: "" for none, and NULL while its file changes. */
 	const char *identity;
 	const char *problem; /* why it cannot be loaded, or NULL */
 };

@@ -42,8 +42,7 @@ struct pcat_libpfm_items {
 
 struct pcat_libpfm_attributes {
 	struct pcat_libpfm_items umasks;
-	/* Those that set the PMU's bits, such as c, and none of perf's, such as period.
-	 */
+	/* Those that set the PMU's bits, such as c; not perf's, such as period. */
 	struct pcat_libpfm_items modifiers;
 };
 

@@ -80,7 +80,8 @@ int pcat_libpfm_watch_search(struct pcat_arena *arena, struct pcat_watch *watch)
 
 static bool initialise(void *handle, struct pcat_libpfm *library)
 {
-	/* Every model must encode, and libpfm4 must not look at this host's perf setup.
+	/*
+	 * Every model must encode, and libpfm4 must not look at this host's perf setup.
 	 */
 	static const char *environment[] = { "LIBPFM_ENCODE_INACTIVE=1",
 					     "LIBPFM_DISABLED_PMUS=perf", NULL };

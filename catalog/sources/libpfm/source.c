@@ -186,8 +186,7 @@ int pcat_libpfm_event_pmus(struct pcat_libpfm_source *source, struct pcat_arena 
 	pcat_for_each(other, &source->units) {
 		const struct pcat_libpfm_item *found;
 
-		/* Boxes repeat one table, but a first one may have a fixed counter
-		 * besides. */
+		/* Boxes share one table, but the first may add a fixed counter. */
 		if (other->model.event_count == unit->model.event_count ||
 		    strcmp(other->stem, unit->stem))
 			continue;

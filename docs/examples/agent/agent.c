@@ -82,7 +82,8 @@ int agent_sample(struct agent *agent)
 		for (int metric = 0; metric < AGENT_METRIC_COUNT; metric++)
 			agent->sockets[socket].values[metric] = NAN;
 	}
-	/* What could not be read is marked, so the other metrics still get their values.
+	/*
+	 * What could not be read is marked, so the other metrics still get their values.
 	 */
 	if (pmucat_counters_read_interval(agent->counters))
 		fprintf(agent->log, "warning: %s\n",
