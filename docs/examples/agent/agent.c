@@ -68,8 +68,20 @@ static void take_value(struct agent *agent, const struct pmucat_value *value)
 	if (*note)
 		fprintf(agent->log, "%s on socket %" PRId64 ": %s\n", name, socket, note);
 	for (int metric = 0; metric < AGENT_METRIC_COUNT; metric++) {
-		if (!strcmp(name, metric_names[metric]))
-			agent->sockets[socket].values[metric] = number;
+		struct agent_socket *sample = &agent->sockets[socket];
+
+		if (strcmp(name, metric_names[metric]))
+			continue;
+		/* A hybrid CPU has a value for each kind of core, and none for both. */
+		if (sample->is_taken[metric]) {
+			fprintf(agent->log,
+				"%s on socket %" PRId64
+				": each kind of core has its own\n",
+				name, socket);
+			number = NAN;
+		}
+		sample->values[metric] = number;
+		sample->is_taken[metric] = true;
 	}
 }
 
@@ -79,8 +91,10 @@ int agent_sample(struct agent *agent)
 	int err;
 
 	for (size_t socket = 0; socket < agent->socket_count; socket++) {
-		for (int metric = 0; metric < AGENT_METRIC_COUNT; metric++)
+		for (int metric = 0; metric < AGENT_METRIC_COUNT; metric++) {
 			agent->sockets[socket].values[metric] = NAN;
+			agent->sockets[socket].is_taken[metric] = false;
+		}
 	}
 	/*
 	 * What could not be read is marked, so the other metrics still get their values.

@@ -1,6 +1,7 @@
 /* A small monitoring agent: the IPC and memory bandwidth of each socket. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #include <pmucat.h>
@@ -15,6 +16,7 @@ enum agent_metric {
 struct agent_socket {
 	/* For the last interval; NaN where there is no value. */
 	double values[AGENT_METRIC_COUNT];
+	bool is_taken[AGENT_METRIC_COUNT];
 };
 
 struct agent {

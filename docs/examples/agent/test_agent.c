@@ -38,6 +38,8 @@ static const struct test_case {
 	{ "qemu-arm64", "no-memory.yaml", 1, 2, {
 		{ 7.5e8 / 1e9, NAN, NAN },
 		{ 7.5e8 / 1e9, NAN, NAN } } },
+	/* Neither kind of core's IPC may pass for the socket's. */
+	{ "adl-hybrid", "hybrid.yaml", 1, 1, { { NAN, 0, 0 } } },
 	/* clang-format on */
 };
 

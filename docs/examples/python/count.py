@@ -35,6 +35,7 @@ class Config(NamedTuple):
 
 class Value(NamedTuple):
     metric: str
+    pmu: str  # on a hybrid CPU, a metric has a value for each kind of core
     socket: int | None  # None for the whole machine
     number: float | None  # None if it has no value, and the reason then says why
     unit: str
@@ -102,6 +103,7 @@ def copy_value(value: int) -> Value:
     lib.pmucat_value_get_part(value, byref(socket))
     return Value(
         metric=os.fsdecode(lib.pmucat_metric_get_name(metric)),
+        pmu=os.fsdecode(lib.pmucat_value_get_pmu(value)),
         socket=None if socket.value < 0 else socket.value,
         number=None if math.isnan(number) else number,
         unit=os.fsdecode(lib.pmucat_metric_get_unit(metric)),
@@ -151,8 +153,9 @@ def format_config(config: Config) -> str:
 
 def format_value(value: Value) -> str:
     place = "" if value.socket is None else f" on socket {value.socket}"
+    pmu = f" [{value.pmu}]" if value.pmu else ""
     result = value.reason if value.number is None else f"{value.number:g} {value.unit}"
-    return f"{value.metric}{place}: {result}".rstrip()
+    return f"{value.metric}{pmu}{place}: {result}".rstrip()
 
 
 def main() -> int:

@@ -71,6 +71,7 @@ PROTOTYPES: dict[str, tuple[type | None, list[type]]] = {
     "values_get": (OBJECT, [OBJECT, c_size_t]),
     "value_get_metric": (OBJECT, [OBJECT]),
     "value_get_number": (c_double, [OBJECT]),
+    "value_get_pmu": (c_char_p, [OBJECT]),
     "value_get_reason": (c_char_p, [OBJECT]),
     "value_get_part": (c_char_p, [OBJECT, POINTER(c_int64)]),
     "metric_get_name": (c_char_p, [OBJECT]),

@@ -76,8 +76,8 @@ class CountTest(unittest.TestCase):
             [sys.executable, "-B", str(HERE / "count.py"), "-m", "spr-2s", "-e",
              "instructions", "-s", simulation_file("intel.yaml"), "cpu.ipc"], text=True)
         self.assertEqual(output.splitlines(), ["cpu: type=4 config=0xc0 on CPUs 0-223",
-                                               "cpu.ipc on socket 0: 2",
-                                               "cpu.ipc on socket 1: 0.5"])
+                                               "cpu.ipc [cpu] on socket 0: 2",
+                                               "cpu.ipc [cpu] on socket 1: 0.5"])
 
 
 if __name__ == "__main__":
