@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/json.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "catalog/import/read/files.h"
@@ -21,45 +22,6 @@ static bool has_too_many_values(const struct pcat_buffer *text)
 	return values > PCAT_MAX_JSON_VALUES;
 }
 
-struct feeder {
-	const char *rest;
-	bool lacked_memory;
-};
-
-/*
- * Short of memory, Jansson drops a character or blames the text, and only errno tells.
- * It clears errno for each number, so a piece ends wherever a number may end.
- */
-static size_t feed_parser(void *piece, size_t room, void *data)
-{
-	struct feeder *feeder = data;
-	const char *text = feeder->rest;
-	size_t length = 0;
-
-	feeder->lacked_memory |= errno == ENOMEM;
-	while (length < room && text[length]) {
-		if (pcat_is_digit(text[length++]) && strchr(" \t\n,]}", text[length]))
-			break;
-	}
-	memcpy(piece, text, length);
-	feeder->rest += length;
-	return length;
-}
-
-/* Returns -ENOMEM if any allocation may have failed. *root is NULL for bad text. */
-static int run_parser(const char *text, json_t **root, json_error_t *error)
-{
-	struct feeder feeder = { .rest = text };
-
-	errno = 0;
-	*root = json_load_callback(feed_parser, &feeder, JSON_REJECT_DUPLICATES, error);
-	if (!feeder.lacked_memory && errno != ENOMEM)
-		return 0;
-	json_decref(*root);
-	*root = NULL;
-	return -ENOMEM;
-}
-
 int pcat_json_parse(struct pcat_import *import, const char *path,
 		    struct pcat_buffer *text, struct pcat_json *file)
 {
@@ -72,11 +34,8 @@ int pcat_json_parse(struct pcat_import *import, const char *path,
 		return pcat_fail(import->diag, -EFBIG,
 				 "%s: more than the limit of %d values", path,
 				 PCAT_MAX_JSON_VALUES);
-	err = run_parser(file->text.bytes, &file->root, &error);
-	/* A malloc() that works leaves ENOMEM too, where brk() fails and mmap() does not.
-	 */
-	if (err)
-		err = run_parser(file->text.bytes, &file->root, &error);
+	err = pcat_parse_json(file->text.bytes, JSON_REJECT_DUPLICATES, &file->root,
+			      &error);
 	if (err || file->root)
 		return err;
 	if (json_error_code(&error) == json_error_out_of_memory || error.line < 1)
