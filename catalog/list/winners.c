@@ -9,39 +9,31 @@
 struct lister {
 	struct pcat_resolver resolver; /* its arena holds what the events point to */
 	struct pcat_event_list *events;
-	size_t run_start; /* the first event of the name in hand */
+
+	/* For the name in hand. */
+	struct pcat_arena *scratch;
+	size_t run_start; /* its first event */
+	struct pcat_map pmus_by_event;
 };
 
 /* Boxes that differ in caps or formats each have a definition, but show as one event. */
-static struct pmucat_event *find_twin(struct lister *lister,
-				      const struct pmucat_event *event)
-{
-	for (size_t i = lister->run_start; i < lister->events->count; i++) {
-		struct pmucat_event *other = &lister->events->items[i];
-
-		if (other->entry.source == event->entry.source &&
-		    !strcmp(other->pmu, event->pmu) &&
-		    !other->problem == !event->problem &&
-		    !strcmp(other->entry.definition->terms,
-			    event->entry.definition->terms))
-			return other;
-	}
-	return NULL;
-}
-
 static int add_event(struct lister *lister, const struct pcat_entry *entry,
 		     const char *label, const struct pcat_set *pmus, const char *problem)
 {
 	struct pcat_arena *arena = lister->resolver.arena;
 	struct pmucat_event event = { .entry = *entry, .pmu = label, .problem = problem };
-	struct pmucat_event *twin = find_twin(lister, &event);
-	struct pcat_set *all = pcat_new(arena, struct pcat_set);
+	const char *key = pcat_format(lister->scratch, "%d %d %s/%s", entry->source,
+				      !problem, label, entry->definition->terms);
+	struct pcat_set *all = key ? pcat_map_get(&lister->pmus_by_event, key) : NULL;
 
-	if (!all || pcat_set_copy(arena, all, pmus) ||
-	    (twin && pcat_set_add_all(arena, all, twin->entry.pmus)))
+	if (all)
+		return pcat_set_add_all(arena, all, pmus);
+	all = pcat_new(arena, struct pcat_set);
+	if (!key || !all || pcat_set_copy(arena, all, pmus) ||
+	    pcat_map_put(lister->scratch, &lister->pmus_by_event, key, all))
 		return -ENOMEM;
-	(twin ? twin : &event)->entry.pmus = all;
-	return twin ? 0 : pcat_append(arena, lister->events, event);
+	event.entry.pmus = all;
+	return pcat_append(arena, lister->events, event);
 }
 
 /* Lists the entry on the PMUs that accept it. If none does, on all, with the reason. */
@@ -82,11 +74,12 @@ static int add_on_label(struct lister *lister, const struct pcat_entry *entry,
 		       : add_event(lister, entry, label, pmus, problem);
 }
 
-static int add_entry(struct lister *lister, struct pcat_arena *scratch,
-		     const struct pcat_entry *entry, struct pcat_set *claimed)
+static int add_entry(struct lister *lister, const struct pcat_entry *entry,
+		     struct pcat_set *claimed)
 {
 	const struct pcat_machine *machine = lister->resolver.machine;
 	const char *target = entry->definition->target;
+	struct pcat_arena *scratch = lister->scratch;
 	const char *problem;
 	struct pcat_set rest;
 
@@ -208,10 +201,12 @@ static int add_name(struct lister *lister, const struct pcat_entry *entries, siz
 	struct pcat_set claimed = { 0 };
 	int err = 0;
 
+	lister->scratch = &scratch;
 	lister->run_start = events->count;
+	lister->pmus_by_event = (struct pcat_map){ 0 };
 	for (size_t i = 0; !err && i < count; i++) {
 		if (!entries[i].targets) {
-			err = add_entry(lister, &scratch, &entries[i], &claimed);
+			err = add_entry(lister, &entries[i], &claimed);
 		} else if (pcat_set_is_empty(&claimed)) {
 			err = add_alias(lister, &entries[i]);
 			break;
@@ -219,6 +214,7 @@ static int add_name(struct lister *lister, const struct pcat_entry *entries, siz
 	}
 	for (size_t i = lister->run_start; !err && i < events->count; i++)
 		err = name_event(lister, &events->items[i]);
+	lister->scratch = NULL;
 	return err;
 }
 

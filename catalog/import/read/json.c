@@ -38,8 +38,7 @@ int pcat_json_parse(struct pcat_import *import, const char *path,
 			      &error);
 	if (err || file->root)
 		return err;
-	if (json_error_code(&error) == json_error_out_of_memory || error.line < 1)
-		return -ENOMEM;
+
 	return pcat_fail(import->diag, -EINVAL, "%s:%d: not valid JSON: %s", path,
 			 error.line, error.text);
 }
