@@ -15,8 +15,20 @@ else()
 	message(STATUS "scdoc was not found, so the man pages are left out")
 endif()
 
-install(DIRECTORY . TYPE DOC PATTERN man EXCLUDE
-	REGEX "docs(/\\.)?/CMakeLists.txt" EXCLUDE)
+file(GLOB manual_sources CONFIGURE_DEPENDS *.md ../README.md)
+foreach(source ${manual_sources})
+	get_filename_component(page ${source} NAME)
+	set(page ${CMAKE_CURRENT_BINARY_DIR}/manual/${page})
+	add_custom_command(OUTPUT ${page}
+		COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DOUTPUT=${page}
+			-P ${CMAKE_CURRENT_SOURCE_DIR}/installed_page.cmake
+		DEPENDS ${source} installed_page.cmake VERBATIM)
+	list(APPEND manual ${page})
+endforeach()
+add_custom_target(manual ALL DEPENDS ${manual})
+
+install(FILES ${manual} page.png TYPE DOC)
+install(DIRECTORY examples TYPE DOC)
 install(FILES ../LICENSE TYPE DOC RENAME copyright)
 
 add_library(pmucat::pmucat ALIAS pmucat_shared)

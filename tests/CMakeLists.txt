@@ -61,4 +61,6 @@ endif()
 
 if(NOT CMAKE_CROSSCOMPILING)
 	add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers)
+	add_test(NAME links
+		COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/links ${PROJECT_BINARY_DIR})
 endif()
