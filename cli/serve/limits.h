@@ -1,4 +1,4 @@
-/* Bounds on what clients can ask of the service. docs/service.md lists them for users. */
+/* Bounds on what clients can ask of the service. docs/limits.md lists them for users. */
 #pragma once
 
 #define MOST_CONNECTIONS 256
