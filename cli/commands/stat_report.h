@@ -79,3 +79,8 @@ void print_csv_round(const struct report *report, const struct round *round,
 		     const json_t *records);
 void print_prometheus_round(struct report *report, const struct round *round,
 			    const json_t *records);
+
+struct table;
+
+/* Shows -1, which stands for what no one socket or node holds, as "all". */
+void set_part_number(struct table *table, size_t column, int64_t number);

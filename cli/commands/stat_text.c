@@ -78,13 +78,12 @@ static void start_row(const struct report *report, const struct round *round,
 		table_set(table, TIME, "%.3f", round->seconds);
 }
 
-/* -1 stands for what no one socket or node holds. */
-static void set_part_number(struct table *table, int64_t number)
+void set_part_number(struct table *table, size_t column, int64_t number)
 {
 	if (number >= 0)
-		table_set(table, PART, "%" PRId64, number);
+		table_set(table, column, "%" PRId64, number);
 	else
-		table_set(table, PART, "all");
+		table_set(table, column, "all");
 }
 
 /* The remark may be NULL. coverage is the fraction of the time with a counter. */
@@ -133,7 +132,7 @@ static void add_count(const struct report *report, const struct round *round,
 	if (*pmucat_count_get_part_pmu(count))
 		table_set(table, PART, "%s", pmucat_count_get_part_pmu(count));
 	else if (row.is_part)
-		set_part_number(table, pmucat_count_get_part_number(count));
+		set_part_number(table, PART, pmucat_count_get_part_number(count));
 	table_set(table, VALUE, "%s", value);
 	table_set(table, UNIT, "%s", pmucat_count_get_unit(count));
 	table_set(table, NAME, "%s%s%s%s", pmucat_count_get_name(count),
@@ -186,7 +185,7 @@ static void add_value(const struct report *report, const struct round *round,
 	if (is_per_pmu)
 		table_set(table, PART, "%s", pmu);
 	else if (pmucat_value_get_part(value, &part))
-		set_part_number(table, part);
+		set_part_number(table, PART, part);
 	table_set(table, VALUE, "%s", text);
 	table_set(table, UNIT, "%s",
 		  pmucat_metric_get_unit(pmucat_value_get_metric(value)));

@@ -153,7 +153,7 @@ static void draw_node(const struct drawing *drawing, const struct pmucat_value *
 	if (drawing->report->has_intervals)
 		table_set(table, TIME, "%.3f", drawing->round->seconds);
 	if (pmucat_value_get_part(value, &number))
-		table_set(table, PART, "%" PRId64, number);
+		set_part_number(table, PART, number);
 	if (drawing->has_several_pmus)
 		table_set(table, PMU, "%s", pmucat_value_get_pmu(value));
 	if (!depth && *pmucat_metric_get_parent(metric))

@@ -72,40 +72,6 @@ static bool should_keep(const struct pmucat_import *earlier, const char *archive
 	       (!release || !name || release > release_of(name + strlen(ARCHIVE_PREFIX)));
 }
 
-void update_from_kernel_source(struct updater *updater, const char *folder,
-			       struct job *job)
-{
-	const struct pmucat_import *earlier = find_earlier(updater, "linux");
-	char date[sizeof("YYYY-MM-DD")];
-	struct stat status;
-	struct tm parts;
-
-	job->earlier = earlier;
-	job->origin = find_newest_archive(folder);
-	if (!job->origin) {
-		end_job(job, JOB_SKIPPED,
-			"%s has no " ARCHIVE_PREFIX
-			"* archive; the package linux-source installs one",
-			folder);
-		return;
-	}
-	if (stat(job->origin, &status) || !gmtime_r(&status.st_mtime, &parts) ||
-	    !strftime(date, sizeof(date), "%F", &parts)) {
-		end_job(job, JOB_FAILED, "%s: cannot read its date", job->origin);
-	} else if (earlier && should_keep(earlier, job->origin)) {
-		end_job(job, JOB_SKIPPED,
-			"the tables from %s may be newer than %s, and stay; `pmucat import` replaces them",
-			pmucat_import_get_path(earlier), job->origin);
-	} else if (earlier && !pmucat_import_is_outdated(earlier) &&
-		   !strcmp(pmucat_import_get_path(earlier), job->origin) &&
-		   !strcmp(pmucat_import_get_date(earlier), date)) {
-		job->status = JOB_UNCHANGED;
-	} else {
-		complain("%s: reading %s", job->name, job->origin);
-		import_for_job(updater, job, job->origin, NULL, date);
-	}
-}
-
 static uint64_t checksum_of(int fd)
 {
 	uint64_t checksum = 0;
@@ -116,6 +82,58 @@ static uint64_t checksum_of(int fd)
 	     offset += got)
 		checksum = XXH64(block, got, checksum);
 	return checksum;
+}
+
+/* An archive has no commit, so its checksum stands in. Returns NULL if it is unreadable.
+ */
+static char *identify_archive(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	char *identity;
+
+	if (fd < 0)
+		return NULL;
+	identity = format_text("xxh:%08" PRIx32, (uint32_t)checksum_of(fd));
+	close(fd);
+	return identity;
+}
+
+void update_from_kernel_source(struct updater *updater, const char *folder,
+			       struct job *job)
+{
+	const struct pmucat_import *earlier = find_earlier(updater, "linux");
+	char date[sizeof("YYYY-MM-DD")];
+	struct stat status;
+	struct tm parts;
+	char *identity;
+
+	job->earlier = earlier;
+	job->origin = find_newest_archive(folder);
+	if (!job->origin) {
+		end_job(job, JOB_SKIPPED,
+			"%s has no " ARCHIVE_PREFIX
+			"* archive; the package linux-source installs one",
+			folder);
+		return;
+	}
+	identity = identify_archive(job->origin);
+	if (!identity || stat(job->origin, &status) ||
+	    !gmtime_r(&status.st_mtime, &parts) ||
+	    !strftime(date, sizeof(date), "%F", &parts)) {
+		end_job(job, JOB_FAILED, "%s: %s", job->origin, strerror(errno));
+	} else if (earlier && should_keep(earlier, job->origin)) {
+		end_job(job, JOB_SKIPPED,
+			"the tables from %s may be newer than %s, and stay; `pmucat import` replaces them",
+			pmucat_import_get_path(earlier), job->origin);
+	} else if (earlier && !pmucat_import_is_outdated(earlier) &&
+		   !strcmp(pmucat_import_get_path(earlier), job->origin) &&
+		   !strcmp(pmucat_import_get_commit(earlier), identity)) {
+		job->status = JOB_UNCHANGED;
+	} else {
+		complain("%s: reading %s", job->name, job->origin);
+		import_for_job(updater, job, job->origin, identity, date);
+	}
+	free(identity);
 }
 
 /* Writes perf's list to the file, and names it by a checksum, as it has no version. */

@@ -260,6 +260,9 @@ static void offline_takes_the_newest_source_and_never_an_older(void **state)
 	assert_lacks(run_ok(OFFLINE), "No imported table");
 	assert_string_equal(opens_on("m", "L"), "cpu=0x10");
 	assert_contains(run_ok(OFFLINE), "linux   unchanged");
+	pack_linux("10", "0x12");
+	run_ok(OFFLINE);
+	assert_string_equal(opens_on("m", "L"), "cpu=0x12");
 
 	write_linux("newer", "11", "0x11");
 	import_ok("newer");
