@@ -22,7 +22,7 @@ static int need_inventory(struct decoder *decoder, const struct pcat_pmu *pmu)
 {
 	bool is_tracepoint = pmu && !strcmp(pmu->name, "tracepoint");
 
-	if (decoder->inventory.fixed && (decoder->has_tracepoints || !is_tracepoint))
+	if (decoder->inventory.listing && (decoder->has_tracepoints || !is_tracepoint))
 		return 0;
 	decoder->has_tracepoints = is_tracepoint;
 	return pcat_take_inventory(decoder->resolver.view, decoder->resolver.arena,

@@ -231,8 +231,11 @@ static int add_unlisted_generic(struct builder *builder, const struct pcat_entry
 	*event = (struct pmucat_event){ .entry = *entry, .pmu = "default_core" };
 	pattern.words[0] = terms.items[0].value;
 	for (size_t i = 0; i < pcat_inventory_size(inventory); i++) {
-		const struct pmucat_event *other = pcat_inventory_get(inventory, i);
+		const struct pmucat_event *other;
+		int err = pcat_inventory_get(inventory, i, &other);
 
+		if (err)
+			return err;
 		if (!other || other->entry.source != PCAT_SOURCE_GENERIC ||
 		    strcmp(other->entry.definition->name, entry->definition->name))
 			continue;
@@ -271,8 +274,9 @@ static int find_patterns(struct pcat_view *view, const struct pcat_inventory *in
 
 	builder->resolver = pcat_resolver_for(view, builder->arena);
 	for (size_t i = 0; !err && i < pcat_inventory_size(inventory); i++) {
-		const struct pmucat_event *event = pcat_inventory_get(inventory, i);
+		const struct pmucat_event *event;
 
+		err = pcat_inventory_get(inventory, i, &event);
 		if (event && !event->problem &&
 		    pcat_set_intersects(event->entry.pmus, &builder->wanted->pmus))
 			err = event->entry.targets ? add_alias(builder, event)

@@ -5,6 +5,8 @@
 #include "base/digest.h"
 #include "catalog/index/index.h"
 
+#define PIECE_SIZE 8192
+
 struct indexer {
 	struct pcat_diag *diag;
 	const struct pcat_inventory *inventory;
@@ -34,10 +36,10 @@ static int build_texts(void *context, struct pcat_record_writer *writer)
 	int err = pcat_text_index_new(indexer->diag, &index);
 
 	for (size_t i = 0; !err && i < pcat_inventory_size(indexer->inventory); i++) {
-		const struct pmucat_event *event =
-			pcat_inventory_get(indexer->inventory, i);
 		const char *texts[PCAT_TEXT_COLUMN_COUNT];
+		const struct pmucat_event *event;
 
+		err = pcat_inventory_get(indexer->inventory, i, &event);
 		if (!event)
 			continue;
 		read_texts(event, &details, texts);
@@ -49,23 +51,29 @@ static int build_texts(void *context, struct pcat_record_writer *writer)
 	return err;
 }
 
+/* A long overlay is taken in pieces, each of which starts with the digest so far. */
 static int digest_overlay(const struct pcat_inventory *inventory,
 			  struct pcat_digest *digest)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer details = { 0 };
-	PCAT_SCOPED_BUFFER struct pcat_buffer all = { 0 };
+	PCAT_SCOPED_BUFFER struct pcat_buffer piece = { 0 };
 
-	pcat_put_number(&all, inventory->overlay.count);
+	pcat_put_number(&piece, inventory->overlay.count);
 	pcat_for_each(event, &inventory->overlay) {
 		const char *texts[PCAT_TEXT_COLUMN_COUNT];
 
 		read_texts(event, &details, texts);
 		for (int column = 0; column < PCAT_TEXT_COLUMN_COUNT; column++)
-			pcat_put_string(&all, texts[column]);
+			pcat_put_string(&piece, texts[column]);
+		if (piece.failed || piece.length < PIECE_SIZE)
+			continue;
+		*digest = pcat_digest_of(piece.bytes, piece.length);
+		pcat_buffer_clear(&piece);
+		pcat_put_string(&piece, digest->text);
 	}
-	if (details.failed || all.failed)
+	if (details.failed || piece.failed)
 		return -ENOMEM;
-	*digest = pcat_digest_of(all.bytes, all.length);
+	*digest = pcat_digest_of(piece.bytes, piece.length);
 	return 0;
 }
 

@@ -10,6 +10,12 @@
 #include "catalog/sources/table_hint.h"
 #include "catalog/sources/tracepoints.h"
 
+/* Each event is a record, so that a search reads only those that it finds. */
+enum {
+	EVENT_COUNT,
+	FIRST_EVENT,
+};
+
 static int build_fixed(void *context, struct pcat_record_writer *writer)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
@@ -23,6 +29,7 @@ static int build_fixed(void *context, struct pcat_record_writer *writer)
 	if (err)
 		return err;
 	pcat_put_number(&writer->bytes, events.count);
+	pcat_end_record(writer);
 	pcat_for_each(event, &events) {
 		bool is_bare = event->spec == event->entry.definition->name;
 
@@ -31,26 +38,35 @@ static int build_fixed(void *context, struct pcat_record_writer *writer)
 		pcat_put_string(&writer->bytes, is_bare ? NULL : event->spec);
 		pcat_put_string(&writer->bytes, event->problem);
 		pcat_put_number(&writer->bytes, event->is_on_core);
+		pcat_end_record(writer);
 	}
-	pcat_end_record(writer);
 	return 0;
 }
 
-static int read_fixed(struct pcat_unpacker *record, struct pcat_event_list *events)
+static int read_fixed(struct pcat_listing *listing, size_t position)
 {
-	pcat_get_list(record, events);
-	pcat_for_each(event, events) {
-		pcat_get_entry(record, &event->entry);
-		if (record->err)
-			break;
-		event->pmu = pcat_get_string(record);
-		event->spec = pcat_get_optional_string(record);
-		if (!event->spec)
-			event->spec = event->entry.definition->name;
-		event->problem = pcat_get_optional_string(record);
-		event->is_on_core = pcat_get_number(record, 1);
-	}
-	return pcat_unpacker_finish(record);
+	struct pcat_cached *cached = &listing->cached_events;
+	struct pmucat_event *event = pcat_new(cached->arena, struct pmucat_event);
+	struct pcat_unpacker record;
+	int err = event ? pcat_cached_read(cached, FIRST_EVENT + position, cached->arena,
+					   &record)
+			: -ENOMEM;
+
+	if (err)
+		return err;
+	pcat_get_entry(&record, &event->entry);
+	if (record.err)
+		return record.err;
+	event->pmu = pcat_get_string(&record);
+	event->spec = pcat_get_optional_string(&record);
+	if (!event->spec)
+		event->spec = event->entry.definition->name;
+	event->problem = pcat_get_optional_string(&record);
+	event->is_on_core = pcat_get_number(&record, 1);
+	err = pcat_unpacker_finish(&record);
+	if (!err)
+		listing->fixed[position] = event;
+	return err;
 }
 
 static void release_texts(void *listing)
@@ -69,9 +85,14 @@ static int load_listing(struct pcat_view *view)
 	listing->cached_events = pcat_view_cached(view, build_fixed);
 	err = pcat_index_key_derived(view, "list", NULL, &listing->cached_events);
 	if (!err)
-		err = pcat_cached_read(&listing->cached_events, 0, &view->arena, &record);
-	if (!err)
-		err = read_fixed(&record, &listing->fixed);
+		err = pcat_cached_read(&listing->cached_events, EVENT_COUNT, &view->arena,
+				       &record);
+	if (err)
+		return err;
+	listing->count = pcat_get_number(&record, INT32_MAX);
+	listing->fixed = pcat_alloc(&view->arena, listing->count,
+				    sizeof(const struct pmucat_event *));
+	err = listing->fixed ? pcat_unpacker_finish(&record) : -ENOMEM;
 	if (!err)
 		view->listing = listing;
 	return err;
@@ -113,13 +134,18 @@ int pcat_take_inventory(struct pcat_view *view, struct pcat_arena *arena,
 				    &inventory->replaced);
 	if (err)
 		return err;
-	inventory->fixed = &view->listing->fixed;
+	inventory->listing = view->listing;
 	return pcat_list_winners(view, arena, &entries, &inventory->overlay);
+}
+
+static size_t count_fixed(const struct pcat_inventory *inventory)
+{
+	return inventory->listing ? inventory->listing->count : 0;
 }
 
 size_t pcat_inventory_size(const struct pcat_inventory *inventory)
 {
-	return inventory->fixed->count + inventory->overlay.count;
+	return count_fixed(inventory) + inventory->overlay.count;
 }
 
 static int compare_with_name(const void *name, const void *item)
@@ -127,20 +153,31 @@ static int compare_with_name(const void *name, const void *item)
 	return pcat_compare_nocase(name, *(const char *const *)item);
 }
 
-const struct pmucat_event *pcat_inventory_get(const struct pcat_inventory *inventory,
-					      size_t position)
+static bool is_replaced(const struct pcat_inventory *inventory,
+			const struct pmucat_event *event)
 {
 	const struct pcat_strings *replaced = &inventory->replaced;
-	const struct pmucat_event *event;
 
-	if (position >= inventory->fixed->count)
-		return &inventory->overlay.items[position - inventory->fixed->count];
-	event = &inventory->fixed->items[position];
-	if (replaced->count &&
-	    bsearch(event->entry.definition->name, replaced->items, replaced->count,
-		    sizeof(*replaced->items), compare_with_name))
-		return NULL;
-	return event;
+	return replaced->count &&
+	       bsearch(event->entry.definition->name, replaced->items, replaced->count,
+		       sizeof(*replaced->items), compare_with_name);
+}
+
+int pcat_inventory_get(const struct pcat_inventory *inventory, size_t position,
+		       const struct pmucat_event **event)
+{
+	struct pcat_listing *listing = inventory->listing;
+	int err;
+
+	*event = NULL;
+	if (position >= count_fixed(inventory)) {
+		*event = &inventory->overlay.items[position - count_fixed(inventory)];
+		return 0;
+	}
+	err = listing->fixed[position] ? 0 : read_fixed(listing, position);
+	if (!err && !is_replaced(inventory, listing->fixed[position]))
+		*event = listing->fixed[position];
+	return err;
 }
 
 int pcat_finish_list(struct pcat_view *view, struct pmucat_events *events)

@@ -12,7 +12,8 @@
 /* What a view keeps between questions. */
 struct pcat_listing {
 	struct pcat_cached cached_events;
-	struct pcat_event_list fixed;
+	size_t count;
+	const struct pmucat_event **fixed; /* each is NULL until it is first asked for */
 
 	/* For event_texts.c. */
 	struct pcat_arena text_arena;
@@ -22,7 +23,7 @@ struct pcat_listing {
 
 /* Each list is in list order, and has deprecated and unavailable events too. */
 struct pcat_inventory {
-	const struct pcat_event_list *fixed;
+	struct pcat_listing *listing; /* has the fixed events; NULL for none */
 	struct pcat_event_list overlay;
 	/* Names that the overlay shares with fixed events, and lists in their place. */
 	struct pcat_strings replaced;
@@ -34,8 +35,8 @@ int pcat_take_inventory(struct pcat_view *view, struct pcat_arena *arena,
 
 /* Positions run through the fixed events, then the overlay. A replaced one gives NULL. */
 size_t pcat_inventory_size(const struct pcat_inventory *inventory);
-const struct pmucat_event *pcat_inventory_get(const struct pcat_inventory *inventory,
-					      size_t position);
+int pcat_inventory_get(const struct pcat_inventory *inventory, size_t position,
+		       const struct pmucat_event **event);
 
 /* Gives a list its hints about missing names, and keeps the view alive for the list. */
 int pcat_finish_list(struct pcat_view *view, struct pmucat_events *events);

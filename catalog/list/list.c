@@ -18,21 +18,22 @@ static int add_if_wanted(const struct pcat_filter *filter,
 static int add_wanted(const struct pcat_inventory *inventory,
 		      const struct pcat_filter *filter, struct pmucat_events *events)
 {
-	const struct pcat_event_list *fixed = inventory->fixed;
+	const struct pcat_event_list *overlay = &inventory->overlay;
 	size_t next = 0;
 	int err = 0;
 
-	pcat_for_each(laid_over, &inventory->overlay) {
-		while (!err && next < fixed->count &&
-		       pcat_compare_listed(&fixed->items[next], laid_over) < 0)
-			err = add_if_wanted(filter, pcat_inventory_get(inventory, next++),
-					    events);
+	for (size_t i = 0; !err && i < inventory->listing->count; i++) {
+		const struct pmucat_event *fixed;
+
+		err = pcat_inventory_get(inventory, i, &fixed);
+		while (!err && fixed && next < overlay->count &&
+		       pcat_compare_listed(fixed, &overlay->items[next]) >= 0)
+			err = add_if_wanted(filter, &overlay->items[next++], events);
 		if (!err)
-			err = add_if_wanted(filter, laid_over, events);
+			err = add_if_wanted(filter, fixed, events);
 	}
-	while (!err && next < fixed->count)
-		err = add_if_wanted(filter, pcat_inventory_get(inventory, next++),
-				    events);
+	while (!err && next < overlay->count)
+		err = add_if_wanted(filter, &overlay->items[next++], events);
 	return err;
 }
 

@@ -226,7 +226,7 @@ static int rank(struct search *search, const struct pcat_filter *filter)
 
 		if (standing.words_found < search->word_count)
 			continue;
-		standing.event = pcat_inventory_get(&search->inventory, i);
+		err = pcat_inventory_get(&search->inventory, i, &standing.event);
 		if (!standing.event || !pcat_filter_wants(filter, standing.event))
 			continue;
 		err = settle_score(search, &standing);
@@ -282,13 +282,12 @@ static int search_events(struct pmucat *cat, const char *query,
 int pcat_rank_events(struct pcat_view *view, struct pcat_arena *arena, const char *query,
 		     const struct pcat_event_list *events, size_t **order, size_t *count)
 {
-	static const struct pcat_event_list no_events;
 	static const struct pcat_filter any;
 	PCAT_CLEANUP(close_texts)
 	struct search search = {
 		.view = view,
 		.arena = arena,
-		.inventory = { .fixed = &no_events, .overlay = *events },
+		.inventory = { .overlay = *events },
 		.standings = pcat_alloc(arena, events->count, sizeof(struct standing)),
 		.count = events->count,
 	};

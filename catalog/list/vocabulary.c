@@ -79,10 +79,9 @@ bool pcat_starts_with_filler(const char *words)
 
 static bool has_word(const char *words, const char *word)
 {
-	for (const char *at = words; *at; at += *at == ' ') {
-		if (leading(at, word))
+	for (const char *at = strstr(words, word); at; at = strstr(at + 1, word)) {
+		if ((at == words || at[-1] == ' ') && leading(at, word))
 			return true;
-		at += strcspn(at, " ");
 	}
 	return false;
 }

@@ -7,6 +7,7 @@
 
 void print_safely(FILE *file, const char *text)
 {
+	flockfile(file);
 	for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
 		/* U+0080 to U+009F are controls too. */
 		bool is_high_control = at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0;
@@ -16,8 +17,9 @@ void print_safely(FILE *file, const char *text)
 		else if ((*at < ' ' && *at != '\n') || *at == 0x7f)
 			fprintf(file, "\\x%02x", *at);
 		else
-			fputc(*at, file);
+			putc_unlocked(*at, file);
 	}
+	funlockfile(file);
 }
 
 void complain(const char *format, ...)
