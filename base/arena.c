@@ -184,8 +184,15 @@ int pcat_vector_grow(struct pcat_arena *arena, void *items_at, size_t *capacity,
 void pcat_sort_items(void *items, size_t count, size_t size,
 		     int (*compare)(const void *, const void *))
 {
-	if (count > 1)
-		qsort(items, count, size, compare);
+	const char *bytes = items;
+
+	/* Most lists come in order, and qsort() would still copy each item many times. */
+	for (size_t i = 1; i < count; i++) {
+		if (compare(bytes + (i - 1) * size, bytes + i * size) > 0) {
+			qsort(items, count, size, compare);
+			return;
+		}
+	}
 }
 
 struct pcat_string_index {

@@ -58,8 +58,8 @@ int pcat_configs_add(struct pmucat_configs *configs, const struct pmucat_config 
 {
 	struct pcat_arena *arena = &configs->arena;
 
-	if (!pcat_map_get(&configs->pmus_by_name, config->pmu) &&
-	    (pcat_map_put(arena, &configs->pmus_by_name, config->pmu, configs) ||
+	if (!pcat_set_has(&configs->pmu_positions, config->pmu_position) &&
+	    (pcat_set_add(arena, &configs->pmu_positions, config->pmu_position) ||
 	     pcat_append(arena, &configs->pmus, config->pmu)))
 		return -ENOMEM;
 	if (pcat_set_add_all(arena, &configs->cpus, &config->cpus))

@@ -48,7 +48,7 @@ struct pmucat_configs {
 	PCAT_VECTOR(struct pcat_absent_event) absent;
 	struct pcat_strings warnings;
 	struct pcat_strings pmus;
-	struct pcat_map pmus_by_name;
+	struct pcat_set pmu_positions;
 	struct pcat_set cpus;
 	struct pmucat_configs *parent; /* whose strings a selection borrows */
 };

@@ -117,6 +117,17 @@ int pcat_draft_start(struct pcat_arena *arena, const struct pcat_machine *machin
 	return place_own_terms(arena, draft);
 }
 
+bool pcat_draft_move_to_box(struct pcat_draft *draft, const struct pcat_pmu *box)
+{
+	if (box->kind != PCAT_PMU_UNCORE || draft->pmu->kind != PCAT_PMU_UNCORE ||
+	    box->layout != draft->pmu->layout || box->problem || draft->refusal ||
+	    draft->missing.count || draft->entry.generic_type != PCAT_OWN_TYPE)
+		return false;
+	draft->pmu = box;
+	draft->settings.type = (uint32_t)box->type;
+	return true;
+}
+
 static int refuse_unknown_term(struct pcat_arena *arena, struct pcat_draft *draft,
 			       const char *name)
 {

@@ -59,6 +59,11 @@ struct pcat_drafts {
 int pcat_draft_start(struct pcat_arena *arena, const struct pcat_machine *machine,
 		     const struct pcat_entry *entry, const struct pcat_pmu *pmu,
 		     struct pcat_draft *draft);
+/*
+ * Turns a draft that has just been started into that of another box, which saves placing
+ * the same terms in the same format. Returns false if that box needs a start of its own.
+ */
+bool pcat_draft_move_to_box(struct pcat_draft *draft, const struct pcat_pmu *box);
 /* The CPUs where it can count. */
 const struct pcat_set *pcat_draft_cpus(const struct pcat_draft *draft);
 /* Keeps the first refusal. */

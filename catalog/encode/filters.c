@@ -15,15 +15,12 @@ static const struct {
 static const struct pcat_field *unset_needed_field(const struct pcat_draft *draft)
 {
 	for (size_t i = 0; i < PCAT_COUNT(needed_fields); i++) {
-		const struct pcat_field *field;
+		const struct pcat_field *field = pcat_layout_find_field(
+			draft->pmu->layout, needed_fields[i].field);
 
-		if (!strcasestr(draft->entry.definition->name,
-				needed_fields[i].name_part))
-			continue;
-		field = pcat_layout_find_field(draft->pmu->layout,
-					       needed_fields[i].field);
 		if (field && field->bits &&
-		    !(draft->settings.words[field->word] & field->bits))
+		    !(draft->settings.words[field->word] & field->bits) &&
+		    strcasestr(draft->entry.definition->name, needed_fields[i].name_part))
 			return field;
 	}
 	return NULL;

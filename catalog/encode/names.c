@@ -86,6 +86,19 @@ static bool has_exact_sibling(const struct pcat_entries *entries,
 	return false;
 }
 
+/* The entry's own drafts start at first. */
+static int add_next_draft(struct pcat_resolver *resolver, const struct pcat_entry *entry,
+			  int pmu, struct pcat_drafts *drafts, size_t first)
+{
+	if (drafts->count > first) {
+		struct pcat_draft draft = drafts->items[drafts->count - 1];
+
+		if (pcat_draft_move_to_box(&draft, &resolver->machine->pmus.items[pmu]))
+			return pcat_append(resolver->arena, drafts, draft);
+	}
+	return pcat_add_draft(resolver, entry, pmu, drafts);
+}
+
 int pcat_draft_entries(struct pcat_resolver *resolver, struct pcat_lookup *lookup,
 		       const struct pcat_entries *entries, const char *name,
 		       struct pcat_drafts *drafts)
@@ -94,6 +107,8 @@ int pcat_draft_entries(struct pcat_resolver *resolver, struct pcat_lookup *looku
 	struct pcat_set taken = { 0 };
 
 	pcat_for_each(entry, entries) {
+		size_t first = drafts->count;
+
 		if (!pcat_equal_nocase(entry->definition->name, name) ||
 		    has_exact_sibling(entries, entry, name))
 			continue;
@@ -105,7 +120,7 @@ int pcat_draft_entries(struct pcat_resolver *resolver, struct pcat_lookup *looku
 			    pcat_set_has(&taken, pmu))
 				continue;
 			if (pcat_set_add(resolver->arena, &taken, pmu) ||
-			    pcat_add_draft(resolver, entry, pmu, drafts))
+			    add_next_draft(resolver, entry, pmu, drafts, first))
 				return -ENOMEM;
 		}
 		if (entry->generic_type != PCAT_OWN_TYPE && !wanted && drafts->count)
