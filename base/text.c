@@ -15,9 +15,11 @@ int pcat_compare_nocase(const char *left, const char *right)
 	return (unsigned char)pcat_lower(*left) - (unsigned char)pcat_lower(*right);
 }
 
+/* Most names differ at once or not at all, and strcmp() is far faster than the loop. */
 bool pcat_equal_nocase(const char *left, const char *right)
 {
-	return !pcat_compare_nocase(left, right);
+	return pcat_lower(*left) == pcat_lower(*right) &&
+	       (!strcmp(left, right) || !pcat_compare_nocase(left, right));
 }
 
 const char *pcat_after_prefix_nocase(const char *text, const char *prefix)
@@ -95,6 +97,8 @@ char *pcat_name_key(struct pcat_arena *arena, const char *name)
 
 bool pcat_equal_loosely(const char *left, const char *right)
 {
+	if (*left == *right && !strcmp(left, right))
+		return true;
 	while (*left && key_character(*left) == key_character(*right)) {
 		left++;
 		right++;
