@@ -23,7 +23,7 @@ static const struct column columns[] = {
 	[SPEC] = { .heading = "EVENT", .wraps = true },
 	[PMU] = { .heading = "PMU" },
 	[COUNT] = { .heading = "COUNT", .is_number = true, .is_optional = true },
-	[TYPE] = { .heading = "TYPE", .is_number = true },
+	[TYPE] = { .heading = "TYPE", .is_number = true, .wraps = true },
 	[CONFIG] = { .heading = "CONFIG" },
 	[CPUS] = { .heading = "CPUS", .wraps = true },
 	[DOMAIN] = { .heading = "DOMAIN" },

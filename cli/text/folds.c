@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 void fold_families(struct folds *folds, struct pmucat *cat)
 {
@@ -53,6 +52,16 @@ static size_t find_row(struct folds *folds, const char *pmu, const char *details
 	return known ? (size_t)json_integer_value(known) : folds->count;
 }
 
+static void add_type(struct fold *row, int64_t type)
+{
+	size_t position = row->count++;
+
+	row->types = must(reallocarray(row->types, row->count, sizeof(*row->types)));
+	for (; position && row->types[position - 1] > type; position--)
+		row->types[position] = row->types[position - 1];
+	row->types[position] = type;
+}
+
 void fold_item(struct folds *folds, const void *item, const char *pmu, int64_t type,
 	       const char *details)
 {
@@ -66,30 +75,43 @@ void fold_item(struct folds *folds, const void *item, const char *pmu, int64_t t
 	}
 	row = &folds->rows[position];
 	if (position == folds->count) {
-		*row = (struct fold){ item, must(strdup(pmu)), 1, type, type };
+		*row = (struct fold){ .first = item, .pmu = must(strdup(pmu)) };
 		folds->count++;
-		return;
+	} else {
+		free(row->pmu);
+		row->pmu = must(strdup(text_at(folds->families, pmu)));
 	}
-	free(row->pmu);
-	row->pmu = must(strdup(text_at(folds->families, pmu)));
-	row->count++;
-	row->lowest_type = MIN(row->lowest_type, type);
-	row->highest_type = MAX(row->highest_type, type);
+	add_type(row, type);
 }
 
+/* A gap stays visible, since the types in it are other PMUs'. */
 char *describe_types(const struct fold *row)
 {
-	if (row->highest_type > row->lowest_type)
-		return format_text("%" PRId64 "..%" PRId64, row->lowest_type,
-				   row->highest_type);
-	return row->lowest_type < 0 ? must(strdup(""))
-				    : format_text("%" PRId64, row->lowest_type);
+	const int64_t *types = row->types;
+	char *text = NULL;
+
+	if (types[0] < 0)
+		return must(strdup(""));
+	for (size_t first = 0, last = 0; first < row->count; first = ++last) {
+		char *run;
+
+		while (last + 1 < row->count && types[last + 1] <= types[last] + 1)
+			last++;
+		run = types[last] > types[first] ? format_text("%" PRId64 "..%" PRId64,
+							       types[first], types[last])
+						 : format_text("%" PRId64, types[first]);
+		extend_list(&text, ",", run);
+		free(run);
+	}
+	return text;
 }
 
 void release_folds(struct folds *folds)
 {
-	for (size_t i = 0; i < folds->count; i++)
+	for (size_t i = 0; i < folds->count; i++) {
 		free(folds->rows[i].pmu);
+		free(folds->rows[i].types);
+	}
 	free(folds->rows);
 	json_decref(folds->families);
 	json_decref(folds->rows_by_key);

@@ -8,8 +8,7 @@ struct fold {
 	const void *first; /* the item that the row is made from */
 	char *pmu;	   /* the box's name, or the family's once there are two */
 	size_t count;
-	int64_t lowest_type;
-	int64_t highest_type;
+	int64_t *types; /* of its items, from the lowest */
 };
 
 /* All zeroes has no rows, and folds nothing until fold_families() is called. */
@@ -30,7 +29,7 @@ void fold_families(struct folds *folds, struct pmucat *cat);
  */
 void fold_item(struct folds *folds, const void *item, const char *pmu, int64_t type,
 	       const char *details);
-/* "4", "20..27" or ""; free() it. */
+/* "4", "20..27", "20..21,30" or ""; free() it. */
 char *describe_types(const struct fold *row);
 void release_folds(struct folds *folds);
 

@@ -153,6 +153,16 @@ static void boxes_that_get_other_configs_do_not_fold(void **state)
 		"box 0x1\nbox_2 0x2\n");
 }
 
+static void a_folded_row_has_only_the_types_of_its_boxes(void **state)
+{
+	(void)state;
+	write_file("m.yaml", "pmus:\n"
+			     "- {name: 'box_{0..3}', type: {each: [31, 20, 30, 25]},\n"
+			     "   cpumask: socket, events: {reads: config=1}}\n");
+	assert_contains(run_ok("pmucat --sysroot m.yaml encode reads"), " 20,25,30..31 ");
+	assert_contains(run_ok("pmucat --sysroot m.yaml pmus"), " 20,25,30..31 ");
+}
+
 static void help_is_a_command_and_groups_the_others(void **state)
 {
 	(void)state;
@@ -287,6 +297,7 @@ int main(void)
 		SCRATCH_TEST(list_takes_one_line_for_an_event),
 		SCRATCH_TEST(the_boxes_of_a_family_fold_unless_asked_not_to),
 		SCRATCH_TEST(boxes_that_get_other_configs_do_not_fold),
+		SCRATCH_TEST(a_folded_row_has_only_the_types_of_its_boxes),
 		SCRATCH_TEST(help_is_a_command_and_groups_the_others),
 		SCRATCH_TEST(a_slip_gets_a_suggestion),
 		SCRATCH_TEST(an_error_gives_its_reason_before_a_long_spec),
