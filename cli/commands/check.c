@@ -5,6 +5,7 @@
 #include "cli/text/output.h"
 #include "cli/text/progress.h"
 #include "cli/text/table.h"
+#include "cli/text/wrap.h"
 
 /* Past this, the matrix heads its columns with the kinds' numbers. */
 #define ROOM_FOR_NAMES 60
@@ -161,6 +162,18 @@ static void print_matrix(const struct results *results)
 	free(columns);
 }
 
+/* It frees the heading. */
+static void print_failure(char *heading, const char *reason)
+{
+	static const char indent[] = "  ";
+
+	putchar('\n');
+	print_wrapped(stdout, 0, heading);
+	fputs(indent, stdout);
+	print_wrapped(stdout, strlen(indent), reason);
+	free(heading);
+}
+
 /* Kinds that fail for the same reason are named together. */
 static void print_failures(const struct results *results, size_t spec)
 {
@@ -180,31 +193,28 @@ static void print_failures(const struct results *results, size_t spec)
 	}
 	json_object_foreach(kinds_by_reason, reason, labels) {
 		char *where = NULL;
-		char *lines;
 
 		for (size_t i = 0; i < json_array_size(labels); i++)
 			extend_list(&where, ", ",
 				    json_string_value(json_array_get(labels, i)));
-		lines = format_text("\n%s fails on %s:\n  %s\n", row_name(results, spec),
-				    where ? where : "", reason);
-		print_safely(stdout, lines);
-		free(lines);
+		print_failure(format_text("%s fails on %s:", row_name(results, spec),
+					  where ? where : ""),
+			      reason);
 		free(where);
 	}
 	reason = kernel_failure_of(results, spec);
-	if (reason && !json_object_get(kinds_by_reason, reason)) {
-		char *lines = format_text("\n%s does not open on this host:\n  %s\n",
-					  row_name(results, spec), reason);
-
-		print_safely(stdout, lines);
-		free(lines);
-	}
+	if (reason && !json_object_get(kinds_by_reason, reason))
+		print_failure(format_text("%s does not open on this host:",
+					  row_name(results, spec)),
+			      reason);
 	json_decref(kinds_by_reason);
 }
 
+/* Many specs can have the same warning, which is then shown once. */
 static void print_warnings(const struct results *results, size_t kind, bool of_specs)
 {
 	const char *label = results->kinds[kind].label;
+	json_t *shown = new_object();
 	const char *warning;
 
 	for (size_t i = 0;
@@ -215,9 +225,13 @@ static void print_warnings(const struct results *results, size_t kind, bool of_s
 			pmucat_report_get_verdict(results->report, kind, spec);
 
 		for (size_t i = 0; (warning = pmucat_verdict_get_warning(verdict, i));
-		     i++)
-			complain("warning: %s: %s", label, warning);
+		     i++) {
+			if (!json_object_get(shown, warning))
+				complain("warning: %s: %s", label, warning);
+			put_bool(shown, warning, true);
+		}
 	}
+	json_decref(shown);
 }
 
 /* All of it but the machine, which is filled in for each one of the kind. */

@@ -163,6 +163,15 @@ static void a_folded_row_has_only_the_types_of_its_boxes(void **state)
 	assert_contains(run_ok("pmucat --sysroot m.yaml pmus"), " 20,25,30..31 ");
 }
 
+static void check_wraps_its_reasons_and_gives_a_warning_once(void **state)
+{
+	(void)state;
+	write_file("events", "{r1,r2}\n{r3,r4}\n{r1d1,r2d1,r4d1,r8d1,r10d1}\n");
+	assert_contains(on_terminal(80, "check -f events spr-2s grace-2s"),
+			"fails on spr-2s:\n  {r1d1,r2d1,r4d1,r8d1,r10d1} cannot");
+	assert_string_equal(run_ok("grep -c 'grace-2s: assumed' errors"), "1\n");
+}
+
 static void help_is_a_command_and_groups_the_others(void **state)
 {
 	(void)state;
@@ -298,6 +307,7 @@ int main(void)
 		SCRATCH_TEST(the_boxes_of_a_family_fold_unless_asked_not_to),
 		SCRATCH_TEST(boxes_that_get_other_configs_do_not_fold),
 		SCRATCH_TEST(a_folded_row_has_only_the_types_of_its_boxes),
+		SCRATCH_TEST(check_wraps_its_reasons_and_gives_a_warning_once),
 		SCRATCH_TEST(help_is_a_command_and_groups_the_others),
 		SCRATCH_TEST(a_slip_gets_a_suggestion),
 		SCRATCH_TEST(an_error_gives_its_reason_before_a_long_spec),
