@@ -52,6 +52,8 @@ static int apply_setting(struct pcat_resolver *resolver,
 		err = read_cpu_term(resolver, term->value, &cpus);
 	else if (!pcat_equal_nocase(name, "name"))
 		err = pcat_word_number(resolver->diag, term->value, name, &number);
+	if (!err)
+		err = pcat_check_period(resolver->diag, name, number);
 	for (size_t i = 0; !err && i < drafts->count; i++) {
 		struct pcat_draft *draft = &drafts->items[i];
 

@@ -1,5 +1,6 @@
 #include "catalog/spec/modifiers.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/limits.h"
@@ -288,6 +289,15 @@ static int add_spelt_letter(struct reader *reader, const struct named_modifier *
 	return 0;
 }
 
+int pcat_check_period(struct pcat_diag *diag, const char *name, uint64_t period)
+{
+	if (period <= INT64_MAX)
+		return 0;
+	return pcat_refuse(diag, PCAT_VALUE_RANGE,
+			   "%s=%" PRIu64 " is too large; the maximum is %" PRId64, name,
+			   period, INT64_MAX);
+}
+
 static int set_period(struct reader *reader, const struct named_modifier *named,
 		      struct pcat_word part, uint64_t value)
 {
@@ -301,7 +311,7 @@ static int set_period(struct reader *reader, const struct named_modifier *named,
 			named->name);
 	reader->parsed->period = value;
 	reader->parsed->is_frequency = named->meaning == FREQUENCY;
-	return 0;
+	return pcat_check_period(reader->diag, named->name, value);
 }
 
 static int add_named(struct reader *reader, struct pcat_word part)

@@ -71,3 +71,6 @@ int pcat_parse_modifiers(struct pcat_diag *diag, struct pcat_arena *arena,
 			 enum pcat_dialect dialect, struct pcat_parsed_modifiers *parsed);
 void pcat_modifiers_add(struct pcat_modifiers *modifiers,
 			const struct pcat_modifiers *more);
+
+/* Refuses a period or a freq with its top bit set, as the kernel does. */
+int pcat_check_period(struct pcat_diag *diag, const char *name, uint64_t period);

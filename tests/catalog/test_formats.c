@@ -268,8 +268,8 @@ static void the_c_compiles_to_the_same_attr(void **state)
 		"&& all[0].config1 == 3 && all[0].freq && all[0].sample_freq == 9\n"
 		"&& all[0].exclude_kernel && !all[0].exclude_user && all[0].precise_ip == 2\n"
 		"&& all[1].bp_type == 2 && all[1].bp_addr == -1ULL && all[1].bp_len == 8\n"
-		"&& all[2].sample_period == -1ULL); }\n");
-	run_ok("pmucat --sysroot tree encode --format c mem-loads/freq=9/upp mem:0xffffffffffffffff/8:w 'c*/x*,period=0xffffffffffffffff/' >attrs.h && cc -Wall -Werror check.c && ./a.out");
+		"&& all[2].sample_period == -1ULL / 2); }\n");
+	run_ok("pmucat --sysroot tree encode --format c mem-loads/freq=9/upp mem:0xffffffffffffffff/8:w 'c*/x*,period=0x7fffffffffffffff/' >attrs.h && cc -Wall -Werror check.c && ./a.out");
 }
 
 int main(void)

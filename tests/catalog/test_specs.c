@@ -194,6 +194,10 @@ static void period_freq_and_name_set_no_config_bits(void **state)
 			    "a,b/c");
 	assert_opens(cat, "cycles/period=0x10/", "cpu 0 0x0 period=16 @0-7");
 	assert_opens(cat, "cycles/period=5,freq=99/", "cpu 0 0x0 freq=99 @0-7");
+	/* perf_event_open() refuses the top bit. */
+	assert_refused(cat, "cycles/period=0x8000000000000000/", "value-range",
+		       "the maximum is 9223372036854775807");
+	assert_refused(cat, "cycles:freq=0x8000000000000000", "value-range", "maximum");
 }
 
 static void a_generic_event_takes_no_field(void **state)
