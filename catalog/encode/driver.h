@@ -11,8 +11,9 @@ int pcat_driver_refuses_any(const struct pcat_machine *machine,
 			    const struct pcat_drafts *drafts);
 
 /*
- * Adds a warning if the driver refuses the draft, or if it is an unverified generic
- * event. Sets *refusal to the warning in the first case, and else to NULL.
+ * Adds a warning if the driver refuses the draft, if it is an unverified generic event,
+ * or if it has a period but cannot sample. Sets *refusal to the warning in the first
+ * case, and else to NULL.
  */
 int pcat_warn_of_driver(struct pcat_arena *arena, const struct pcat_machine *machine,
 			const struct pcat_draft *draft, const char *spec,

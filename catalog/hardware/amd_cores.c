@@ -7,6 +7,17 @@ static const struct pcat_counter_rule zen[] = {
 	{ 0 },
 };
 
+/* The driver hands a precise event to IBS, which samples by cycles or by micro-ops. */
+#define FOR_IBS(code) \
+	{ .mask = UINT64_MAX, .first = (code), .last = (code), .counters = PCAT_GENERAL, .precise = 1 }
+
+static const struct pcat_counter_rule precise[] = {
+	{ .precise = 3, .refusal = "on AMD, :pp is the most precise" },
+	FOR_IBS(0x76), FOR_IBS(0xc1),
+	{ .precise = 1, .refusal = "on AMD, only cycles and the events 0x76 and 0xc1 can be precise" },
+	{ 0 },
+};
+
 /*
  * Cycles, instructions, cache references and misses, branches and misses, bus cycles,
  * stalls of the front end and of the back end, and reference cycles.
@@ -38,12 +49,14 @@ static const struct pcat_cache_codes zen_caches = { {
 } };
 
 #define WATCHED (PCAT_HAS_WATCHDOG | PCAT_WATCHDOG_IS_USUAL)
-#define BEFORE_ZEN .hardware_codes = k10_codes, .cache_codes = &k10_caches
+#define BEFORE_ZEN .precise = precise, .hardware_codes = k10_codes, .cache_codes = &k10_caches
 #define ZEN \
-	.general = 6, .flags = WATCHED | PCAT_RULES_ARE_WHOLE, .rules = zen, .cache_codes = &zen_caches
+	.general = 6, .flags = WATCHED | PCAT_RULES_ARE_WHOLE, .precise = precise, .rules = zen, \
+	.cache_codes = &zen_caches
 
 const struct pcat_design pcat_amd_cores[PCAT_MICROARCH_COUNT] = {
-	[PCAT_MICROARCH_UNKNOWN] = { .general = 6, .flags = WATCHED | PCAT_COUNT_IS_ASSUMED, .rules = zen },
+	[PCAT_MICROARCH_UNKNOWN] = {
+		.general = 6, .flags = WATCHED | PCAT_COUNT_IS_ASSUMED, .precise = precise, .rules = zen },
 	[PCAT_AMD_K10] = { .general = 4, .flags = WATCHED | PCAT_COUNT_IS_ASSUMED, BEFORE_ZEN },
 	[PCAT_BULLDOZER] = { .general = 6, .flags = WATCHED | PCAT_COUNT_IS_ASSUMED, BEFORE_ZEN },
 	[PCAT_ZEN1] = { ZEN, .hardware_codes = zen1_codes },

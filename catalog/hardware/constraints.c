@@ -86,19 +86,25 @@ static const struct pcat_counter_rule *find_rule(const struct pcat_counter_rule 
 	return NULL;
 }
 
+/* 0 if it has none, or is no Arm core's event. */
+static uint64_t threshold_of(const struct pcat_pmu_counters *counters,
+			     const struct event *event)
+{
+	const struct pcat_field *field;
+
+	if (!(counters->design->flags & PCAT_IS_ARM_PMUV3))
+		return 0;
+	field = pcat_layout_find_field(counters->pmu->layout, "threshold");
+	if (!field || field->word >= USED_WORDS)
+		return 0;
+	return pcat_field_unpack(field, event->words[field->word]);
+}
+
 /* Arm's cycle counter has no threshold. */
 static bool may_use_fixed(const struct pcat_pmu_counters *counters,
 			  const struct event *event)
 {
-	const struct pcat_field *threshold;
-
-	if (!(counters->design->flags & PCAT_IS_ARM_PMUV3))
-		return true;
-	threshold = pcat_layout_find_field(counters->pmu->layout, "threshold");
-	if (threshold && threshold->word < USED_WORDS &&
-	    (event->words[threshold->word] & threshold->bits))
-		return false;
-	return !counters->avoids_cycle_counter;
+	return !counters->avoids_cycle_counter && !threshold_of(counters, event);
 }
 
 /* Returns why the event has no counter, or NULL. */
@@ -153,18 +159,24 @@ static const char *choose_registers(const struct pcat_design *design,
 	return NULL;
 }
 
+/* A file of caps/ that is absent or damaged sets no bound. */
+static bool exceeds_cap(const struct pcat_pmu *pmu, const char *name, uint64_t value)
+{
+	const struct pcat_files *caps = &pmu->layout->folders->files[PCAT_FOLDER_CAPS];
+	const char *text = value ? pcat_files_get(caps, name) : NULL;
+	uint64_t most;
+
+	return text && !pcat_parse_number(text, &most) && value > most;
+}
+
 static const char *find_conflict(const struct pcat_pmu_counters *counters,
 				 const struct event *event)
 {
-	const struct pcat_files *caps =
-		&counters->pmu->layout->folders->files[PCAT_FOLDER_CAPS];
-	const char *max_precise =
-		event->precise ? pcat_files_get(caps, "max_precise") : NULL;
-	uint64_t most;
-
-	if ((counters->design->flags & PCAT_HAS_PEBS) && max_precise &&
-	    !pcat_parse_number(max_precise, &most) && event->precise > most)
+	if ((counters->design->flags & PCAT_HAS_PEBS) &&
+	    exceeds_cap(counters->pmu, "max_precise", event->precise))
 		return "it has more p modifiers than the PMU's caps/max_precise allows";
+	if (exceeds_cap(counters->pmu, "threshold_max", threshold_of(counters, event)))
+		return "its threshold is above the PMU's caps/threshold_max";
 	for (const struct pcat_conflict *conflict = counters->design->conflicts;
 	     conflict && conflict->refusal; conflict++) {
 		uint64_t word = event->words[conflict->word];

@@ -90,6 +90,9 @@ enum pcat_design_flag {
 	 * does not tell its counter.
 	 */
 	PCAT_HAS_ALTERNATIVE_CODES = 1 << 10,
+	/* It cannot sample, and takes no exclude bit: PERF_PMU_CAP_NO_EXCLUDE. */
+	PCAT_ONLY_COUNTS = 1 << 11,
+	PCAT_REFUSES_EXCLUDE_IDLE = 1 << 12,
 };
 
 #define PCAT_SLOTS_CODE 0x0400

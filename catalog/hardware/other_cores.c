@@ -65,8 +65,8 @@ static const uint64_t s390_codes[PCAT_GENERIC_HARDWARE_EVENTS] = {
 };
 
 #define ARM(caches) \
-	{ .general = 6, .flags = PCAT_COUNT_IS_ASSUMED | PCAT_HAS_WATCHDOG | PCAT_IS_ARM_PMUV3, \
-	  .fixed = arm_fixed, .cache_codes = &(caches) }
+	{ .general = 6, .fixed = arm_fixed, .cache_codes = &(caches), \
+	  .flags = PCAT_COUNT_IS_ASSUMED | PCAT_HAS_WATCHDOG | PCAT_IS_ARM_PMUV3 | PCAT_REFUSES_EXCLUDE_IDLE }
 
 const struct pcat_named_design pcat_named_cores[] = {
 	{ "armv8_cortex_a35", 0, ARM(cortex_a53_caches) },

@@ -76,29 +76,30 @@ static const struct pcat_conflict vera_pcie_conflicts[] = {
 	{ 0 },
 };
 
-#define KNOWN(count) .general = (count)
-#define ASSUMED(count) .general = (count), .flags = PCAT_COUNT_IS_ASSUMED
+#define KNOWN(count) .general = (count), .flags = PCAT_ONLY_COUNTS
+#define ASSUMED(count) .general = (count), .flags = PCAT_ONLY_COUNTS | PCAT_COUNT_IS_ASSUMED
+#define UNLIMITED KNOWN(0)
 #define SKYLAKE PCAT_UNCORE_SKYLAKE_SP
 #define ICE_LAKE PCAT_UNCORE_ICE_LAKE_SP
 #define SAPPHIRE PCAT_UNCORE_SAPPHIRE_RAPIDS
 #define GRANITE PCAT_UNCORE_GRANITE_RAPIDS
 
 const struct pcat_named_design pcat_other_pmus[] = {
-	{ "msr", 0, { .flags = PCAT_IS_SOFTWARE } },
+	{ "msr", 0, { .flags = PCAT_IS_SOFTWARE | PCAT_ONLY_COUNTS } },
 	{ "[ku]probe", 0, { .flags = PCAT_IS_SOFTWARE } },
 	/* These read values that are always there. */
-	{ "power", 0, { 0 } },
-	{ "power_core", 0, { 0 } },
-	{ "cstate_*", 0, { 0 } },
+	{ "power", 0, { UNLIMITED } },
+	{ "power_core", 0, { UNLIMITED } },
+	{ "cstate_*", 0, { UNLIMITED } },
 	{ "i915*", 0, { 0 } },
-	{ "hv_*", 0, { 0 } },
-	{ "uncore_*_free_running*", 0, { 0 } },
+	{ "hv_*", 0, { UNLIMITED } },
+	{ "uncore_*_free_running*", 0, { UNLIMITED } },
 	/* These trace or sample one event at a time. */
-	{ "intel_pt", 0, { KNOWN(1) } },
-	{ "intel_bts", 0, { KNOWN(1) } },
-	{ "ibs_*", 0, { KNOWN(1) } },
-	{ "arm_spe*", 0, { KNOWN(1) } },
-	{ "cs_etm", 0, { KNOWN(1) } },
+	{ "intel_pt", 0, { .general = 1 } },
+	{ "intel_bts", 0, { .general = 1 } },
+	{ "ibs_*", 0, { .general = 1, .flags = PCAT_REFUSES_EXCLUDE_IDLE } },
+	{ "arm_spe*", 0, { .general = 1, .flags = PCAT_REFUSES_EXCLUDE_IDLE } },
+	{ "cs_etm", 0, { .general = 1 } },
 
 	{ "uncore_cbox_*", PCAT_UNCORE_SANDY_BRIDGE_EP, { KNOWN(4), .rules = sandy_bridge_cbox } },
 	{ "uncore_cbox_*", PCAT_UNCORE_IVY_BRIDGE_EP, { KNOWN(4), .rules = sandy_bridge_cbox } },
@@ -144,6 +145,23 @@ const struct pcat_named_design pcat_other_pmus[] = {
 	{ "imx8_ddr*", 0, { KNOWN(3), .fixed = imx8_fixed, .registers = imx8_filters } },
 	{ "arm_dsu*", 0, { ASSUMED(6), .fixed = dsu_fixed } },
 	{ "hisi_s[ci]cl*", 0, { ASSUMED(8), .registers = hisilicon_filters } },
-	{ "*", 0, { ASSUMED(4) } },
+
+	/* Of these, all that is known is that they only count. */
+	{ "amd_*", 0, { ASSUMED(4) } },
+	{ "dmar[0-9]*", 0, { ASSUMED(4) } },
+	{ "dsa[0-9]*", 0, { ASSUMED(4) } },
+	{ "iax[0-9]*", 0, { ASSUMED(4) } },
+	{ "cxl_pmu_*", 0, { ASSUMED(4) } },
+	{ "dwc_rootport_*", 0, { ASSUMED(4) } },
+	{ "arm_cmn*", 0, { ASSUMED(4) } },
+	{ "arm_cspmu_*", 0, { ASSUMED(4) } },
+	{ "arm_dmc620_*", 0, { ASSUMED(4) } },
+	{ "arm_ni_*", 0, { ASSUMED(4) } },
+	{ "ali_drw_*", 0, { ASSUMED(4) } },
+	{ "hisi_pcie*", 0, { ASSUMED(4) } },
+	{ "hns3_pmu_*", 0, { ASSUMED(4) } },
+	{ "imx9_ddr*", 0, { ASSUMED(4) } },
+	{ "mrvl_*", 0, { ASSUMED(4) } },
+	{ "*", 0, { .general = 4, .flags = PCAT_COUNT_IS_ASSUMED } },
 };
 /* clang-format on */

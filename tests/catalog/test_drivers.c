@@ -271,6 +271,93 @@ static void the_driver_refuses_some_events_outright(void **state)
 	assert_fails_check("guest.yaml", "cycles:p", "max_precise");
 }
 
+static void assert_passes_check(const char *machine, const char *spec)
+{
+	if (check(machine, spec).status)
+		fail_msg("%s on %s", spec, machine);
+}
+
+static void assert_cannot_sample(const char *machine, const char *spec)
+{
+	struct outcome outcome = check(machine, spec);
+
+	assert_int_equal(outcome.status, 0);
+	assert_contains(outcome.err, "cannot sample");
+}
+
+/* Their drivers set PERF_PMU_CAP_NO_EXCLUDE, and refuse a sample_period. */
+static void a_pmu_that_only_counts_takes_no_mode_and_no_period(void **state)
+{
+	static const char *const cases[][2] = {
+		{ "spr-2s", "imc/cas_count_read" },
+		{ "spr-2s", "msr/tsc" },
+		{ "spr-2s", "power/energy-pkg" },
+		{ "spr-2s", "cstate_core/event=2" },
+		{ "zen4-2s", "amd_l3/event=4" },
+		{ "zen4-2s", "amd_iommu/csource=1" },
+		{ "vera-2s", VERA_PCIE "/rd_bytes" },
+		{ "kunpeng920", "hisi_sccl_ddrc/flux_rd" },
+		{ "neoverse-v1-cmn", "arm_cmn/dtc_cycles" },
+	};
+
+	(void)state;
+	for (size_t i = 0; i < PCAT_COUNT(cases); i++) {
+		const char *machine = cases[i][0];
+		const char *start = cases[i][1];
+
+		assert_fails_check(machine, text_of("%s/u", start), "in all modes");
+		assert_cannot_sample(machine, text_of("%s,period=9/", start));
+		assert_passes_check(machine, text_of("%s/ukhGH", start));
+	}
+	assert_fails_check("spr-2s", "{cycles,msr/tsc/}:H", "in all modes");
+	assert_fails_check("spr-2s", "msr/tsc/I", "in all modes");
+	assert_passes_check("grace-2s", "arm_spe/period=4096/u");
+	assert_passes_check("spr-2s", "{task-clock,duration_time}:u");
+}
+
+/* forward_event_to_ibs() */
+static void amd_has_few_precise_events(void **state)
+{
+	(void)state;
+	assert_passes_check("zen4-2s", "cycles:pp,r76:p,rc1:pp,instructions:P");
+	assert_fails_check("zen4-2s", "cycles:ppp", "the most precise");
+	assert_fails_check("zen5-1s", "instructions:p", "can be precise");
+	assert_fails_check("zen5-1s", "cpu/event=0x76,cmask=1/p", "can be precise");
+}
+
+/* armv8pmu_set_event_filter() */
+static void arm_refuses_exclude_idle_and_too_high_a_threshold(void **state)
+{
+	(void)state;
+	assert_fails_check("grace-2s", "cycles:I", "idle");
+	assert_passes_check("spr-2s", "cycles:I");
+	assert_fails_check("grace-2s", "stall_slot/threshold=1/", "threshold_max");
+	assert_fails_check("vera-2s", "stall_slot/threshold=256/", "threshold_max");
+	assert_passes_check("vera-2s", "stall_slot/threshold=255/");
+}
+
+/* intel_pmu_hw_config() */
+static void top_down_events_cannot_sample(void **state)
+{
+	(void)state;
+	assert_cannot_sample("spr-2s", "topdown-retiring/period=9/");
+	assert_null(strstr(check("spr-2s", "slots/period=9/").err, "cannot sample"));
+}
+
+/* arch_build_bp_info() and hw_breakpoint_arch_parse() */
+static void x86_refuses_some_breakpoints(void **state)
+{
+	(void)state;
+	assert_fails_check("spr-2s", "mem:0x1000:r", "reads alone");
+	assert_fails_check("spr-2s", "mem:0x1000/4:x", "the length 8");
+	assert_fails_check("spr-2s", "mem:0x1000/3:w", "power of two");
+	assert_fails_check("spr-2s", "mem:0x1002/4:w", "multiple of its length");
+	assert_fails_check("spr-2s", "mem:0x1000/16:w", "at most 8");
+	assert_passes_check("spr-2s", "mem:0x1001:x,mem:0x1002/2:w,mem:0x1000:rw:u");
+	assert_passes_check("zen4-2s", "mem:0x1000/16:w");
+	assert_passes_check("grace-2s", "mem:0x1000:r");
+}
+
 static void amd_df_has_16_counters_from_zen_4_on(void **state)
 {
 	(void)state;
@@ -282,8 +369,11 @@ static void some_arm_cores_keep_cycles_off_the_cycle_counter(void **state)
 {
 	(void)state;
 	assert_int_equal(groups_of("grace-2s", "cycles " SIX_ARM_EVENTS), 1);
+	write_file("threshold.yaml",
+		   "extends: grace-2s\n"
+		   "pmus: [{name: armv8_pmuv3_0, caps: {threshold_max: 255}}]\n");
 	assert_int_equal(
-		groups_of("grace-2s",
+		groups_of("threshold.yaml",
 			  "armv8_pmuv3_0/event=0x11,threshold=2/ " SIX_ARM_EVENTS),
 		2);
 	assert_int_equal(groups_of("vera-2s", "cycles " SIX_ARM_EVENTS), 2);
@@ -422,6 +512,11 @@ int main(void)
 		SCRATCH_TEST(x86_events_have_their_drivers_counters),
 		SCRATCH_TEST(generic_and_own_offcore_events_share_a_register),
 		SCRATCH_TEST(the_driver_refuses_some_events_outright),
+		SCRATCH_TEST(a_pmu_that_only_counts_takes_no_mode_and_no_period),
+		SCRATCH_TEST(amd_has_few_precise_events),
+		SCRATCH_TEST(arm_refuses_exclude_idle_and_too_high_a_threshold),
+		SCRATCH_TEST(top_down_events_cannot_sample),
+		SCRATCH_TEST(x86_refuses_some_breakpoints),
 		SCRATCH_TEST(amd_df_has_16_counters_from_zen_4_on),
 		SCRATCH_TEST(some_arm_cores_keep_cycles_off_the_cycle_counter),
 		SCRATCH_TEST(apple_confines_events_and_assigns_them_in_order),
