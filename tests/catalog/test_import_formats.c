@@ -86,6 +86,24 @@ static void any_folder_on_the_way_may_be_named(void **state)
 	assert_contains(run_pmucat("tables").out, "linux-x86");
 }
 
+static void a_renamed_x86_folder_gives_the_same_codes(void **state)
+{
+	static const char *const paths[] = { "copy", "tables.tar.gz" };
+
+	(void)state;
+	write_x86_machine("m", "GenuineIntel", 6, 0xee, 0);
+	write_file("copy/mapfile.csv", "GenuineIntel-6-EE,v1,d,core\n");
+	write_quoted("copy/d/pipeline.json",
+		     "[{'EventName': 'INST_RETIRED.ANY', 'UMask': '0x1'}]");
+	run_ok("tar -czf tables.tar.gz -C copy .");
+	for (size_t i = 0; i < PCAT_COUNT(paths); i++) {
+		run_ok("rm -f " TEST_CATALOG);
+		import_ok(paths[i]);
+		/* As perf's jevents.py has it. */
+		assert_string_equal(opens_on("m", "INST_RETIRED.ANY"), "cpu=0xc0");
+	}
+}
+
 static void the_second_cha_filter_is_moved_to_its_bits(void **state)
 {
 	(void)state;
@@ -290,6 +308,7 @@ int main(void)
 		SCRATCH_TEST(linux_details_are_kept),
 		SCRATCH_TEST(an_absent_model_does_not_fall_to_a_later_row),
 		SCRATCH_TEST(any_folder_on_the_way_may_be_named),
+		SCRATCH_TEST(a_renamed_x86_folder_gives_the_same_codes),
 		SCRATCH_TEST(the_second_cha_filter_is_moved_to_its_bits),
 		SCRATCH_TEST(each_arm_core_takes_the_table_of_its_midr),
 		SCRATCH_TEST(a_device_takes_the_table_of_its_identifier),

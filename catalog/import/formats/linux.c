@@ -31,6 +31,7 @@ struct architecture {
 	struct pcat_import *import;
 	const char *name;
 	const char *path;
+	bool is_x86;
 	PCAT_VECTOR(struct pcat_json *) standard_files;
 	struct pcat_map standard; /* their records, by pcat_name_key() */
 	struct pcat_map loaded;	  /* the folders that were read, by relative path */
@@ -207,7 +208,7 @@ static int load_folder(struct architecture *architecture, const char *name,
 		.architecture = architecture,
 		.name = name,
 		.table = table,
-		.style = { .is_x86 = !strcmp(architecture->name, "x86"),
+		.style = { .is_x86 = architecture->is_x86,
 			   .quirks = pcat_cpu_model_of_id(cpu)->quirks },
 	};
 	struct pcat_strings names;
@@ -271,6 +272,17 @@ static void release_architecture(struct architecture *architecture)
 		pcat_json_release(*file);
 }
 
+/* A copy or an archive of the folder may have any name, so its CPUs tell too. */
+static bool is_for_x86(const char *name, const struct pcat_map_rows *rows)
+{
+	pcat_for_each(row, rows) {
+		if (pcat_contains_nocase(row->cpu, "GenuineIntel") ||
+		    pcat_contains_nocase(row->cpu, "AuthenticAMD"))
+			return true;
+	}
+	return !strcmp(name, "x86");
+}
+
 static int load_architecture(struct pcat_import *import, const char *path,
 			     const char *name)
 {
@@ -282,8 +294,10 @@ static int load_architecture(struct pcat_import *import, const char *path,
 	struct pcat_map_rows rows;
 	int err = pcat_mapfile_load(import, path, &rows);
 
-	if (!err)
-		err = load_standard(&architecture);
+	if (err)
+		return err;
+	architecture.is_x86 = is_for_x86(name, &rows);
+	err = load_standard(&architecture);
 	for (size_t i = 0; !err && i < rows.count; i++)
 		err = load_row(&architecture, &rows.items[i], &absent);
 	if (!err)
