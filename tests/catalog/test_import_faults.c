@@ -65,6 +65,26 @@ static void the_text_of_a_newer_perf_is_read(void **state)
 	assert_contains(import_refused("--sysroot m list.txt"), "without --details");
 }
 
+static void a_name_in_a_cut_list_never_gets_the_next_encoding(void **state)
+{
+	static const char *const sequels[] = {
+		"--\n  second\n       [Text]\n",
+		"  second\n       [Text]\n",
+		"--\n        the end of another text]\n",
+	};
+
+	(void)state;
+	write_server(0x8f);
+	for (size_t i = 0; i < PCAT_COUNT(sequels); i++) {
+		write_file(
+			"list.txt",
+			text_of("  first\n       [Text that\n%s        cpu/event=0x2/\n",
+				sequels[i]));
+		assert_contains(import_refused("--sysroot m list.txt"),
+				"list.txt:3: the description above lacks its ']'");
+	}
+}
+
 static void a_raw_control_character_in_a_dump_is_a_blank(void **state)
 {
 	(void)state;
@@ -204,6 +224,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		SCRATCH_TEST(the_text_of_an_older_perf_is_read),
 		SCRATCH_TEST(the_text_of_a_newer_perf_is_read),
+		SCRATCH_TEST(a_name_in_a_cut_list_never_gets_the_next_encoding),
 		SCRATCH_TEST(a_raw_control_character_in_a_dump_is_a_blank),
 		SCRATCH_TEST(offcore_values_that_perf_cut_are_left_out),
 		SCRATCH_TEST(a_value_without_a_register_is_not_dropped),

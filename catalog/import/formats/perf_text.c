@@ -16,6 +16,7 @@
 #define NAME_INDENT 2
 #define PMU_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
 #define UNIT_LABEL "Unit: "
+#define GREP_SEPARATOR "--"
 
 struct reader {
 	struct pcat_import *import;
@@ -142,6 +143,13 @@ static bool is_stray_encoding(const struct reader *reader, const char *text)
 			       reader->encoding.length);
 }
 
+/* A description that was cut, as by grep -A, must not swallow the next event's name. */
+static bool cuts_description(const struct reader *reader, size_t indent, const char *text)
+{
+	return is_in_description(reader) &&
+	       (indent == NAME_INDENT || !strcmp(text, GREP_SEPARATOR));
+}
+
 static int read_line(struct reader *reader, char *line)
 {
 	size_t indent = *line == '\t' ? NAME_INDENT + 1 : strspn(line, " ");
@@ -154,6 +162,11 @@ static int read_line(struct reader *reader, char *line)
 		return pcat_fail(
 			reader->import->diag, -EINVAL,
 			"%s:%zu: this encoding follows no name, or a description that lacks its ']'",
+			reader->path, reader->line);
+	if (cuts_description(reader, indent, text))
+		return pcat_fail(
+			reader->import->diag, -EINVAL,
+			"%s:%zu: the description above lacks its ']', so lines are missing; give perf's whole list",
 			reader->path, reader->line);
 	/* perf 6.1 leaves a description's own line breaks as they are. */
 	if (indent > NAME_INDENT || is_in_description(reader)) {
