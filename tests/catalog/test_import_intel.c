@@ -251,6 +251,24 @@ static void every_matching_row_counts(void **state)
 	assert_contains(run_pmucat("tables").out, "2024-02-03");
 }
 
+static void a_row_of_an_unknown_type_is_pointed_out(void **state)
+{
+	const char *warnings;
+
+	(void)state;
+	write_file("repo/mapfile.csv",
+		   MAP_HEADER "GenuineIntel-6-EE,V1,/A/a.json,core,,,\n"
+			      "GenuineIntel-6-EE,V1,/A/matrix.json,offcore,,,\n"
+			      "GenuineIntel-6-EE,V1,/A/b.json,uncoer,,,\n"
+			      "GenuineIntel-6-EF,V1,/A/c.json,uncoer,,,\n");
+	write_events("repo/A/a.json", "{'EventName': 'E', 'EventCode': '1'}");
+	warnings = import_ok("repo");
+	assert_contains(warnings,
+			"mapfile.csv:4: left out the files of the unknown type 'uncoer'");
+	assert_lacks(warnings, "mapfile.csv:3");
+	assert_lacks(warnings, "mapfile.csv:5");
+}
+
 static void each_kind_of_core_takes_its_own_file(void **state)
 {
 	(void)state;
@@ -310,6 +328,7 @@ int main(void)
 		SCRATCH_TEST(details_are_kept),
 		SCRATCH_TEST(a_bare_list_loads_too),
 		SCRATCH_TEST(every_matching_row_counts),
+		SCRATCH_TEST(a_row_of_an_unknown_type_is_pointed_out),
 		SCRATCH_TEST(each_kind_of_core_takes_its_own_file),
 		SCRATCH_TEST(one_file_never_serves_both_kinds_of_core),
 		SCRATCH_TEST(a_sparse_checkout_loads_but_a_lost_file_does_not),

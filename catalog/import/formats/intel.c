@@ -13,9 +13,11 @@
 #define METRICS_TYPE "metrics"
 #define LATENCIES_TYPE "retire latency"
 
-/* The types "offcore" and "fp_arith_inst" are parts that these have put together. */
 static const char *const event_types[] = { "core", "hybridcore", "uncore",
 					   "uncore experimental" };
+
+/* These hold parts, which the files of events have put together. */
+static const char *const part_types[] = { "offcore", "fp_arith_inst" };
 
 static const struct {
 	const char *role;
@@ -101,13 +103,19 @@ static int note_date(const struct pcat_json *file)
 	return pcat_import_note_date(file->import, parts[2], parts[0], parts[1]);
 }
 
-static bool has_events(const struct pcat_map_row *row)
+static bool has_type(const struct pcat_map_row *row, const char *const *types,
+		     size_t count)
 {
-	for (size_t i = 0; i < PCAT_COUNT(event_types); i++) {
-		if (pcat_equal_nocase(row->type, event_types[i]))
+	for (size_t i = 0; i < count; i++) {
+		if (pcat_equal_nocase(row->type, types[i]))
 			return true;
 	}
 	return false;
+}
+
+static bool has_events(const struct pcat_map_row *row)
+{
+	return has_type(row, event_types, PCAT_COUNT(event_types));
 }
 
 static bool has_metrics(const struct pcat_map_row *row)
@@ -159,6 +167,26 @@ static int load_row(struct pcat_import *import, const char *folder,
 	return err ? err : note_date(&file);
 }
 
+static int warn_of_unknown_types(struct pcat_import *import,
+				 const struct pcat_map_rows *rows)
+{
+	struct pcat_map seen = { 0 };
+
+	pcat_for_each(row, rows) {
+		if (has_events(row) || has_metrics(row) ||
+		    has_type(row, part_types, PCAT_COUNT(part_types)) ||
+		    pcat_map_get(&seen, row->type))
+			continue;
+		if (pcat_map_put(import->arena, &seen, row->type, import) ||
+		    pcat_import_warn(
+			    import,
+			    "%s:%zu: left out the files of the unknown type '%s', such as %s",
+			    row->path, row->line, row->type, row->file))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
 static int load_repository(struct pcat_import *import, struct pcat_import_input *input)
 {
 	struct pcat_strings absent = { 0 };
@@ -167,6 +195,8 @@ static int load_repository(struct pcat_import *import, struct pcat_import_input 
 
 	if (!err)
 		err = pcat_import_name(import, PCAT_SOURCE_INTEL, NULL);
+	if (!err)
+		err = warn_of_unknown_types(import, &rows);
 	for (size_t i = 0; !err && i < rows.count; i++) {
 		const struct pcat_map_row *row = &rows.items[i];
 		int length = (int)strcspn(row->file, "/");
