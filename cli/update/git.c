@@ -215,6 +215,19 @@ static bool check_links(struct job *job)
 	return is_safe;
 }
 
+/* Another source's tables would replace that source's import, under this one's name. */
+static bool check_landmark(struct job *job, const char *landmark)
+{
+	char *path = landmark ? format_text("%s/%s", job->folder, landmark) : NULL;
+	bool is_missing = path && access(path, F_OK);
+
+	free(path);
+	return !is_missing ||
+	       end_job(job, JOB_FAILED,
+		       "%s has no %s at its top, so it is no mirror of this source",
+		       job->origin, landmark);
+}
+
 /* The clone has one commit and no file's contents; the checkout fetches the tables'. */
 static void download(struct fetch *fetch, const struct repository *repository)
 {
@@ -227,7 +240,7 @@ static void download(struct fetch *fetch, const struct repository *repository)
 		 "--no-local", "--no-checkout", "--template=", "--", fetch->url, ".") ||
 	    !choose_files(job, repository->files) ||
 	    !GIT(fetch, "checkout", "--progress", "--force", "HEAD") ||
-	    !check_links(job) ||
+	    !check_links(job) || !check_landmark(job, repository->landmark) ||
 	    !GIT(fetch, "log", "-1", "--no-show-signature", "--date=short",
 		 "--format=%H %cd"))
 		return;

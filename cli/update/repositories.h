@@ -9,6 +9,8 @@ struct repository {
 	bool is_default;
 	const char *url;
 	const char *files; /* the lines of git's sparse-checkout file */
+	/* A file that it must have, where those lines would fit another source too. */
+	const char *landmark;
 };
 
 /* Ends in one with no name. */

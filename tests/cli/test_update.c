@@ -111,6 +111,20 @@ static void a_new_commit_is_picked_up(void **state)
 	assert_string_equal(opens_on("m", "B"), "cpu=0x2");
 }
 
+static void the_address_of_another_source_is_refused(void **state)
+{
+	struct outcome outcome;
+
+	(void)state;
+	write_quoted("arm/pmu/core.json",
+		     "{'cpuid': '0x41d0c', 'events': [{'name': 'E', 'code': 1}]}");
+	commit("arm");
+	outcome = run(UPDATE " intel=arm");
+	assert_int_equal(outcome.status, 2);
+	assert_contains(outcome.err, "has no mapfile.csv at its top");
+	assert_contains(run_ok(UPDATE " arm=arm"), "added");
+}
+
 static void a_source_that_fails_costs_only_itself(void **state)
 {
 	struct outcome outcome;
@@ -295,6 +309,7 @@ int main(void)
 		UPDATE_TEST(it_imports_and_records_where_from),
 		UPDATE_TEST(a_run_with_nothing_new_writes_nothing),
 		UPDATE_TEST(a_new_commit_is_picked_up),
+		UPDATE_TEST(the_address_of_another_source_is_refused),
 		UPDATE_TEST(a_source_that_fails_costs_only_itself),
 		UPDATE_TEST(a_silent_server_is_given_up_on),
 		UPDATE_TEST(no_network_is_named_and_a_password_is_not),
