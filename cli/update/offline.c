@@ -30,8 +30,9 @@ static const char *const perf_commands[][5] = {
 
 static int is_archive(const struct dirent *entry)
 {
+	/* A further suffix is that of a signature, or of a file that is half written. */
 	return !fnmatch(ARCHIVE_PREFIX "[0-9]*.tar.*", entry->d_name, 0) &&
-	       !strstr(entry->d_name, ".dpkg-");
+	       fnmatch("*.tar.*.*", entry->d_name, 0) != 0;
 }
 
 /* Ubuntu's archives are links into a folder, so this gives the real path; or NULL. */

@@ -271,6 +271,8 @@ static void offline_takes_the_newest_source_and_never_an_older(void **state)
 
 	pack_linux("9", "0x9");
 	pack_linux("10", "0x10");
+	write_file("src/linux-source-9.10.tar.gz.sha256", "0123");
+	write_file("src/linux-source-9.11.tar.gz.dpkg-new", "");
 	assert_lacks(run_ok(OFFLINE), "No imported table");
 	assert_string_equal(opens_on("m", "L"), "cpu=0x10");
 	assert_contains(run_ok(OFFLINE), "linux   unchanged");
