@@ -98,6 +98,28 @@ static void damage_names_its_place(void **state)
 			"t.tar.gz/" ARCH "/x86/d/core.json:2: not valid JSON");
 }
 
+static void a_wrong_gzip_checksum_is_noticed(void **state)
+{
+	/* The second pads so much that the tables end long before the file does. */
+	static const char *const packers[] = { "tar -cf - top", "tar -b 1024 -cf - top",
+					       "cat " ARCH "/x86/d/core.json" };
+
+	(void)state;
+	write_sources();
+	for (size_t i = 0; i < PCAT_COUNT(packers); i++) {
+		/* Changed contents, with the last 8 bytes, the checksum and size, as
+		 * before. */
+		run_ok("%s | sed 's/\"1\"/\"3\"/' | gzip | head -c -8 > t.gz",
+		       packers[i]);
+		run_ok("%s | gzip | tail -c 8 >> t.gz", packers[i]);
+		assert_contains(run("gzip -t t.gz").err, "crc error");
+		assert_contains(import_refused("--sysroot m t.gz"),
+				"fails gzip's checks");
+		assert_contains(import_refused("--sysroot m - < t.gz"),
+				"fails gzip's checks");
+	}
+}
+
 static void size_is_bounded(void **state)
 {
 	(void)state;
@@ -117,6 +139,7 @@ int main(void)
 		SCRATCH_TEST(one_file_may_be_compressed_or_wrapped),
 		SCRATCH_TEST(no_name_or_link_leads_outside),
 		SCRATCH_TEST(damage_names_its_place),
+		SCRATCH_TEST(a_wrong_gzip_checksum_is_noticed),
 		SCRATCH_TEST(size_is_bounded),
 	};
 

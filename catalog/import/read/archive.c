@@ -7,8 +7,10 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "catalog/import/read/gzip.h"
 
 #define SONAME "libarchive.so.13"
+#define GZIP_MAGIC "\x1f\x8b"
 #define BLOCK_SIZE 65536
 #define MEMBERS_PER_REPORT 64
 #define DEEPEST_MAKEFILE 2 /* Linux's top one, which has the version */
@@ -18,7 +20,8 @@
 	X(read_new) X(read_free) X(read_open_fd) X(read_open_memory) X(read_next_header) \
 	X(read_data) X(read_support_format_tar) X(read_support_format_zip) \
 	X(read_support_format_raw) X(format) X(error_string) X(entry_pathname) \
-	X(entry_filetype) X(entry_size) X(entry_symlink) X(entry_hardlink)
+	X(entry_filetype) X(entry_size) X(entry_symlink) X(entry_hardlink) \
+	X(read_open)
 /* clang-format on */
 
 struct libarchive {
@@ -37,7 +40,7 @@ static const struct signature {
 	size_t length;
 	const char *filter;
 } signatures[] = {
-	{ MAGIC(0, "\x1f\x8b"), "archive_read_support_filter_gzip" },
+	{ MAGIC(0, GZIP_MAGIC), "archive_read_support_filter_gzip" },
 	{ MAGIC(0, "\xfd\x37zXZ"), "archive_read_support_filter_xz" },
 	{ MAGIC(0, "BZh"), "archive_read_support_filter_bzip2" },
 	{ MAGIC(0, "\x28\xb5\x2f\xfd"), "archive_read_support_filter_zstd" },
@@ -55,6 +58,8 @@ struct reader {
 	struct pcat_member *top;
 	struct libarchive call;
 	struct archive *archive;
+	struct pcat_gzip *gzip; /* NULL for another compression */
+	int gzip_error;
 	struct pcat_buffer contents; /* of the member that is being read */
 	uint64_t members;
 	uint64_t unpacked_bytes;
@@ -94,7 +99,12 @@ static int fail_damaged(const struct reader *reader)
 {
 	const char *reason = reader->call.error_string(reader->archive);
 
-	if (reader->call.error_number(reader->archive) == ENOMEM)
+	if (reader->gzip_error == -EBADMSG)
+		reason = "it fails gzip's checks";
+	else if (reader->gzip_error)
+		return pcat_fail_path(reader->import->diag, reader->gzip_error,
+				      reader->path);
+	else if (reader->call.error_number(reader->archive) == ENOMEM)
 		return -ENOMEM;
 	return pcat_fail(reader->import->diag, -EINVAL,
 			 "%s: the archive is damaged or incomplete%s%s", reader->path,
@@ -226,6 +236,35 @@ static int read_member(struct reader *reader, struct archive_entry *entry)
 	return keep_member(reader, entry, name);
 }
 
+static la_ssize_t read_gzip(struct archive *archive, void *data, const void **block)
+{
+	struct reader *reader = data;
+	int got = pcat_gzip_read(reader->gzip, block);
+
+	(void)archive;
+	if (got >= 0)
+		return got;
+	reader->gzip_error = got;
+	return ARCHIVE_FATAL;
+}
+
+/* The checksum comes last, after the place where libarchive stops. */
+static int finish_gzip(struct reader *reader)
+{
+	const void *block;
+	la_ssize_t got;
+
+	while ((got = read_gzip(reader->archive, reader, &block)) > 0) {
+		int err;
+
+		reader->unpacked_bytes += got;
+		err = check_limits(reader);
+		if (err)
+			return err;
+	}
+	return got ? fail_damaged(reader) : 0;
+}
+
 static int read_members(struct reader *reader, const char *lone_name)
 {
 	for (;;) {
@@ -245,6 +284,27 @@ static int read_members(struct reader *reader, const char *lone_name)
 	}
 }
 
+static int fail_compression(const struct reader *reader)
+{
+	return pcat_fail(
+		reader->import->diag, -ENOTSUP,
+		"%s: this libarchive lacks its compression; unpack it, and import the folder",
+		reader->path);
+}
+
+static int open_gzip(struct reader *reader, const struct pcat_archive_input *input)
+{
+	int err = pcat_gzip_open(input, &reader->gzip);
+
+	if (err == -ENOTSUP)
+		return fail_compression(reader);
+	if (err)
+		return pcat_fail_path(reader->import->diag, err, reader->path);
+	return reader->call.read_open(reader->archive, reader, NULL, read_gzip, NULL)
+		       ? fail_damaged(reader)
+		       : 0;
+}
+
 static int open_archive(struct reader *reader, void *library,
 			const struct pcat_archive_input *input)
 {
@@ -254,14 +314,13 @@ static int open_archive(struct reader *reader, void *library,
 	int code = use_filter ? use_filter(reader->archive) : ARCHIVE_WARN;
 
 	if (code == ARCHIVE_WARN)
-		return pcat_fail(
-			reader->import->diag, -ENOTSUP,
-			"%s: this libarchive lacks its compression; unpack it, and import the folder",
-			reader->path);
+		return fail_compression(reader);
 	if (code || call->read_support_format_tar(reader->archive) ||
 	    call->read_support_format_zip(reader->archive) ||
 	    call->read_support_format_raw(reader->archive))
 		return -ENOMEM;
+	if (!memcmp(input->bytes.start, GZIP_MAGIC, strlen(GZIP_MAGIC)))
+		return open_gzip(reader, input);
 	code = input->fd >= 0
 		       ? call->read_open_fd(reader->archive, input->fd, BLOCK_SIZE)
 		       : call->read_open_memory(reader->archive, input->bytes.start,
@@ -291,7 +350,10 @@ int pcat_read_archive(struct pcat_import *import, const struct pcat_archive_inpu
 		err = reader.archive ? open_archive(&reader, library, input) : -ENOMEM;
 		if (!err)
 			err = read_members(&reader, name);
+		if (!err && reader.gzip)
+			err = finish_gzip(&reader);
 		reader.call.read_free(reader.archive);
+		pcat_gzip_close(reader.gzip);
 	}
 	pcat_buffer_release(&reader.contents);
 	if (library)
