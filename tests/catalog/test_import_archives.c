@@ -90,6 +90,9 @@ static void damage_names_its_place(void **state)
 	run_ok("tar -cJf whole top && head -c -100 whole > cut.tar.xz");
 	assert_contains(import_refused("cut.tar.xz"),
 			"cut.tar.xz: the archive is damaged or incomplete");
+	/* With blocks of 512 bytes, the last two are the end mark. */
+	run_ok("tar -b 1 -cf - top | head -c -1024 > cut.tar");
+	assert_contains(import_refused("cut.tar"), "cut.tar: the archive is incomplete");
 	run_ok("tar -czf none.tar.gz top/kernel");
 	assert_contains(import_refused("none.tar.gz"), "no event tables");
 	write_file(ARCH "/x86/d/core.json", "[\n{]");

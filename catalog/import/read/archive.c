@@ -21,7 +21,7 @@
 	X(read_data) X(read_support_format_tar) X(read_support_format_zip) \
 	X(read_support_format_raw) X(format) X(error_string) X(entry_pathname) \
 	X(entry_filetype) X(entry_size) X(entry_symlink) X(entry_hardlink) \
-	X(read_open)
+	X(read_open) X(read_header_position) X(filter_bytes)
 /* clang-format on */
 
 struct libarchive {
@@ -265,6 +265,21 @@ static int finish_gzip(struct reader *reader)
 	return got ? fail_damaged(reader) : 0;
 }
 
+/* libarchive takes a tar that is cut between two members for a whole one. */
+static int check_end(const struct reader *reader)
+{
+	const struct libarchive *call = &reader->call;
+	int format = call->format(reader->archive) & ARCHIVE_FORMAT_BASE_MASK;
+
+	if (format == ARCHIVE_FORMAT_TAR &&
+	    call->filter_bytes(reader->archive, 0) ==
+		    call->read_header_position(reader->archive))
+		return pcat_fail(reader->import->diag, -EINVAL,
+				 "%s: the archive is incomplete: it lacks tar's end mark",
+				 reader->path);
+	return check_limits(reader);
+}
+
 static int read_members(struct reader *reader, const char *lone_name)
 {
 	for (;;) {
@@ -273,7 +288,7 @@ static int read_members(struct reader *reader, const char *lone_name)
 		int err;
 
 		if (code == ARCHIVE_EOF)
-			return check_limits(reader);
+			return check_end(reader);
 		if (code != ARCHIVE_OK && code != ARCHIVE_WARN)
 			return fail_damaged(reader);
 		if (reader->call.format(reader->archive) == ARCHIVE_FORMAT_RAW)
