@@ -94,7 +94,8 @@ static void damage_names_its_place(void **state)
 	run_ok("tar -b 1 -cf - top | head -c -1024 > cut.tar");
 	assert_contains(import_refused("cut.tar"), "cut.tar: the archive is incomplete");
 	run_ok("tar -czf none.tar.gz top/kernel");
-	assert_contains(import_refused("none.tar.gz"), "no event tables");
+	assert_contains(import_refused("none.tar.gz"),
+			"no event tables, as no member ends in .json");
 	write_file(ARCH "/x86/d/core.json", "[\n{]");
 	run_ok("tar -czf t.tar.gz top");
 	assert_contains(import_refused("t.tar.gz"),

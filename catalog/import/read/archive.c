@@ -277,6 +277,11 @@ static int check_end(const struct reader *reader)
 		return pcat_fail(reader->import->diag, -EINVAL,
 				 "%s: the archive is incomplete: it lacks tar's end mark",
 				 reader->path);
+	if (!reader->kept_members)
+		return pcat_fail(
+			reader->import->diag, -EINVAL,
+			"%s: no event tables, as no member ends in .json, .csv or .xml; unpack any other file, such as perf's text, and import that",
+			reader->path);
 	return check_limits(reader);
 }
 
