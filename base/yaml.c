@@ -104,8 +104,26 @@ static int load_pair(struct loader *loader, struct pcat_map *seen,
 	return err;
 }
 
+/* Reads an item of a list into child, and moves *after_comma past it. */
+static int load_item(struct loader *loader, size_t *after_comma, struct pcat_yaml *child,
+		     int depth)
+{
+	const yaml_event_t *event = &loader->event;
+	bool is_plain = event->type == YAML_SCALAR_EVENT &&
+			event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+	bool is_joined = is_plain && event->start_mark.index == *after_comma;
+	int err;
+
+	*after_comma = is_plain ? event->end_mark.index + strlen(",") : SIZE_MAX;
+	err = load_node(loader, child, depth);
+	child->is_joined = is_joined;
+	return err;
+}
+
 static int load_children(struct loader *loader, struct pcat_yaml *node, int depth)
 {
+	const yaml_event_t *event = &loader->event;
+	size_t after_comma = SIZE_MAX; /* where an item joined to the last would start */
 	struct pcat_map seen = { 0 };
 
 	for (;;) {
@@ -114,13 +132,13 @@ static int load_children(struct loader *loader, struct pcat_yaml *node, int dept
 
 		if (err)
 			return err;
-		if (loader->event.type == YAML_SEQUENCE_END_EVENT ||
-		    loader->event.type == YAML_MAPPING_END_EVENT)
+		if (event->type == YAML_SEQUENCE_END_EVENT ||
+		    event->type == YAML_MAPPING_END_EVENT)
 			return 0;
 		if (node->kind == PCAT_YAML_MAP)
 			err = load_pair(loader, &seen, &child, depth + 1);
 		else
-			err = load_node(loader, &child, depth + 1);
+			err = load_item(loader, &after_comma, &child, depth + 1);
 		if (!err)
 			err = pcat_append(loader->arena, &node->children, child);
 		if (err)

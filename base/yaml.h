@@ -19,6 +19,8 @@ struct pcat_yaml {
 	const char *key;  /* of a map's child; never twice in one map */
 	const char *text; /* of a scalar, trimmed; quotes make no difference */
 	bool is_null;	  /* a scalar that is unquoted and empty, ~ or null */
+	/* Only a comma parts it from the item before, both unquoted: b in [a,b]. */
+	bool is_joined;
 	PCAT_VECTOR(struct pcat_yaml) children;
 };
 

@@ -36,6 +36,22 @@ static int read_texts(struct pcat_view *view, const struct pcat_yaml *node,
 	return err;
 }
 
+/* Both halves of [a / 1,000] are formulas, so nothing later would notice the cut. */
+static int read_formulas(struct pcat_view *view, const struct pcat_yaml *node,
+			 struct pcat_strings *formulas)
+{
+	for (size_t i = 0; node && i < node->children.count; i++) {
+		const struct pcat_yaml *item = &node->children.items[i];
+
+		if (item->is_joined)
+			return pcat_yaml_fail(
+				view->diag, item,
+				"YAML splits '%s,%s' at its comma; quote it if it is one formula, or put a blank after the comma",
+				item[-1].text, item->text);
+	}
+	return read_texts(view, node, "a formula", formulas);
+}
+
 static int read_groups(struct pcat_view *view, const struct pcat_yaml *node,
 		       const char **groups)
 {
@@ -90,8 +106,7 @@ static int read_map(struct pcat_view *view, const struct pcat_yaml *node,
 	definition->unit = texts[UNIT];
 	definition->threshold = texts[THRESHOLD];
 	err = read_groups(view, values[GROUPS], &definition->groups);
-	return err ? err
-		   : read_texts(view, values[FORMULA], "a formula", &entry->recipes);
+	return err ? err : read_formulas(view, values[FORMULA], &entry->recipes);
 }
 
 static bool is_good_name(const char *name)
@@ -139,9 +154,8 @@ int pcat_read_user_metric(struct pcat_view *view, const struct pcat_yaml *node)
 		.cores = view->machine.cores,
 	};
 	struct pcat_metric_entry *kept;
-	int err = node->kind == PCAT_YAML_MAP
-			  ? read_map(view, node, &entry)
-			  : read_texts(view, node, "a formula", &entry.recipes);
+	int err = node->kind == PCAT_YAML_MAP ? read_map(view, node, &entry)
+					      : read_formulas(view, node, &entry.recipes);
 
 	if (!err)
 		err = entry.origin ? check_entry(view, node, &entry) : -ENOMEM;

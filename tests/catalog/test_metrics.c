@@ -261,6 +261,9 @@ static void a_mistake_in_an_alias_file_has_its_line(void **state)
 	static const char *const cases[][2] = {
 		{ "a: #slots",
 		  "m.yaml:2: the metric 'a' has no formula; one with a '#' needs quotes" },
+		{ "a: [cycles / 1,000]", "m.yaml:2: YAML splits 'cycles / 1,000'" },
+		{ "a: {formula: [cpu@event\\=1\\,umask\\=2@, cycles]}",
+		  "m.yaml:2: YAML splits 'cpu@event\\=1\\,umask\\=2@'" },
 		{ "a,b: 1", "m.yaml:2: 'a,b' cannot be a metric's name" },
 		{ "a: {formula: 1, scale: x}", "m.yaml:2: the scale 'x'" },
 		{ "- {formula: 1}", "m.yaml:2: a metric needs a name" },
