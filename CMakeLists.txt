@@ -23,8 +23,9 @@ find_package(Threads REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sqlite3 yaml-0.1 jansson expat)
 # libpfm4 itself is loaded at run time, and may be missing then.
 find_path(LIBPFM_INCLUDE_DIR perfmon/pfmlib.h REQUIRED)
-# So is libarchive, and only to import an archive.
+# So are libarchive and zlib, and only to import an archive.
 find_path(LIBARCHIVE_INCLUDE_DIR archive_entry.h REQUIRED)
+find_path(ZLIB_INCLUDE_DIR zlib.h REQUIRED)
 # Only the header is used, so no library is loaded at start.
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
@@ -68,7 +69,7 @@ add_custom_command(OUTPUT build_digest.c
 add_library(pmucat_objects OBJECT ${library_sources} stock_machines.c build_digest.c)
 target_include_directories(pmucat_objects PRIVATE . include)
 target_include_directories(pmucat_objects SYSTEM PRIVATE
-	${LIBPFM_INCLUDE_DIR} ${LIBARCHIVE_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+	${LIBPFM_INCLUDE_DIR} ${LIBARCHIVE_INCLUDE_DIR} ${ZLIB_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(pmucat_objects PRIVATE PkgConfig::LIBRARIES)
 set_source_files_properties(catalog/handle/handle.c PROPERTIES
 	COMPILE_DEFINITIONS PMUCAT_VERSION="${PROJECT_VERSION}")

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "base/file.h"
 #include "base/output.h"
@@ -12,17 +13,13 @@
 #define SONAME "libz.so.1"
 #define BLOCK_SIZE 65536
 
-/* From zlib.h, so that the build does not need it. */
-#define Z_ERRNO (-1)
-#define Z_MEM_ERROR (-4)
-
 struct pcat_gzip {
 	void *library;
-	void *file;
-	void *(*gzdopen)(int fd, const char *mode);
-	int (*gzread)(void *file, void *bytes, unsigned int length);
-	const char *(*gzerror)(void *file, int *code);
-	int (*gzclose)(void *file);
+	gzFile file;
+	__typeof__(gzdopen) *gzdopen;
+	__typeof__(gzread) *gzread;
+	__typeof__(gzerror) *gzerror;
+	__typeof__(gzclose) *gzclose;
 	char block[BLOCK_SIZE];
 };
 
