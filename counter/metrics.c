@@ -324,18 +324,14 @@ static int evaluate_part(const struct evaluation *evaluation, int number)
 
 	if (breakdown == PMUCAT_PER_PMU) {
 		place.pmu = &machine->pmus.items[number];
-		if (place.pmu->kind != PCAT_PMU_CORE)
-			return evaluate_place(evaluation, &place, number);
-		if (pcat_set_copy(&scratch, &cpus, &place.pmu->cpus))
-			return -ENOMEM;
-	} else {
-		place.key = pcat_level_names[level];
-		place.number = number;
-		if (level == PCAT_LEVEL_CPU
-			    ? pcat_set_add(&scratch, &cpus, number)
-			    : find_part_cpus(&scratch, machine, level, number, &cpus))
-			return -ENOMEM;
+		return evaluate_place(evaluation, &place, number);
 	}
+	place.key = pcat_level_names[level];
+	place.number = number;
+	if (level == PCAT_LEVEL_CPU
+		    ? pcat_set_add(&scratch, &cpus, number)
+		    : find_part_cpus(&scratch, machine, level, number, &cpus))
+		return -ENOMEM;
 	/* An uncore box may be opened on a CPU that is not among the counted ones. */
 	if (pcat_set_intersects(&cpus, &evaluation->counters->cpus))
 		pcat_set_keep(&cpus, &evaluation->counters->cpus);

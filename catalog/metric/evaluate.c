@@ -52,36 +52,66 @@ static double constant_in(const struct pcat_machine *machine,
 	return constant->read(machine, place->cpus, constant);
 }
 
-static int find_reach(struct pcat_arena *scratch, const struct pcat_machine *machine,
+/* Whether one of the config's descriptors counts for those CPUs, and for others too. */
+static int find_overhang(const struct pcat_machine *machine,
+			 const struct pmucat_config *config, const struct pcat_set *cpus,
+			 bool *has_overhang)
+{
+	const struct pcat_pmu *pmu = &machine->pmus.items[config->pmu_position];
+
+	pcat_set_for_each(cpu, &config->cpus) {
+		PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+		struct pcat_set domain;
+
+		if (pcat_domain_cpus(&scratch, machine, pmu, cpu, &domain))
+			return -ENOMEM;
+		*has_overhang |= pcat_set_intersects(&domain, cpus) &&
+				 !pcat_set_is_within(&domain, cpus);
+	}
+	return 0;
+}
+
+static bool is_of_one_cpu(const struct pmucat_configs *configs)
+{
+	return configs->list.items[0].domain == PCAT_LEVEL_CPU;
+}
+
+static int find_reach(const struct pcat_machine *machine,
 		      const struct pcat_metric_place *place,
 		      const struct pmucat_configs *configs, struct reach *reach)
 {
-	const struct pmucat_config *nearest = configs->list.items;
-	int nearest_cpu = pcat_set_next(&nearest->cpus, -1);
-	struct pcat_set domain;
+	const struct pmucat_config *first = configs->list.items;
+	const struct pmucat_config *checked = NULL;
 
 	pcat_for_each(config, &configs->list) {
 		reach->is_on_pmu |=
 			place->pmu && config->pmu_position == place->pmu->position;
-		if (reach->is_opened_there || !place->cpus ||
-		    !pcat_set_intersects(&config->cpus, place->cpus))
-			continue;
-		reach->is_opened_there = true;
-		nearest = config;
-		nearest_cpu = pcat_set_next(&config->cpus, -1);
-		while (!pcat_set_has(place->cpus, nearest_cpu))
-			nearest_cpu = pcat_set_next(&config->cpus, nearest_cpu);
+		reach->is_opened_there |=
+			place->cpus && pcat_set_intersects(&config->cpus, place->cpus);
 	}
-	reach->is_wider = place->has_unknown_cpus && nearest->domain < place->level;
-	if (!place->cpus || place->pmu || nearest->domain == PCAT_LEVEL_CPU ||
-	    nearest_cpu < 0)
+	reach->is_wider = place->has_unknown_cpus && first->domain < place->level;
+	if (!place->cpus || is_of_one_cpu(configs) || pcat_set_is_empty(&first->cpus))
 		return 0;
-	if (pcat_domain_cpus(scratch, machine,
-			     &machine->pmus.items[nearest->pmu_position], nearest_cpu,
-			     &domain))
-		return -ENOMEM;
-	reach->is_wider = !pcat_set_is_within(&domain, place->cpus);
+	reach->is_wider = !reach->is_opened_there;
+	pcat_for_each(config, &configs->list) {
+		/* Most boxes of a family are opened on the same CPUs. */
+		if (reach->is_wider ||
+		    (checked && pcat_set_equal(&checked->cpus, &config->cpus)))
+			continue;
+		checked = config;
+		if (find_overhang(machine, config, place->cpus, &reach->is_wider))
+			return -ENOMEM;
+	}
 	return 0;
+}
+
+/* Whether an input that is no event is of just the place's CPUs. */
+static bool is_own_number(const struct pcat_input *input)
+{
+	if (input->kind == PCAT_INPUT_SECONDS)
+		return input->clock != PCAT_DURATION_TIME && !input->is_given;
+	/* How many boxes count an event goes with that event. */
+	return input->varies && (!input->configs || is_of_one_cpu(input->configs));
 }
 
 static struct standing standing_of(const struct pmucat_metric *metric,
@@ -97,7 +127,7 @@ static struct standing standing_of(const struct pmucat_metric *metric,
 	bool has_own = false;
 
 	pcat_for_each(input, &metric->value.inputs)
-		has_own |= (*input)->varies;
+		has_own |= is_own_number(*input);
 	pcat_for_each(event, &metric->events) {
 		const struct reach *reach = &reaches[*event];
 
@@ -129,13 +159,36 @@ static int prepare(struct pcat_evaluator *evaluator)
 	for (size_t i = 0; i < metrics->events.count; i++) {
 		const struct pmucat_configs *configs = metrics->events.items[i]->configs;
 
-		if (configs && find_reach(&scratch, machine, place, configs, &reaches[i]))
+		if (configs && find_reach(machine, place, configs, &reaches[i]))
 			return -ENOMEM;
 	}
 	for (size_t i = 0; i < metrics->list.count; i++)
 		evaluator->standings[i] =
 			standing_of(&metrics->list.items[i], place, reaches);
 	return 0;
+}
+
+/* A box may serve just one socket, and its constants are then that socket's. */
+static int narrow_to_pmu(struct pcat_arena *arena, struct pcat_evaluator *evaluator)
+{
+	const struct pcat_machine *machine = &evaluator->metrics->view->machine;
+	struct pcat_metric_place *place = &evaluator->place;
+	const struct pcat_set *cpus = place->cpus ? place->cpus : &machine->online;
+	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
+	struct pcat_set served = { 0 };
+
+	pcat_set_for_each(cpu, &place->pmu->cpus) {
+		struct pcat_set domain;
+
+		if (pcat_domain_cpus(&scratch, machine, place->pmu, cpu, &domain) ||
+		    pcat_set_add_all(&scratch, &served, &domain))
+			return -ENOMEM;
+	}
+	if (pcat_set_is_within(cpus, &served) || !pcat_set_intersects(cpus, &served))
+		return 0;
+	pcat_set_keep(&served, cpus);
+	place->cpus = &evaluator->cpus;
+	return pcat_set_copy(arena, &evaluator->cpus, &served);
 }
 
 int pcat_evaluator_new(struct pcat_arena *arena, const struct pmucat_metrics *metrics,
@@ -160,6 +213,8 @@ int pcat_evaluator_new(struct pcat_arena *arena, const struct pmucat_metrics *me
 		return -ENOMEM;
 	if (place->cpus)
 		made->place.cpus = &made->cpus;
+	if (place->pmu && narrow_to_pmu(arena, made))
+		return -ENOMEM;
 	*evaluator = made;
 	return prepare(made);
 }

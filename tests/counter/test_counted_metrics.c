@@ -210,6 +210,50 @@ static void values_outlive_the_counters(void **state)
 	pmucat_values_free(results);
 }
 
+static void a_box_goes_only_with_all_the_cpus_that_it_serves(void **state)
+{
+	static const char mine[] = "--aliases mine.yaml -M";
+
+	(void)state;
+	write_file("mine.yaml", "metrics:\n"
+				"  per_insn: imc@cas_count_read@ / instructions\n"
+				"  per_core: 'imc@cas_count_read@ / #num_cores'\n");
+	/* All of socket 0, and one CPU of socket 1. */
+	assert_string_equal(values("spr-2s", rates,
+				   text_of("-C 0-56,112-167 %s per_insn", mine),
+				   ".status"),
+			    "[\"unavailable\"]");
+	assert_string_equal(values("spr-2s", rates,
+				   text_of("-C 1 --per-pmu %s per_core", mine),
+				   "select(.pmu == \"uncore_imc_0\").status"),
+			    "[\"unavailable\"]");
+}
+
+static void a_box_of_one_socket_uses_that_sockets_constants(void **state)
+{
+	(void)state;
+	write_file("mine.yaml",
+		   "metrics: {each: 'nvidia_scf_pmu@cmem_rd_data@ / #num_cores'}\n");
+	/* 72 cores on each socket, and two seconds. */
+	assert_string_equal(values("grace-2s", "default: 72\n",
+				   "--aliases mine.yaml -a --per-pmu -M each", ".value"),
+			    "[2,2]");
+}
+
+static void a_latency_comes_once_for_each_socket_among_the_cpus(void **state)
+{
+	static const char file[] = "rates:\n"
+				   "  nvidia_pcie_pmu/rd_cum_outs/: 500\n"
+				   "  nvidia_pcie_pmu/rd_req/: 1\n"
+				   "  nvidia_pcie_pmu/cycles/: 1000\n";
+
+	(void)state;
+	assert_string_equal(values("vera-2s", file,
+				   "-a --per-cpu -M pcie.read_latency,cpu.utilization",
+				   "select(.unit == \"s\").value"),
+			    "[0.5,0.5]");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -223,6 +267,9 @@ int main(void)
 		SCRATCH_TEST(the_portable_tree_needs_no_table),
 		SCRATCH_TEST(a_table_gives_deeper_levels_and_thresholds),
 		SCRATCH_TEST(values_outlive_the_counters),
+		SCRATCH_TEST(a_box_goes_only_with_all_the_cpus_that_it_serves),
+		SCRATCH_TEST(a_box_of_one_socket_uses_that_sockets_constants),
+		SCRATCH_TEST(a_latency_comes_once_for_each_socket_among_the_cpus),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
