@@ -64,7 +64,10 @@ static int select_metrics(struct pcat_opener *opener, struct pmucat_metrics **me
 				   metrics);
 }
 
-/* On a hybrid machine, the chosen CPUs may all be of the other kind. */
+/*
+ * On a hybrid machine, the chosen CPUs may all be of the other kind. If there are none at
+ * all, the spec stays, so that it is refused as any event is.
+ */
 static int find_if_placed(struct pcat_opener *opener, const char *spec, bool *is_placed)
 {
 	const struct pmucat_placement placement = pcat_placement_of(opener);
@@ -73,7 +76,8 @@ static int find_if_placed(struct pcat_opener *opener, const char *spec, bool *is
 			  ? pmucat_encode(opener->cat, spec, &placement, &configs)
 			  : 0;
 
-	*is_placed = !err || opener->diag->refusal != PCAT_NO_CPU;
+	*is_placed = !err || opener->diag->refusal != PCAT_NO_CPU ||
+		     pcat_set_is_empty(&opener->counters->cpus);
 	return err == -ENOMEM ? err : 0;
 }
 

@@ -91,7 +91,7 @@ static int find_topology(struct pcat_opener *opener)
 	opener->sockets = view->sockets;
 	if (!err)
 		err = pcat_placement_wanted(&resolver, &place, &cpus);
-	if (!err)
+	if (!err && (place.scope || !place.scope_text))
 		err = pcat_set_copy(&opener->counters->arena, &opener->counters->cpus,
 				    &cpus);
 	return err ? err
@@ -108,6 +108,18 @@ static int take_warnings(const struct pcat_opener *opener)
 				     *warning))
 			return -ENOMEM;
 	return 0;
+}
+
+/* The encoder refuses other events for this, but tool events need no CPU there. */
+static int need_a_cpu(const struct pcat_opener *opener)
+{
+	const char *place =
+		opener->options.cpus ? opener->options.cpus : opener->options.scope;
+
+	if (!place || !pcat_set_is_empty(&opener->counters->cpus))
+		return 0;
+	return pcat_refuse(opener->diag, PCAT_NO_CPU, "no CPU to count is online in %s",
+			   place);
 }
 
 /* All that comes before the first open. */
@@ -137,6 +149,8 @@ static int prepare(struct pcat_opener *opener, const char *const *specs)
 	if (!err)
 		err = pcat_encode_with(opener->cat, specs, &placement, encoding,
 				       &opener->configs);
+	if (!err)
+		err = need_a_cpu(opener);
 	if (err)
 		return err;
 	err = pcat_add_totals(opener);

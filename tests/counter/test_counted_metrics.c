@@ -254,6 +254,25 @@ static void a_latency_comes_once_for_each_socket_among_the_cpus(void **state)
 			    "[0.5,0.5]");
 }
 
+static void a_place_that_the_machine_lacks_is_refused(void **state)
+{
+	static const char *const cases[] = {
+		"--scope socket:7 -M cpu.ipc",
+		"-C 999 -M cpu.ipc",
+		"-C 999 -e duration_time",
+		"--scope node:7 -e duration_time",
+	};
+
+	(void)state;
+	write_file("s.yaml", rates);
+	for (size_t i = 0; i < PCAT_COUNT(cases); i++)
+		assert_int_equal(
+			run("pmucat -m spr-2s stat --simulate s.yaml --duration 1 %s",
+			    cases[i])
+				.status,
+			1);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -270,6 +289,7 @@ int main(void)
 		SCRATCH_TEST(a_box_goes_only_with_all_the_cpus_that_it_serves),
 		SCRATCH_TEST(a_box_of_one_socket_uses_that_sockets_constants),
 		SCRATCH_TEST(a_latency_comes_once_for_each_socket_among_the_cpus),
+		SCRATCH_TEST(a_place_that_the_machine_lacks_is_refused),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
