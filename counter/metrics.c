@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "catalog/encode/tool_events.h"
+#include "catalog/metric/constants.h"
 #include "catalog/metric/evaluate.h"
 #include "catalog/spec/spec.h"
 #include "counter/opener.h"
@@ -31,18 +32,15 @@ static int add_all(struct pcat_arena *arena, struct pcat_strings *list,
 
 static bool counts_whole_cores(const struct pcat_opener *opener)
 {
-	const struct pcat_set *cpus = &opener->counters->cpus;
+	return opener->options.target == PMUCAT_TARGET_CPUS &&
+	       pcat_are_whole_cores(opener->machine, &opener->counters->cpus);
+}
 
-	if (opener->options.target != PMUCAT_TARGET_CPUS)
-		return false;
-	pcat_set_for_each(cpu, &opener->machine->online) {
-		int64_t core = pcat_part_of(opener->machine, cpu, PCAT_LEVEL_CORE);
-
-		if (core != PCAT_UNKNOWN &&
-		    pcat_set_has(cpus, cpu) != pcat_set_has(cpus, (int)core))
-			return false;
-	}
-	return true;
+/* Simulated CPUs are always busy. */
+static bool counts_idle_time(const struct pcat_opener *opener)
+{
+	return opener->options.target == PMUCAT_TARGET_CPUS &&
+	       !opener->system->simulation;
 }
 
 /* The caller's constants come last, so that they win. */
@@ -55,7 +53,9 @@ static int select_metrics(struct pcat_opener *opener, struct pmucat_metrics **me
 	if ((!pcat_counts_on_cpus(opener) &&
 	     pcat_append(scratch, &constants, "target_cpu=0")) ||
 	    (!counts_whole_cores(opener) &&
-	     pcat_append(scratch, &constants, "core_wide=0")) ||
+	     pcat_append(scratch, &constants, PCAT_CORE_WIDE "=0")) ||
+	    pcat_strings_add(scratch, &constants, PCAT_COUNTS_IDLE "=%d",
+			     counts_idle_time(opener)) ||
 	    add_all(scratch, &constants, opener->options.constants) ||
 	    pcat_append(scratch, &constants, NULL))
 		return -ENOMEM;
@@ -280,10 +280,11 @@ static int evaluate_place(const struct evaluation *evaluation,
 	for (size_t clock = 0; clock < PCAT_CLOCK_COUNT; clock++) {
 		size_t offset = counted->clock_offsets[clock];
 
-		measurement.seconds[clock] =
-			offset == PCAT_NOWHERE
-				? NAN
-				: evaluation->by_offset[offset].count / 1e9;
+		measurement.seconds[clock] = NAN;
+		if (offset == PCAT_NOWHERE)
+			continue;
+		measurement.seconds[clock] = evaluation->by_offset[offset].count / 1e9;
+		measurement.clock_problems[clock] = evaluation->by_offset[offset].problem;
 	}
 	if (!err)
 		err = pcat_evaluator_new(&values->arena, counted->list, place,

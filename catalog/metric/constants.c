@@ -49,6 +49,18 @@ double pcat_count_parts(const struct pcat_machine *machine, const struct pcat_se
 	return count ? (double)count : NAN;
 }
 
+bool pcat_are_whole_cores(const struct pcat_machine *machine, const struct pcat_set *cpus)
+{
+	pcat_set_for_each(cpu, &machine->online) {
+		int64_t core = pcat_part_of(machine, cpu, PCAT_LEVEL_CORE);
+
+		if (core != PCAT_UNKNOWN &&
+		    pcat_set_has(cpus, cpu) != pcat_set_has(cpus, (int)core))
+			return false;
+	}
+	return true;
+}
+
 static double count_level(const struct pcat_machine *machine, const struct pcat_set *cpus,
 			  const struct pcat_constant *constant)
 {
@@ -174,8 +186,10 @@ static const struct pcat_constant constants[] = {
 	{ PCAT_CHIP_COUNT, .read = read_fact },
 	{ PCAT_CORES_PER_CHIP, .read = read_fact },
 	/* Whole cores are counted, and CPUs rather than tasks, unless the caller says. */
-	{ "core_wide", read_fixed, .what = 1 },
+	{ PCAT_CORE_WIDE, read_fixed, .what = 1 },
 	{ "target_cpu", read_fixed, .what = 1 },
+	/* cpu-clock runs on while a counted CPU idles. Each place has its own answer. */
+	{ PCAT_COUNTS_IDLE, read_fixed, .what = 0, .varies = true },
 
 	/* Intel's names. */
 	{ "socket_count", count_level, PCAT_LEVEL_SOCKET, .varies = true },

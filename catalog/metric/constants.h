@@ -3,6 +3,10 @@
 
 #include "sysfs/machine/machine.h"
 
+/* The constants that tell what is counted, rather than what the machine has. */
+#define PCAT_CORE_WIDE "core_wide"
+#define PCAT_COUNTS_IDLE "counts_idle"
+
 struct pcat_constant {
 	const char *name;
 	/* For those CPUs, or for the whole machine if NULL. NaN if it does not tell. */
@@ -22,3 +26,6 @@ const struct pcat_constant *pcat_find_constant(const char *name);
  */
 double pcat_count_parts(const struct pcat_machine *machine, const struct pcat_set *cpus,
 			enum pcat_level level);
+/* Whether the CPUs include every online thread of their cores. */
+bool pcat_are_whole_cores(const struct pcat_machine *machine,
+			  const struct pcat_set *cpus);

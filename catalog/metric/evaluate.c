@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/text.h"
 #include "catalog/metric/constants.h"
 #include "catalog/metric/flaws.h"
 #include "catalog/metric/inputs.h"
@@ -10,6 +11,8 @@
 #define WIDER_WARNING "its events count for more CPUs than those of this place"
 #define WIDER_REASON \
 	"some of its events count for more CPUs than those of this place, so they do not go with the rest"
+#define SPLIT_CORE_REASON \
+	"its formula is for whole cores, and these counts are not; give --set core_wide=0"
 
 /* How a metric stands in one place. */
 struct standing {
@@ -18,6 +21,7 @@ struct standing {
 	bool is_wider;	   /* all its events count for more than the place */
 	bool is_elsewhere; /* and none of them is opened there */
 	bool is_mixed;	   /* some do, and something else in it is the place's own */
+	bool lacks_whole_cores;
 };
 
 struct pcat_evaluator {
@@ -44,6 +48,8 @@ static double constant_in(const struct pcat_machine *machine,
 
 	if (!input->varies)
 		return input->value;
+	if (pcat_equal(input->name, PCAT_COUNTS_IDLE))
+		return place->counts_idle;
 	if (place->has_unknown_cpus)
 		return NAN;
 	if (input->configs)
@@ -114,6 +120,25 @@ static bool is_own_number(const struct pcat_input *input)
 	return input->varies && (!input->configs || is_of_one_cpu(input->configs));
 }
 
+static bool holds_whole_cores(const struct pcat_machine *machine,
+			      const struct pcat_metric_place *place)
+{
+	if (place->is_of_tasks)
+		return false;
+	return !place->cpus || pcat_are_whole_cores(machine, place->cpus);
+}
+
+/* The branch for whole cores was chosen before any place was known. */
+static bool assumes_whole_cores(const struct pmucat_metric *metric)
+{
+	pcat_for_each(constant, &metric->constants) {
+		if (!(*constant)->is_given &&
+		    pcat_equal((*constant)->name, PCAT_CORE_WIDE))
+			return true;
+	}
+	return false;
+}
+
 static struct standing standing_of(const struct pmucat_metric *metric,
 				   const struct pcat_metric_place *place,
 				   const struct reach *reaches)
@@ -148,6 +173,7 @@ static int prepare(struct pcat_evaluator *evaluator)
 	const struct pmucat_metrics *metrics = evaluator->metrics;
 	const struct pcat_machine *machine = &metrics->view->machine;
 	const struct pcat_metric_place *place = &evaluator->place;
+	bool has_whole_cores = holds_whole_cores(machine, place);
 	struct reach *reaches =
 		pcat_alloc(&scratch, metrics->events.count, sizeof(*reaches));
 
@@ -162,9 +188,13 @@ static int prepare(struct pcat_evaluator *evaluator)
 		if (configs && find_reach(machine, place, configs, &reaches[i]))
 			return -ENOMEM;
 	}
-	for (size_t i = 0; i < metrics->list.count; i++)
-		evaluator->standings[i] =
-			standing_of(&metrics->list.items[i], place, reaches);
+	for (size_t i = 0; i < metrics->list.count; i++) {
+		const struct pmucat_metric *metric = &metrics->list.items[i];
+
+		evaluator->standings[i] = standing_of(metric, place, reaches);
+		evaluator->standings[i].lacks_whole_cores =
+			!has_whole_cores && assumes_whole_cores(metric);
+	}
 	return 0;
 }
 
@@ -237,11 +267,13 @@ static struct pcat_metric_reading read_input(const struct task *task,
 
 	if (input->is_given)
 		return reading;
-	if (input->kind == PCAT_INPUT_SECONDS)
+	if (input->kind == PCAT_INPUT_SECONDS) {
 		reading.count = measurement->seconds[input->clock];
-	else if (measurement->inputs &&
-		 (input->kind == PCAT_INPUT_EVENT ||
-		  !isnan(measurement->inputs[input->position].count)))
+		reading.problem = measurement->clock_problems[input->clock];
+		return reading;
+	}
+	if (measurement->inputs && (input->kind == PCAT_INPUT_EVENT ||
+				    !isnan(measurement->inputs[input->position].count)))
 		reading = measurement->inputs[input->position];
 	if (measurement->inputs || position == PCAT_NOWHERE)
 		return reading;
@@ -368,6 +400,8 @@ int pcat_evaluate(struct pcat_evaluator *evaluator,
 			continue;
 		if (!value.reason && standing->is_mixed)
 			value.reason = WIDER_REASON;
+		if (!value.reason && standing->lacks_whole_cores)
+			value.reason = SPLIT_CORE_REASON;
 		if (!value.reason)
 			compute(&task, &value);
 		if (value.reason && standing->is_elsewhere && evaluator->place.key)

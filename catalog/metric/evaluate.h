@@ -9,6 +9,8 @@ struct pcat_metric_place {
 	const struct pcat_pmu *pmu;  /* if only this PMU's counts are taken; or NULL */
 	bool has_unknown_cpus; /* so the constants that depend on them are unknown */
 	enum pcat_level level; /* how large it is, if its CPUs are unknown */
+	bool is_of_tasks;      /* threads or a cgroup were counted there */
+	bool counts_idle;      /* the CPUs themselves were, and they may have idled */
 	/* For records: the key is "cpu", "socket", "node" and so on, or NULL. */
 	const char *key;
 	int64_t number;
@@ -31,8 +33,9 @@ struct pcat_measurement {
 	const struct pcat_bundled_events *bundled;
 	/* In place of those: one for each input of the program, of any kind. */
 	const struct pcat_metric_reading *inputs;
-	double seconds[PCAT_CLOCK_COUNT]; /* NaN where unknown */
-	double time;			  /* for records; NaN without intervals */
+	double seconds[PCAT_CLOCK_COUNT];	      /* NaN where unknown */
+	const char *clock_problems[PCAT_CLOCK_COUNT]; /* and why; may be NULL */
+	double time; /* for records; NaN without intervals */
 };
 
 struct pmucat_value {

@@ -67,9 +67,10 @@ static const struct portable_metric {
 	    .description = "Fraction of branches that were mispredicted" },
 	  { { .formula = "branch\\-misses / branches" } } },
 	{ { .name = "cpu.utilization", .groups = "cpu",
-	    .description = "CPUs that a task used; where CPUs are counted, idle time is in it",
+	    .description = "Mean number of CPUs that were busy",
 	    .long_description = "It needs the kernel's software PMU." },
-	  { { .formula = "cpu\\-clock / 1e9" PER_SECOND } } },
+	  { { .formula = "(user_time + system_time if #counts_idle else cpu\\-clock / 1e9)"
+			 PER_SECOND } } },
 	{ { .name = "cpu.frequency", .groups = "cpu", .unit = "Hz",
 	    .long_description = NEEDS_CORE,
 	    .description = "Mean clock frequency; where CPUs are counted, idle time lowers it" },

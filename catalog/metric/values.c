@@ -35,6 +35,7 @@ static int read_place(struct pcat_diag *diag, struct pcat_arena *arena,
 				   sample->pmu);
 	if (!sample->cpus)
 		return 0;
+	place->counts_idle = true;
 	place->cpus = cpus = pcat_new(arena, struct pcat_set);
 	err = cpus ? pcat_set_parse(arena, cpus, sample->cpus) : -ENOMEM;
 	if (err == -ENOMEM)

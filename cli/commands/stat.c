@@ -31,13 +31,31 @@ static void raise_descriptor_limit(void)
 	setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+/* A CPU's row is not a whole core's. That comes first, so that --set wins. */
+static const char **list_constants(const struct stat_state *state)
+{
+	const struct report *report = &state->request.report;
+	const char **constants = option_values(state->call, "set");
+	size_t count = 0;
+
+	if (!report->has_metrics || !report->breakdown ||
+	    report->breakdown->kind != PMUCAT_PER_CPU)
+		return constants;
+	while (constants[count])
+		count++;
+	constants = must(reallocarray(constants, count + 2, sizeof(*constants)));
+	memmove(constants + 1, constants, (count + 1) * sizeof(*constants));
+	constants[0] = "core_wide=0";
+	return constants;
+}
+
 /* The names of -M, and then those of the top-down tree. */
 static int open_with_metrics(struct stat_state *state, struct pmucat *cat,
 			     const char **specs)
 {
 	struct pmucat_counter_options options = state->request.options;
 	struct report *report = &state->request.report;
-	const char **constants = option_values(state->call, "set");
+	const char **constants = list_constants(state);
 	const char **names = option_values(state->call, "metric");
 	json_t *tree = new_array();
 	size_t count = 0;

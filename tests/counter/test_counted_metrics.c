@@ -273,6 +273,34 @@ static void a_place_that_the_machine_lacks_is_refused(void **state)
 			1);
 }
 
+static void a_formula_for_whole_cores_has_no_value_for_one_thread(void **state)
+{
+	/* Both threads count the core's cycles, and a core has four slots in each. */
+	static const char file[] =
+		"rates: {topdown-total-slots: 100, topdown-slots-retired: 50}\n";
+
+	(void)state;
+	assert_string_equal(
+		values("skx-2s", file, "-C 0,40 -M topdown.retiring", ".value"),
+		"[0.25]");
+	assert_string_equal(
+		values("skx-2s", file, "-C 0,40 --per-cpu -M topdown.retiring", ".value"),
+		"[null,null]");
+	write_file("mine.yaml", "metrics: {x: 'cycles if #core_wide else 2 * cycles'}\n");
+	assert_string_equal(values("spr-2s", "default: 1\n",
+				   "--aliases mine.yaml -C 0,112 --per-cpu -M x",
+				   ".value"),
+			    "[4,4]");
+}
+
+static void a_time_that_is_not_counted_gives_its_reason(void **state)
+{
+	(void)state;
+	write_file("mine.yaml", "metrics: {x: user_time / duration_time}\n");
+	assert_contains(values("spr-2s", rates, "--aliases mine.yaml -a -M x", ".reason"),
+			"a simulation has no time for each mode");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -290,6 +318,8 @@ int main(void)
 		SCRATCH_TEST(a_box_of_one_socket_uses_that_sockets_constants),
 		SCRATCH_TEST(a_latency_comes_once_for_each_socket_among_the_cpus),
 		SCRATCH_TEST(a_place_that_the_machine_lacks_is_refused),
+		SCRATCH_TEST(a_formula_for_whole_cores_has_no_value_for_one_thread),
+		SCRATCH_TEST(a_time_that_is_not_counted_gives_its_reason),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

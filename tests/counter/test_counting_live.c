@@ -389,6 +389,18 @@ static void tool_events_measure_time(void **state)
 	assert_true(first_number(read_file("result"), "raw") > 0);
 }
 
+/* cpu-clock would give the number of CPUs, however idle they are. */
+static void utilization_of_cpus_is_their_busy_time(void **state)
+{
+	(void)state;
+	run_ok("pmucat stat -j -o result -a -M cpu.utilization sleep 0.1");
+	assert_string_equal(run_ok("jq -jc 'map(.event // empty) | sort' result"),
+			    "[\"duration_time\",\"system_time\",\"user_time\"]");
+	run_ok("jq -e 'INDEX(.event // .metric) | map_values(.value) |"
+	       " (.user_time + .system_time) / .duration_time - .[\"cpu.utilization\"] |"
+	       " fabs < 1e-9' result");
+}
+
 static void human_numbers_have_a_prefix(void **state)
 {
 	(void)state;
@@ -535,6 +547,7 @@ int main(int argc, char **argv)
 		SCRATCH_TEST(stat_breaks_down_by_cpu_and_socket),
 		SCRATCH_TEST(a_software_event_falls_back_to_read),
 		SCRATCH_TEST(tool_events_measure_time),
+		SCRATCH_TEST(utilization_of_cpus_is_their_busy_time),
 		SCRATCH_TEST(human_numbers_have_a_prefix),
 		SCRATCH_TEST(bad_usage_runs_nothing),
 		SCRATCH_TEST(a_failed_open_keeps_the_old_results),
