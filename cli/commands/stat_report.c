@@ -77,6 +77,20 @@ static void put_part(json_t *record, const struct breakdown *breakdown,
 				    pmucat_count_get_part_number(part));
 }
 
+/* eval needs these for the constants of a formula. */
+static void put_target(json_t *record, const struct pmucat_counter_options *options)
+{
+	static const char *const targets[] = {
+		[PMUCAT_TARGET_THREAD] = "thread",   [PMUCAT_TARGET_PROCESS] = "process",
+		[PMUCAT_TARGET_COMMAND] = "command", [PMUCAT_TARGET_CPUS] = "cpus",
+		[PMUCAT_TARGET_CGROUP] = "cgroup",
+	};
+
+	put_string(record, "target", targets[options->target]);
+	put_string_if_set(record, "cpus", options->cpus);
+	put_string_if_set(record, "scope", options->scope);
+}
+
 static json_t *count_record(const struct report *report, const struct round *round,
 			    struct row row)
 {
@@ -94,6 +108,7 @@ static json_t *count_record(const struct report *report, const struct round *rou
 		put(record, "elapsed", new_count(elapsed));
 	put_string(record, "spec", pmucat_count_get_spec(row.count));
 	put(record, "position", new_count(pmucat_count_get_spec_position(row.count)));
+	put_target(record, report->options);
 	put_bool_if_set(record, "user_only", pmucat_count_is_user_only(row.count));
 	put_bool_if_set(record, "host_only", pmucat_count_is_host_only(row.count));
 	put_bool_if_set(record, "simulated",

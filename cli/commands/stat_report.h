@@ -28,6 +28,7 @@ struct breakdown {
 extern const struct breakdown breakdowns[];
 
 struct report {
+	const struct pmucat_counter_options *options; /* what is counted */
 	enum report_format format;
 	bool is_human;
 	bool has_intervals;

@@ -170,6 +170,7 @@ int read_stat_request(const struct invocation *call, struct stat_request *reques
 		status = read_format(call, &request->report.format);
 	if (!status)
 		status = read_metric_options(call, &request->report);
+	request->report.options = &request->options;
 	request->report.is_human = has_option(call, "human");
 	request->report.has_intervals = request->interval_ns;
 	return status;

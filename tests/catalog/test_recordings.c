@@ -189,6 +189,50 @@ static void a_file_gives_the_tsc_and_latencies(void **state)
 		"x=21");
 }
 
+static void each_place_has_its_own_cpu_time(void **state)
+{
+	static const char *const cases[][2] = {
+		{ "CPU0,1e8,ns,user_time\nCPU1,5e8,ns,user_time\nCPU0,0,ns,system_time\n"
+		  "CPU1,25e7,ns,system_time\nCPU0,1e9,ns,duration_time\n",
+		  "CPU0 cpu.utilization=0.1; CPU1 cpu.utilization=0.75" },
+		/* A CPU's cpu-clock runs while it idles. */
+		{ "S0,112,112000.00,msec,cpu-clock\nS0,1,1e9,ns,duration_time\n",
+		  "S0 cpu.utilization=missing-count" },
+		/* A thread's or a cgroup's does not. */
+		{ "sh-12,500.00,msec,task-clock\nsh-12,1e9,ns,duration_time\n",
+		  "cpu.utilization=0.5" },
+		{ "CPU0,500.00,msec,cpu-clock,web,1,100.00\nCPU0,1e9,ns,duration_time\n",
+		  "cpu.utilization=0.5" },
+		/* perf 6.1 puts the command's times in the first CPU's row. */
+		{ "CPU0,1e8,ns,user_time\nCPU0,1e8,ns,system_time\nCPU0,1e9,ns,duration_time\n"
+		  "CPU0,1000.00,msec,cpu-clock\nCPU1,1000.00,msec,cpu-clock\n",
+		  "CPU0 cpu.utilization=missing-count" },
+	};
+
+	(void)state;
+	check_files(open_with_metrics("spr-2s", NULL), "cpu.utilization", cases,
+		    PCAT_COUNT(cases));
+}
+
+static void a_formula_for_whole_cores_is_not_used_for_a_thread(void **state)
+{
+	static const char *const cases[][2] = {
+		{ "S0-D0-C0,2,8,,cycles\n", "x=8" },
+		{ "CPU0,8,,cycles\n", "x=unavailable" },
+		{ "sh-12,8,,cycles\n", "x=unavailable" },
+		{ "{\"event\": \"cycles\", \"estimate\": 8, \"target\": \"command\"}",
+		  "x=unavailable" },
+		{ "{\"event\": \"cycles\", \"estimate\": 8, \"target\": \"cpus\", \"cpus\": \"0,40\"}",
+		  "x=8" },
+		{ "{\"event\": \"cycles\", \"estimate\": 8, \"target\": \"cpus\", \"scope\": \"node:9\"}",
+		  "has counts of node:9" },
+	};
+
+	(void)state;
+	check_files(open_with_metrics("skx-2s", "  x: 'cycles if #core_wide else 0'\n"),
+		    "x", cases, PCAT_COUNT(cases));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -201,6 +245,8 @@ int main(void)
 		HANDLE_TEST(a_hybrid_adds_or_splits_its_cores),
 		HANDLE_TEST(a_root_complex_with_its_own_lines_has_its_own_value),
 		HANDLE_TEST(a_file_gives_the_tsc_and_latencies),
+		HANDLE_TEST(each_place_has_its_own_cpu_time),
+		HANDLE_TEST(a_formula_for_whole_cores_is_not_used_for_a_thread),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -301,6 +301,22 @@ static void a_time_that_is_not_counted_gives_its_reason(void **state)
 			"a simulation has no time for each mode");
 }
 
+static void eval_knows_which_cpus_stat_counted(void **state)
+{
+	/* Each read waits for 500 of the PMU's 1000 cycles a second. */
+	static const char file[] = "rates:\n"
+				   "  nvidia_pcie_pmu/rd_cum_outs/: 500\n"
+				   "  nvidia_pcie_pmu/rd_req/: 1\n"
+				   "  nvidia_pcie_pmu/cycles/: 1000\n";
+
+	(void)state;
+	write_file("counts",
+		   simulate("vera-2s", file, "-j --scope socket:1 -M pcie.read_latency"));
+	assert_string_equal(
+		run_ok("pmucat -m vera-2s -j eval -M pcie.read_latency counts | jq -jc 'map(.value)'"),
+		"[0.5]");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -320,6 +336,7 @@ int main(void)
 		SCRATCH_TEST(a_place_that_the_machine_lacks_is_refused),
 		SCRATCH_TEST(a_formula_for_whole_cores_has_no_value_for_one_thread),
 		SCRATCH_TEST(a_time_that_is_not_counted_gives_its_reason),
+		SCRATCH_TEST(eval_knows_which_cpus_stat_counted),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/text.h"
+#include "catalog/encode/placement.h"
 #include "catalog/metric/recording/matching.h"
 
 struct site {
@@ -17,9 +19,72 @@ struct file_evaluation {
 	struct pmucat_values *values;
 	struct pcat_matcher *matcher;
 	struct pcat_metric_reading *readings;
-	struct site *sites; /* by the recording's places */
+	struct pcat_set counted; /* empty unless only some CPUs were counted */
+	struct site *sites;	 /* by the recording's places */
 	PCAT_VECTOR(struct site) root_complexes;
 };
+
+static int refuse_machine(const struct file_evaluation *run, const char *place)
+{
+	const struct pcat_view *view = run->metrics->view;
+
+	return pcat_fail(
+		view->diag, -EINVAL,
+		"%s has counts of %s, which %s lacks; name the machine that they are from with -m or --sysroot",
+		run->recording.path, place, view->summary.name);
+}
+
+static int find_counted_cpus(struct file_evaluation *run)
+{
+	const struct pmucat_placement placement = { sizeof(placement),
+						    run->recording.cpus,
+						    run->recording.scope };
+	struct pcat_view *view = run->metrics->view;
+	struct pcat_resolver resolver = pcat_resolver_for(view, run->scratch);
+	struct pcat_placement place;
+	int err;
+
+	if ((!placement.cpus && !placement.scope) ||
+	    pcat_set_is_empty(&view->machine.online))
+		return 0;
+	err = pcat_placement_parse(&resolver, &placement, &place);
+	if (!err && (place.scope || !place.scope_text))
+		err = pcat_placement_wanted(&resolver, &place, &run->counted);
+	if (!err && pcat_set_is_empty(&run->counted))
+		return refuse_machine(run,
+				      placement.scope ? placement.scope : placement.cpus);
+	return err;
+}
+
+/* An uncore box may have been opened on a CPU that is not among the counted ones. */
+static int keep_counted_cpus(const struct file_evaluation *run,
+			     struct pcat_metric_place *place)
+{
+	struct pcat_set *cpus;
+
+	if (pcat_set_is_empty(&run->counted) ||
+	    (place->cpus && !pcat_set_intersects(place->cpus, &run->counted)))
+		return 0;
+	cpus = pcat_new(run->scratch, struct pcat_set);
+	if (!cpus || pcat_set_copy(run->scratch, cpus, &run->counted))
+		return -ENOMEM;
+	if (place->cpus)
+		pcat_set_keep(cpus, place->cpus);
+	place->cpus = cpus;
+	return 0;
+}
+
+/* perf does not name its target, but it has rows for CPUs only if it counts CPUs. */
+static void describe_target(const struct pcat_recording *recording,
+			    const struct pcat_recorded_place *recorded,
+			    struct pcat_metric_place *place)
+{
+	bool is_known = recording->target || *recorded->label;
+
+	place->is_of_tasks = recording->target ? !pcat_equal(recording->target, "cpus")
+					       : recorded->is_of_tasks;
+	place->counts_idle = is_known && !place->is_of_tasks && !recording->is_simulated;
+}
 
 static int find_part(struct file_evaluation *run,
 		     const struct pcat_recorded_place *recorded,
@@ -64,8 +129,9 @@ static int describe_place(struct file_evaluation *run,
 
 	*place = (struct pcat_metric_place){ .level = recorded->level,
 					     .number = recorded->number };
+	describe_target(&run->recording, recorded, place);
 	if (!*recorded->label)
-		return 0;
+		return keep_counted_cpus(run, place);
 	place->label = pcat_copy(&run->values->arena, recorded->label);
 	if (recorded->number >= 0) {
 		place->key = pcat_level_names[recorded->level];
@@ -74,12 +140,11 @@ static int describe_place(struct file_evaluation *run,
 	place->has_unknown_cpus = !place->cpus;
 	if (err || !place->label)
 		return err ? err : -ENOMEM;
-	if (place->cpus || !place->key || pcat_set_is_empty(&view->machine.online))
+	if (place->cpus)
+		return keep_counted_cpus(run, place);
+	if (!place->key || pcat_set_is_empty(&view->machine.online))
 		return 0;
-	return pcat_fail(
-		view->diag, -EINVAL,
-		"%s has counts of %s, which %s lacks; name the machine that they are from with -m or --sysroot",
-		run->recording.path, recorded->label, view->summary.name);
+	return refuse_machine(run, recorded->label);
 }
 
 static int add_root_complex(struct file_evaluation *run, const struct pcat_pmu *pmu)
@@ -90,6 +155,8 @@ static int add_root_complex(struct file_evaluation *run, const struct pcat_pmu *
 		if (known->place.pmu == pmu)
 			return 0;
 	}
+	if (keep_counted_cpus(run, &site.place))
+		return -ENOMEM;
 	return pcat_append(run->scratch, &run->root_complexes, site);
 }
 
@@ -120,8 +187,13 @@ static int evaluate_at(struct file_evaluation *run, struct site *site, size_t in
 {
 	const struct pcat_recorded_interval *times =
 		&run->recording.intervals.items[interval];
-	struct pcat_measurement measurement = { .inputs = run->readings,
-						.time = times->time };
+	struct pcat_measurement measurement = {
+		.inputs = run->readings,
+		.seconds = { [PCAT_DURATION_TIME] = times->seconds,
+			     [PCAT_USER_TIME] = NAN,
+			     [PCAT_SYSTEM_TIME] = NAN },
+		.time = times->time,
+	};
 	struct pmucat_values *values = run->values;
 	int err = pcat_check_work(run->metrics->view, values->arena.size);
 
@@ -131,7 +203,10 @@ static int evaluate_at(struct file_evaluation *run, struct site *site, size_t in
 			run->recording.diag, -E2BIG,
 			"%s gives more than the limit of %d values; ask for fewer metrics, or split the file",
 			run->recording.path, PCAT_MAX_METRIC_VALUES);
-	memcpy(measurement.seconds, times->seconds, sizeof(measurement.seconds));
+	for (size_t i = 0; i < count; i++) {
+		if (counts[i].clock && isnan(measurement.seconds[counts[i].clock]))
+			measurement.seconds[counts[i].clock] = counts[i].value;
+	}
 	if (!err && !site->evaluator)
 		err = pcat_evaluator_new(&values->arena, run->metrics, &site->place,
 					 &site->evaluator);
@@ -234,6 +309,8 @@ static int evaluate_file(struct file_evaluation *run, const char *path)
 	size_t input_count = run->metrics->program.inputs.count;
 	int err = pcat_read_recording(&run->recording, path);
 
+	if (!err)
+		err = find_counted_cpus(run);
 	if (!err)
 		err = pcat_matcher_new(run->scratch, &run->recording, run->metrics,
 				       &run->matcher);

@@ -90,6 +90,22 @@ static int read_perf_count(struct pcat_recording *recording, const json_t *recor
 	return err;
 }
 
+/* Every record of a run has the same. */
+static int read_target(struct pcat_recording *recording, const json_t *record)
+{
+	if (recording->target || !text_of(record, "target"))
+		return 0;
+	recording->target = text_of(record, "target");
+	recording->cpus = text_of(record, "cpus");
+	recording->scope = text_of(record, "scope");
+	recording->is_simulated = json_is_true(json_object_get(record, "simulated"));
+	if (pcat_adopt(recording->arena, &recording->target) ||
+	    pcat_adopt(recording->arena, &recording->cpus) ||
+	    pcat_adopt(recording->arena, &recording->scope))
+		return -ENOMEM;
+	return 0;
+}
+
 static int read_own_count(struct pcat_recording *recording, const json_t *record,
 			  struct pcat_count_line *line)
 {
@@ -113,7 +129,7 @@ static int read_own_count(struct pcat_recording *recording, const json_t *record
 	line->spec = text_of(record, "spec");
 	line->pmu = text_of(record, "pmu");
 	recording->is_user_only |= json_is_true(json_object_get(record, "user_only"));
-	return err;
+	return err ? err : read_target(recording, record);
 }
 
 static int read_record(struct pcat_recording *recording, const json_t *record)

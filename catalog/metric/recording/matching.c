@@ -314,7 +314,7 @@ static int add_matches(struct pcat_matcher *matcher,
 static bool needs_encodings(const struct pcat_matcher *matcher)
 {
 	pcat_for_each(count, &matcher->recording->counts) {
-		if (isnan(count->value))
+		if (count->event && isnan(count->value))
 			return true;
 	}
 	pcat_for_each(match, &matcher->matches) {
@@ -521,9 +521,11 @@ int pcat_match_counts(struct pcat_matcher *matcher,
 
 	/* An event that is in several groups repeats; its first count is used. */
 	for (size_t i = 0; i < count; i++) {
-		const struct pcat_recorded_count **present =
-			&matcher->present[counts[i].event->position];
+		const struct pcat_recorded_count **present;
 
+		if (!counts[i].event)
+			continue;
+		present = &matcher->present[counts[i].event->position];
 		if (!*present || (isnan((*present)->value) && !isnan(counts[i].value)))
 			*present = &counts[i];
 	}
@@ -533,7 +535,9 @@ int pcat_match_counts(struct pcat_matcher *matcher,
 		if (!err)
 			err = read_input(&task, &readings[match->input->position]);
 	}
-	for (size_t i = 0; i < count; i++)
-		matcher->present[counts[i].event->position] = NULL;
+	for (size_t i = 0; i < count; i++) {
+		if (counts[i].event)
+			matcher->present[counts[i].event->position] = NULL;
+	}
 	return err;
 }

@@ -55,7 +55,7 @@ int pcat_read_comment(struct pcat_recording *recording, const char *line)
 
 static int find_interval(struct pcat_recording *recording, double time)
 {
-	struct pcat_recorded_interval added = { .time = time };
+	struct pcat_recorded_interval added = { .time = time, .seconds = NAN };
 	size_t count = recording->intervals.count;
 	double last = count ? recording->intervals.items[count - 1].time : 0;
 
@@ -65,32 +65,37 @@ static int find_interval(struct pcat_recording *recording, double time)
 		return pcat_recording_fail(
 			recording,
 			"the time goes back, as if a second run starts here; give each run a file of its own");
-	for (int clock = 0; clock < PCAT_CLOCK_COUNT; clock++)
-		added.seconds[clock] = NAN;
 	return pcat_append(recording->arena, &recording->intervals, added);
 }
 
-/* Returns whether the event is a clock. perf times only the first place. */
-static bool take_clock(struct pcat_recorded_interval *interval,
-		       const struct pcat_count_line *line)
+/* If the line is a clock's, sets count->clock and turns the value into seconds. */
+static void read_clock(const struct pcat_count_line *line,
+		       struct pcat_recorded_count *count)
 {
 	const char *event = line->spec ? line->spec : line->event;
 	const char *in_pmu = pcat_after_prefix(event, "tool/");
 
-	if (line->elapsed > 0 && isnan(interval->seconds[PCAT_DURATION_TIME]))
-		interval->seconds[PCAT_DURATION_TIME] = line->elapsed;
 	for (int clock = PCAT_DURATION_TIME; clock < PCAT_CLOCK_COUNT; clock++) {
 		const char *rest = pcat_after_prefix_nocase(in_pmu ? in_pmu : event,
 							    pcat_tool_event_name(clock));
-		double unit = pcat_equal(line->count.unit, "msec") ? 1e3 : NANOSECONDS;
 
 		if (!rest || !strchr(":/", *rest))
 			continue;
-		if (!(interval->seconds[clock] > 0) && !isnan(line->count.value))
-			interval->seconds[clock] = line->count.value / unit;
-		return true;
+		count->clock = clock;
+		count->value /= pcat_equal(count->unit, "msec") ? 1e3 : NANOSECONDS;
 	}
-	return false;
+}
+
+/* perf gives duration_time only for the first place, and it holds for them all. */
+static void take_length(struct pcat_recorded_interval *interval,
+			const struct pcat_count_line *line,
+			const struct pcat_recorded_count *count)
+{
+	if (line->elapsed > 0 && isnan(interval->seconds))
+		interval->seconds = line->elapsed;
+	if (count->clock == PCAT_DURATION_TIME && !(interval->seconds > 0) &&
+	    !isnan(count->value))
+		interval->seconds = count->value;
 }
 
 /* perf's places, by their last part: CPU3, S0, N1, S0-D0, S0-D0-C3 and so on. */
@@ -109,6 +114,7 @@ static void understand_label(struct pcat_recorded_place *place)
 
 	place->number = -1;
 	place->level = *place->label ? PCAT_LEVEL_CPU : PCAT_LEVEL_HOST;
+	place->is_of_tasks = *place->label;
 	for (size_t i = 0; i < PCAT_COUNT(parts); i++) {
 		const char *digits = pcat_after_prefix(dash ? dash + 1 : place->label,
 						       parts[i].prefix);
@@ -118,6 +124,7 @@ static void understand_label(struct pcat_recorded_place *place)
 		    number > INT32_MAX)
 			continue;
 		place->level = parts[i].level;
+		place->is_of_tasks = false;
 		if (!dash && i < 3)
 			place->number = (int64_t)number;
 	}
@@ -148,6 +155,7 @@ static int find_place(struct pcat_recording *recording,
 	place->label = label;
 	place->is_package_id = !line->has_own_numbering;
 	understand_label(place);
+	place->is_of_tasks |= line->cgroup && *line->cgroup;
 	return pcat_append(arena, &recording->places, place);
 }
 
@@ -203,7 +211,9 @@ int pcat_add_count_line(struct pcat_recording *recording,
 	if (err)
 		return err;
 	count.interval = recording->intervals.count - 1;
-	if (take_clock(&recording->intervals.items[count.interval], line))
+	read_clock(line, &count);
+	take_length(&recording->intervals.items[count.interval], line, &count);
+	if (count.clock == PCAT_DURATION_TIME)
 		return 0;
 	count.order = recording->counts.count;
 	if (count.unit && !*count.unit)
@@ -211,7 +221,7 @@ int pcat_add_count_line(struct pcat_recording *recording,
 	else if (pcat_adopt(recording->arena, &count.unit))
 		return -ENOMEM;
 	err = find_place(recording, line, &count.place);
-	if (!err)
+	if (!err && !count.clock)
 		err = find_event(recording, line, &count.event);
 	return err ? err : pcat_append(recording->arena, &recording->counts, count);
 }
@@ -242,8 +252,28 @@ static void infer_durations(struct pcat_recording *recording)
 		bool is_doubtful = !i && count > 2 &&
 				   length > 1.5 * (intervals[1].time - intervals[0].time);
 
-		if (isnan(intervals[i].seconds[PCAT_DURATION_TIME]) && !is_doubtful)
-			intervals[i].seconds[PCAT_DURATION_TIME] = length;
+		if (isnan(intervals[i].seconds) && !is_doubtful)
+			intervals[i].seconds = length;
+	}
+}
+
+/* perf 6.1 gives the command's CPU time as if it were the first of several places'. */
+static void drop_commands_times(struct pcat_recording *recording)
+{
+	const struct pcat_recorded_place *timed = NULL;
+
+	pcat_for_each(count, &recording->counts) {
+		if (!count->clock || isnan(count->value))
+			continue;
+		if (timed && timed != count->place)
+			return;
+		timed = count->place;
+	}
+	if (!timed || !timed->is_package_id || recording->places.count == 1)
+		return;
+	pcat_for_each(count, &recording->counts) {
+		if (count->clock)
+			count->value = NAN;
 	}
 }
 
@@ -274,6 +304,7 @@ int pcat_read_recording(struct pcat_recording *recording, const char *path)
 		return pcat_fail(recording->diag, -EINVAL, "%s holds no counts",
 				 recording->path);
 	infer_durations(recording);
+	drop_commands_times(recording);
 	pcat_sort(&recording->counts, compare_counts);
 	return err;
 }

@@ -18,14 +18,16 @@ struct pcat_recorded_place {
 	enum pcat_level level;
 	int64_t number;	    /* of a CPU, socket or node; else -1 */
 	bool is_package_id; /* perf's number for a socket, rather than pmucat's */
+	bool is_of_tasks;   /* it is a thread, or has a cgroup */
 };
 
 struct pcat_recorded_count {
 	size_t interval;
 	const struct pcat_recorded_place *place;
-	const struct pcat_recorded_event *event;
+	const struct pcat_recorded_event *event; /* NULL for a clock */
+	enum pcat_tool_event clock;
 	size_t order;
-	double value; /* NaN if it was not counted */
+	double value; /* NaN if it was not counted; a clock's is in seconds */
 	double coverage;
 	/* The unit that perf scaled it to, or "". NULL for a raw count. */
 	const char *unit;
@@ -33,8 +35,8 @@ struct pcat_recorded_count {
 };
 
 struct pcat_recorded_interval {
-	double time;			  /* NaN for a whole run */
-	double seconds[PCAT_CLOCK_COUNT]; /* NaN where the file has none */
+	double time;	/* NaN for a whole run */
+	double seconds; /* its length; NaN if the file does not tell */
 };
 
 struct pcat_recording {
@@ -50,6 +52,11 @@ struct pcat_recording {
 	struct pcat_map events_by_name;
 	struct pcat_map places_by_label;
 	bool is_user_only; /* pmucat left kernel mode out of some count */
+	/* What pmucat says that it counted; NULL where the file does not tell. */
+	const char *target;
+	const char *cpus;
+	const char *scope;
+	bool is_simulated;
 };
 
 /* The strings of the result are in its arena. */
