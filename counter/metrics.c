@@ -229,6 +229,8 @@ static int add_to_reading(struct pcat_arena *arena, const struct pmucat_count *c
 		return reading->problem ? 0 : -ENOMEM;
 	}
 	reading->count += value;
+	reading->is_confined |= count->info->is_confined;
+	reading->is_user_only |= count->info->is_user_only;
 	if (running / enabled < reading->coverage)
 		reading->coverage = running / enabled;
 	return 0;
@@ -238,7 +240,7 @@ static int add_to_reading(struct pcat_arena *arena, const struct pmucat_count *c
 static int take_readings(const struct evaluation *evaluation, int number)
 {
 	const struct pcat_counted_metrics *counted = evaluation->counted;
-	const struct pcat_metric_reading absent = { NAN, 0, elsewhere };
+	const struct pcat_metric_reading absent = { .count = NAN, .problem = elsewhere };
 
 	for (size_t i = 0; i < counted->event_count; i++)
 		evaluation->by_offset[i] = absent;

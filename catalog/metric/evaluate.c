@@ -11,6 +11,8 @@
 #define WIDER_WARNING "its events count for more CPUs than those of this place"
 #define WIDER_REASON \
 	"some of its events count for more CPUs than those of this place, so they do not go with the rest"
+#define MIXED_MODES_WARNING \
+	"only some of its events leave out kernel mode, so time in the kernel skews it"
 #define SPLIT_CORE_REASON \
 	"its formula is for whole cores, and these counts are not; give --set core_wide=0"
 
@@ -253,6 +255,7 @@ int pcat_evaluator_new(struct pcat_arena *arena, const struct pmucat_metrics *me
 struct task {
 	struct pcat_evaluator *evaluator;
 	const struct pcat_measurement *measurement;
+	const struct pmucat_metric *metric;
 	const size_t *positions; /* by event; NULL if they are not bundled */
 };
 
@@ -261,7 +264,8 @@ static struct pcat_metric_reading read_input(const struct task *task,
 {
 	const struct pcat_measurement *measurement = task->measurement;
 	struct pcat_metric_reading reading = {
-		task->evaluator->constants[input->position], 1, NULL
+		.count = task->evaluator->constants[input->position],
+		.coverage = 1,
 	};
 	size_t position = task->evaluator->metrics->event_of_input[input->position];
 
@@ -282,6 +286,35 @@ static struct pcat_metric_reading read_input(const struct task *task,
 	return position == PCAT_NOWHERE ? reading : measurement->readings[position];
 }
 
+/* NULL unless it is an event of just one PMU. */
+static const char *sole_pmu(const struct pcat_input *input)
+{
+	const struct pmucat_configs *configs = input->configs;
+
+	return configs && configs->list.count == 1 ? configs->list.items[0].pmu : NULL;
+}
+
+/*
+ * How long a thread ran on one kind of core is unknown, but the counts there must cover
+ * the same time for their ratios to hold. So each is brought to the longest among them.
+ */
+static double number_of(const struct task *task, const struct pcat_input *input)
+{
+	struct pcat_metric_reading reading = read_input(task, input);
+	double longest = 0;
+
+	if (!reading.is_confined || !sole_pmu(input) || !(reading.coverage > 0))
+		return reading.count;
+	pcat_for_each(other, &task->metric->value.inputs) {
+		struct pcat_metric_reading peer = read_input(task, *other);
+
+		if (peer.is_confined && peer.coverage > longest &&
+		    pcat_equal(sole_pmu(input), sole_pmu(*other)))
+			longest = peer.coverage;
+	}
+	return longest > 0 ? reading.count * (longest / reading.coverage) : reading.count;
+}
+
 static double calculate(const struct task *task,
 			const struct pcat_calculation *calculation)
 {
@@ -297,7 +330,7 @@ static double calculate(const struct task *task,
 		for (size_t i = 0; i < pcat_operand_count(operation->op); i++)
 			operands[i] = results[operation->operands[i]];
 		if (operation->input)
-			result = read_input(task, operation->input).count;
+			result = number_of(task, operation->input);
 		else if (operation->op == PCAT_OP_NUMBER)
 			result = operation->value;
 		else
@@ -351,6 +384,18 @@ static void explain_absence(const struct task *task, struct pmucat_value *value)
 	}
 }
 
+static bool mixes_modes(const struct task *task)
+{
+	size_t events = 0;
+	size_t user_only = 0;
+
+	pcat_for_each(input, &task->metric->value.inputs) {
+		events += (*input)->kind == PCAT_INPUT_EVENT;
+		user_only += read_input(task, *input).is_user_only;
+	}
+	return user_only && user_only < events;
+}
+
 static void compute(const struct task *task, struct pmucat_value *value)
 {
 	const struct pmucat_metric *metric = value->metric;
@@ -385,7 +430,7 @@ int pcat_evaluate(struct pcat_evaluator *evaluator,
 	for (size_t i = 0; i < metrics->list.count; i++) {
 		const struct standing *standing = &evaluator->standings[i];
 		const struct pmucat_metric *metric = &metrics->list.items[i];
-		const struct task task = { evaluator, measurement,
+		const struct task task = { evaluator, measurement, metric,
 					   measurement->bundled
 						   ? measurement->bundled->positions[i]
 						   : NULL };
@@ -409,6 +454,8 @@ int pcat_evaluate(struct pcat_evaluator *evaluator,
 		if (!value.reason && (standing->is_flawed || standing->is_wider))
 			value.warning =
 				standing->is_flawed ? metric->flaw : WIDER_WARNING;
+		else if (!value.reason && mixes_modes(&task))
+			value.warning = MIXED_MODES_WARNING;
 		if (pcat_append(&values->arena, &values->list, value))
 			return -ENOMEM;
 	}

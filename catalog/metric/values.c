@@ -73,7 +73,8 @@ static int evaluate_sample(struct pcat_diag *diag, const struct pmucat_metrics *
 	if (!readings)
 		return -ENOMEM;
 	for (size_t i = 0; i < sample.count; i++)
-		readings[i] = (struct pcat_metric_reading){ sample.counts[i], 1, NULL };
+		readings[i] = (struct pcat_metric_reading){ .count = sample.counts[i],
+							    .coverage = 1 };
 	err = read_place(diag, &values->arena, &metrics->view->machine, &sample, &place);
 	if (!err)
 		err = pcat_evaluator_new(&values->arena, metrics, &place, &evaluator);

@@ -317,6 +317,46 @@ static void eval_knows_which_cpus_stat_counted(void **state)
 		"[0.5]");
 }
 
+static void a_threads_counts_on_one_kind_of_core_cover_the_same_time(void **state)
+{
+	/* More events than counters, so that they get uneven shares of the time. */
+	static const char arguments[] =
+		"--aliases mine.yaml -e '{r1c4,r2c4,r3c4,r4c4,r5c4}' -M x";
+	static const char filter[] = "select(.pmu == \"cpu_core\").value * 100 | round";
+
+	(void)state;
+	write_file(
+		"mine.yaml",
+		"metrics: {x: (r1c5 + r2c5 + r3c5 + r4c5 + r5c5 + r6c5 + r7c5 + r8c5 + r9c5) / cycles}\n");
+	assert_string_equal(values("adl-hybrid", "default: 1e6\n", arguments, filter),
+			    "[900]");
+	assert_string_equal(
+		run_ok("pmucat -m adl-hybrid --aliases mine.yaml -j eval -M x out | jq -jc 'map(%s)'",
+		       filter),
+		"[900]");
+}
+
+static void a_value_says_if_only_some_events_leave_out_the_kernel(void **state)
+{
+	(void)state;
+	assert_string_equal(values("spr-2s", "{default: 1, paranoid: 2}\n",
+				   "-M cpu.ipc,cpu.frequency", "has(\"warnings\")"),
+			    "[false,true]");
+}
+
+static void eval_does_not_stretch_a_count_over_the_time_on_other_cores(void **state)
+{
+	(void)state;
+	write_file(
+		"counts",
+		simulate(
+			"adl-hybrid", hybrid_rates,
+			"-j --per-pmu -e instructions,cpu_core/cycles/,cpu_atom/cycles/"));
+	assert_string_equal(
+		run_ok("pmucat -m adl-hybrid -j eval -M cpu.ipc counts | jq -jc 'map(.value) | sort'"),
+		"[1,3]");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -337,6 +377,9 @@ int main(void)
 		SCRATCH_TEST(a_formula_for_whole_cores_has_no_value_for_one_thread),
 		SCRATCH_TEST(a_time_that_is_not_counted_gives_its_reason),
 		SCRATCH_TEST(eval_knows_which_cpus_stat_counted),
+		SCRATCH_TEST(a_threads_counts_on_one_kind_of_core_cover_the_same_time),
+		SCRATCH_TEST(a_value_says_if_only_some_events_leave_out_the_kernel),
+		SCRATCH_TEST(eval_does_not_stretch_a_count_over_the_time_on_other_cores),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -111,6 +111,7 @@ static int read_own_count(struct pcat_recording *recording, const json_t *record
 {
 	double enabled = 0;
 	double running = 0;
+	double raw = NAN;
 	int err = read_number(recording, record, "estimate", &line->count.value);
 
 	if (!err)
@@ -121,6 +122,9 @@ static int read_own_count(struct pcat_recording *recording, const json_t *record
 		err = read_number(recording, record, "enabled", &enabled);
 	if (!err)
 		err = read_number(recording, record, "running", &running);
+	if (!err)
+		err = read_number(recording, record, "raw", &raw);
+	line->count.is_confined = raw == line->count.value;
 	line->elapsed /= 1e9;
 	line->count.coverage = running < enabled ? running / enabled : 1;
 	line->count.is_unsupported =

@@ -17,6 +17,7 @@ struct spelling {
 	const struct pmucat_configs *configs; /* NULL unless it was resolved */
 	const struct pmucat_config *codes;    /* those, as translate() gives them */
 	const char *warning;		      /* if it is not quite what the file says */
+	bool is_of_several_pmus;	      /* even if each line is of just one */
 };
 
 /* A spelling that counts some or all of an input's configs. */
@@ -168,6 +169,7 @@ static int resolve(struct pcat_matcher *matcher, struct spelling *spelling)
 
 	if (err || !all || all->list.items[all->list.count - 1].spec_position)
 		return err;
+	spelling->is_of_several_pmus = all->list.count > 1;
 	if (!spelling->event->pmu)
 		configs = pcat_configs_share(all);
 	else if (pmucat_configs_for_pmu(all, spelling->event->pmu, &configs))
@@ -455,6 +457,8 @@ static int take_count(struct task *task, const struct candidate *candidate,
 	if (err || !count || !*has_taken)
 		return err;
 	sum->count += raw;
+	sum->is_confined |= count->is_confined && !spelling->is_of_several_pmus &&
+			    configs && configs->list.items[0].pmu_kind == PCAT_PMU_CORE;
 	if (count->coverage < sum->coverage)
 		sum->coverage = count->coverage;
 	return spelling->warning
@@ -508,7 +512,8 @@ static int read_input(struct task *task, struct pcat_metric_reading *reading)
 	if (!err && !has_count && match->is_covered)
 		err = add_up(task, reading, &has_count);
 	if (!has_count)
-		*reading = (struct pcat_metric_reading){ NAN, 0, task->problem };
+		*reading = (struct pcat_metric_reading){ .count = NAN,
+							 .problem = task->problem };
 	return err;
 }
 

@@ -32,6 +32,7 @@ struct pcat_recorded_count {
 	/* The unit that perf scaled it to, or "". NULL for a raw count. */
 	const char *unit;
 	bool is_unsupported;
+	bool is_confined; /* pmucat did not extrapolate it */
 };
 
 struct pcat_recorded_interval {
