@@ -16,6 +16,7 @@ struct account {
 	struct pcat_read_buffer *buffer;
 	int cpu;
 	uint64_t ticks[MODE_COUNT]; /* at the last look */
+	bool is_absent;		    /* /proc had no times for it then */
 };
 
 struct pcat_cpu_times {
@@ -56,17 +57,20 @@ static bool parse_process(const struct pcat_cpu_times *times, const char *text,
 	return true;
 }
 
-/* Lines are "cpuN user nice system ...", in order. *text moves up to the CPU's. */
+/*
+ * Lines are "cpuN user nice system idle iowait irq softirq ...", in order. *text moves up
+ * to the CPU's. Interrupts are system time, as they are for a thread.
+ */
 static bool parse_cpu(const char **text, int cpu, uint64_t *ticks)
 {
 	for (const char *line = *text; (line = strstr(line, "\ncpu")); *text = ++line) {
-		uint64_t fields[4];
+		uint64_t fields[8];
 
 		if (!read_fields(line + strlen("\ncpu"), 0, fields, PCAT_COUNT(fields)) ||
 		    fields[0] > (uint64_t)cpu)
 			return false;
 		ticks[USER] = fields[1] + fields[2];
-		ticks[SYSTEM] = fields[3];
+		ticks[SYSTEM] = fields[3] + fields[6] + fields[7];
 		if (fields[0] == (uint64_t)cpu)
 			return true;
 	}
@@ -103,14 +107,18 @@ static int look(struct pmucat_counters *counters, struct pcat_cpu_times *times)
 	text = err ? "" : pcat_buffer_text(&times->text);
 	pcat_for_each(account, &times->accounts) {
 		uint64_t ticks[MODE_COUNT];
+		bool was_absent = account->is_absent;
 
+		account->is_absent = account->cpu < 0
+					     ? !parse_process(times, text, ticks)
+					     : !parse_cpu(&text, account->cpu, ticks);
+		/* An offline CPU uses no time, so only its going and coming lose any. */
 		account->buffer->is_stale =
-			account->cpu < 0 ? !parse_process(times, text, ticks)
-					 : !parse_cpu(&text, account->cpu, ticks);
-		if (account->buffer->is_stale)
+			account->is_absent && (account->cpu < 0 || err);
+		if (account->buffer->is_stale || account->is_absent != was_absent)
 			account->buffer->loss =
-				"/proc no longer has its times, as when a process has been reaped or a CPU is offline";
-		else
+				"/proc lacked its times, as when a process has been reaped or a CPU went offline";
+		if (!account->is_absent)
 			update_account(times, account, ticks, now);
 	}
 	times->looked_at = now;
@@ -151,9 +159,10 @@ static int close_times(struct pmucat_counters *counters, void *state)
 static int add_account(struct pmucat_counters *counters, struct pcat_cpu_times *times,
 		       int cpu)
 {
-	struct account account = { pcat_add_read_buffer(counters, MODE_COUNT),
-				   cpu,
-				   { 0 } };
+	struct account account = {
+		.buffer = pcat_add_read_buffer(counters, MODE_COUNT),
+		.cpu = cpu,
+	};
 
 	return account.buffer ? pcat_append(&counters->arena, &times->accounts, account)
 			      : -ENOMEM;
@@ -176,7 +185,8 @@ static int add_backend(struct pcat_opener *opener)
 		return -ENOMEM;
 	opener->cpu_times = times;
 	times->tick_ns = 1000000000 / (uint64_t)sysconf(_SC_CLK_TCK);
-	times->adds_children = opener->options.target != PMUCAT_TARGET_THREAD;
+	/* A running process may reap a child that did its work before the count began. */
+	times->adds_children = opener->options.target == PMUCAT_TARGET_COMMAND;
 	if (opener->options.target == PMUCAT_TARGET_CPUS) {
 		times->path = "/proc/stat";
 		pcat_set_for_each(cpu, &counters->cpus)
@@ -184,7 +194,7 @@ static int add_backend(struct pcat_opener *opener)
 				return -ENOMEM;
 		return 0;
 	}
-	times->path = times->adds_children
+	times->path = opener->options.target != PMUCAT_TARGET_THREAD
 			      ? pcat_format(&counters->arena, "/proc/%d/stat", pid)
 			      : pcat_format(&counters->arena, "/proc/%d/task/%d/stat",
 					    pid, gettid());

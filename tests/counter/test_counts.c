@@ -1,7 +1,9 @@
 /* What counters report, on a simulated kernel: statuses, estimates, totals and parts. */
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "tests/support/simulated.h"
 
 static void read_as(struct bench *bench, uint64_t value, uint64_t enabled,
@@ -367,6 +369,74 @@ static void a_clock_does_not_pass_for_one_mode(void **state)
 	assert_string_equal(warnings_of(bench->counters), "");
 }
 
+/* What the kernel gives for any file under /proc that is named stat. */
+static const char *proc_stat;
+
+static int open_proc_stat(void *context, const char *path, int flags)
+{
+	struct pmucat_simulation *simulation = ((struct kernel *)context)->simulation;
+
+	if (!pcat_has_suffix(path, "/stat"))
+		return simulation->system.open(simulation, path, flags);
+	snprintf(simulation->file_text, sizeof(simulation->file_text), "%s", proc_stat);
+	simulation->file_offset = 0;
+	return PCAT_SIMULATED_FILE_FD;
+}
+
+static void start_cpu_times(struct bench *bench, const char *text)
+{
+	bench_handle(bench);
+	/* A kernel that passes for a simulation is not asked for these times. */
+	bench->kernel->system.simulation = NULL;
+	bench->kernel->system.open = open_proc_stat;
+	proc_stat = text;
+	bench_open(bench, "user_time,system_time");
+	assert_int_equal(pmucat_counters_start(bench->counters), 0);
+}
+
+static void read_cpu_times(struct bench *bench, const char *text)
+{
+	proc_stat = text;
+	kernel_run(bench->kernel, 0, 1000000000);
+	assert_int_equal(pmucat_counters_read_interval(bench->counters), 0);
+}
+
+static void assert_ticks(const struct bench *bench, uint64_t user, uint64_t system)
+{
+	assert_int_equal(estimate_of(bench->counters, 0), user * 10000000);
+	assert_int_equal(estimate_of(bench->counters, 1), system * 10000000);
+}
+
+static void cpu_time_has_interrupts_and_outlasts_an_offline_cpu(void **state)
+{
+	struct bench *bench = use_bare_machine(state, 1, 2);
+
+	bench->options.target = PMUCAT_TARGET_CPUS;
+	start_cpu_times(bench, "cpu\ncpu0 0 0 0 0 0 0 0\ncpu1 0 0 0 0 0 0 0\n");
+	/* As in proc(5): user, nice, system, idle, iowait, irq and softirq. */
+	read_cpu_times(bench, "cpu\ncpu0 1 2 4 8 16 32 64\ncpu1 10 0 0 0 0 0 0\n");
+	assert_ticks(bench, 13, 100);
+	read_cpu_times(bench, "cpu\ncpu0 2 2 4 8 16 32 64\n");
+	assert_not_counted(bench_total(bench, 0), "offline");
+	read_cpu_times(bench, "cpu\ncpu0 7 2 5 8 16 32 64\n");
+	assert_ticks(bench, 5, 1);
+	read_cpu_times(bench, "cpu\ncpu0 7 2 5 8 16 32 64\ncpu1 50 0 0 0 0 0 0\n");
+	assert_not_counted(bench_total(bench, 0), "offline");
+	read_cpu_times(bench, "cpu\ncpu0 8 2 5 8 16 32 64\ncpu1 51 0 0 0 0 0 0\n");
+	assert_ticks(bench, 2, 0);
+}
+
+static void a_process_is_not_charged_for_a_child_that_it_reaps(void **state)
+{
+	struct bench *bench = use_bare_machine(state, 1, 1);
+
+	bench->options.target = PMUCAT_TARGET_PROCESS;
+	bench->kernel->threads[0] = 7;
+	start_cpu_times(bench, "7 (sh) S 1 7 7 0 -1 0 0 0 0 0 1 1 0 0 20\n");
+	read_cpu_times(bench, "7 (sh) S 1 7 7 0 -1 0 0 0 0 0 3 2 360000 900 20\n");
+	assert_ticks(bench, 2, 1);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -391,6 +461,8 @@ int main(void)
 		BENCH_TEST(an_offline_cpu_keeps_its_counts_and_is_reported),
 		BENCH_TEST(an_offline_cpu_is_reported_while_counting_goes_on),
 		BENCH_TEST(a_clock_does_not_pass_for_one_mode),
+		BENCH_TEST(cpu_time_has_interrupts_and_outlasts_an_offline_cpu),
+		BENCH_TEST(a_process_is_not_charged_for_a_child_that_it_reaps),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
