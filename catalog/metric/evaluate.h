@@ -25,10 +25,8 @@ struct pcat_metric_reading {
 	double count;
 	double coverage;     /* the fraction of the time in which it was counting */
 	const char *problem; /* why it has no count; may be NULL. Values borrow it */
-	/* It is a thread's on one kind of core, so multiplexing has not been made up for.
-	 */
-	bool is_confined;
-	bool is_user_only; /* kernel mode was left out for lack of rights */
+	bool is_confined;    /* a thread's on one kind of core, and so not extrapolated */
+	bool is_user_only;   /* kernel mode was left out for lack of rights */
 };
 
 struct pcat_measurement {
