@@ -91,7 +91,7 @@ static int find_topology(struct pcat_opener *opener)
 	opener->sockets = view->sockets;
 	if (!err)
 		err = pcat_placement_wanted(&resolver, &place, &cpus);
-	if (!err && (place.scope || !place.scope_text))
+	if (!err)
 		err = pcat_set_copy(&opener->counters->arena, &opener->counters->cpus,
 				    &cpus);
 	return err ? err

@@ -55,6 +55,9 @@ int pcat_placement_parse(struct pcat_resolver *resolver,
 int pcat_placement_wanted(struct pcat_resolver *resolver,
 			  const struct pcat_placement *place, struct pcat_set *cpus)
 {
+	*cpus = (struct pcat_set){ 0 };
+	if (place->scope_text && !place->scope)
+		return 0;
 	if (pcat_set_copy(resolver->arena, cpus, &resolver->machine->online))
 		return -ENOMEM;
 	if (place->cpus_text)

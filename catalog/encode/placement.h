@@ -22,7 +22,7 @@ int pcat_place_draft(struct pcat_resolver *resolver, const struct pcat_placement
 		     const struct pcat_draft *draft, struct pcat_set *cpus,
 		     struct pcat_strings *warnings);
 
-/* The online CPUs that the place asks for. */
+/* The online CPUs that the place asks for: none if the machine lacks its scope. */
 int pcat_placement_wanted(struct pcat_resolver *resolver,
 			  const struct pcat_placement *place, struct pcat_set *cpus);
 /* For an event whose accepted drafts were all left without a CPU. */

@@ -48,7 +48,7 @@ static int find_counted_cpus(struct file_evaluation *run)
 	    pcat_set_is_empty(&view->machine.online))
 		return 0;
 	err = pcat_placement_parse(&resolver, &placement, &place);
-	if (!err && (place.scope || !place.scope_text))
+	if (!err)
 		err = pcat_placement_wanted(&resolver, &place, &run->counted);
 	if (!err && pcat_set_is_empty(&run->counted))
 		return refuse_machine(run,
