@@ -127,7 +127,8 @@ static int prepare(struct pcat_opener *opener, const char *const *specs)
 {
 	const struct pmucat_placement placement = pcat_placement_of(opener);
 	struct pmucat_counters *counters = calloc(1, sizeof(*counters));
-	struct pcat_encode_options encoding = { .skips_unavailable = true };
+	struct pcat_encode_options encoding = { .skips_unavailable = true,
+						.is_for_counting = true };
 	int err;
 
 	if (!counters)

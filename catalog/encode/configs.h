@@ -61,6 +61,7 @@ int pcat_encode_spec(struct pcat_view *view, const char *spec,
 
 struct pcat_encode_options {
 	bool skips_unavailable; /* such an event is listed as absent, not refused */
+	bool is_for_counting;	/* so what only sampling uses is left out */
 	/*
 	 * How many of the specs the user wrote. The rest are for metrics, which on a
 	 * hybrid are each for one kind of core, so missing the others draws no warning.

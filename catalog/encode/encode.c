@@ -15,7 +15,7 @@ struct encoder {
 	size_t spec_position;
 	unsigned int earlier_groups;
 	const char *group_name; /* the list's copy, for the event in hand */
-	bool skips_unavailable;
+	struct pcat_encode_options options;
 	bool is_for_metric; /* the spec in hand */
 };
 
@@ -219,6 +219,16 @@ static int warn_of_latency(struct encoder *encoder, const char *spec,
 		spec);
 }
 
+/* x86 refuses a precise event that does not sample. */
+static void leave_out_sampling(struct pcat_drafts *drafts)
+{
+	pcat_for_each(draft, drafts) {
+		draft->settings.period = 0;
+		draft->settings.is_frequency = false;
+		draft->settings.modifiers.precise = 0;
+	}
+}
+
 static int encode_event(struct encoder *encoder, const struct pcat_spec_event *event)
 {
 	struct pcat_resolver *resolver = &encoder->resolver;
@@ -227,6 +237,8 @@ static int encode_event(struct encoder *encoder, const struct pcat_spec_event *e
 
 	resolver->met_missing_core_pmu = false;
 	err = pcat_resolve_whole(resolver, event, &drafts);
+	if (!err && encoder->options.is_for_counting)
+		leave_out_sampling(&drafts);
 	if (!err)
 		err = place_drafts(encoder, event, &drafts);
 	if (!err)
@@ -272,7 +284,7 @@ static int encode_spec(struct encoder *encoder, const char *text)
 		if (!err)
 			err = encode_event(encoder, &spec.items[i]);
 		if (err == pcat_refusal_errno(PCAT_UNAVAILABLE) &&
-		    encoder->skips_unavailable)
+		    encoder->options.skips_unavailable)
 			err = note_absence(encoder, &spec.items[i]);
 		if (spec.items[i].group)
 			groups = spec.items[i].group;
@@ -287,8 +299,7 @@ static int encode(struct pcat_view *view, const char *const *specs,
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
 	PCAT_SCOPED_CONFIGS struct pmucat_configs *list = pcat_configs_new();
-	struct encoder encoder = { .configs = list,
-				   .skips_unavailable = options.skips_unavailable };
+	struct encoder encoder = { .configs = list, .options = options };
 	int err;
 
 	if (!list)

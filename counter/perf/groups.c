@@ -34,10 +34,6 @@ static int add_member(struct pcat_opener *opener, struct pcat_group *group,
 		return err;
 	attr->read_format = PCAT_READ_FORMAT;
 	ask_for_user_access(opener, &counter);
-	/* These are for sampling. x86 refuses a precise event that does not sample. */
-	attr->sample_period = 0;
-	attr->freq = 0;
-	attr->precise_ip = 0;
 	/* Only a leader may have these, and they then hold for its group. */
 	if (group->members.count) {
 		attr->pinned &= !group->members.items[0].attr.attr.pinned;

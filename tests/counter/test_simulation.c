@@ -49,6 +49,19 @@ static void boxes_add_up_on_each_socket(void **state)
 			    "[[0,12000000000],[1,3000000000]]");
 }
 
+/* AMD's driver takes p only on cycles, but counting leaves p out. */
+static void a_precise_event_counts_with_no_warning(void **state)
+{
+	struct outcome outcome;
+
+	(void)state;
+	write_file("s.yaml", "default: 1e6\n");
+	outcome = run(
+		"pmucat -m zen4-2s stat --simulate s.yaml --duration 2 -e instructions:p");
+	assert_contains(outcome.err, "2000000");
+	assert_lacks(outcome.err, "refuse");
+}
+
 static void text_is_marked_and_the_same_every_time(void **state)
 {
 	const char *arguments = "-C 0 -I 1000 -e cycles,r1,r2,r3,r4,r5,r6,r7,r8,r9";
@@ -279,6 +292,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		SCRATCH_TEST(boxes_add_up_on_each_socket),
+		SCRATCH_TEST(a_precise_event_counts_with_no_warning),
 		SCRATCH_TEST(text_is_marked_and_the_same_every_time),
 		SCRATCH_TEST(any_spelling_finds_its_rate),
 		SCRATCH_TEST(an_event_without_a_rate_is_not_counted),
