@@ -93,6 +93,7 @@ enum pcat_design_flag {
 	/* It cannot sample, and takes no exclude bit: PERF_PMU_CAP_NO_EXCLUDE. */
 	PCAT_ONLY_COUNTS = 1 << 11,
 	PCAT_REFUSES_EXCLUDE_IDLE = 1 << 12,
+	PCAT_NEEDS_EXCLUDE_GUEST = 1 << 13,
 };
 
 #define PCAT_SLOTS_CODE 0x0400

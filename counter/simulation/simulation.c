@@ -1,6 +1,5 @@
 /* The simulation's public calls, and the parts of its seam that are not events. */
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,16 +10,6 @@
 /* perf_event_mux_interval_ms at HZ 250. */
 #define ROTATION_NS 4000000
 #define THREAD_ID 1000
-
-/* Beyond the uncore PMUs, none of which can tell modes apart. */
-static const struct {
-	const char *pmus;
-	bool refuses_exclusion;
-	bool needs_exclude_guest;
-} drivers[] = {
-	{ "msr", .refuses_exclusion = true },
-	{ "apple_*", .needs_exclude_guest = true },
-};
 
 /* This allocates nothing, since callers take a file that fails to open as absent. */
 static int open_file(void *context, const char *path, int flags)
@@ -111,17 +100,13 @@ static int add_pmus(struct pmucat_simulation *kernel, struct pcat_view *view)
 		return -ENOMEM;
 	pcat_for_each(pmu, &kernel->machine->pmus) {
 		struct pcat_simulated_pmu *simulated = &kernel->pmus[pmu->position];
+		unsigned int flags = pcat_design_of(kernel->machine, pmu)->flags;
 		int err = pcat_find_supply(view, pmu, &simulated->supply);
 
 		if (err)
 			return err;
-		simulated->refuses_exclusion = pmu->kind == PCAT_PMU_UNCORE;
-		for (size_t i = 0; i < PCAT_COUNT(drivers); i++) {
-			if (fnmatch(drivers[i].pmus, pmu->name, 0))
-				continue;
-			simulated->refuses_exclusion = drivers[i].refuses_exclusion;
-			simulated->needs_exclude_guest = drivers[i].needs_exclude_guest;
-		}
+		simulated->refuses_exclusion = flags & PCAT_ONLY_COUNTS;
+		simulated->needs_exclude_guest = flags & PCAT_NEEDS_EXCLUDE_GUEST;
 	}
 	return 0;
 }
