@@ -16,6 +16,16 @@ static const struct column columns[] = {
 	[FINDING] = { .heading = "FINDING", .wraps = true },
 };
 
+/* Neighbours that have one remedy show it once, under the last of them. */
+static bool shows_remedy(const struct pmucat_findings *findings, size_t position)
+{
+	const char *remedy =
+		pmucat_finding_get_remedy(pmucat_findings_get(findings, position));
+	const struct pmucat_finding *next = pmucat_findings_get(findings, position + 1);
+
+	return *remedy && (!next || strcmp(remedy, pmucat_finding_get_remedy(next)));
+}
+
 static void print_findings(const struct pmucat_findings *findings)
 {
 	struct table *table = table_new(columns, COUNT_OF(columns));
@@ -27,7 +37,7 @@ static void print_findings(const struct pmucat_findings *findings)
 		table_set(table, CHECK, "%s", pmucat_finding_get_check(finding));
 		table_set(table, STATUS, "%s", pmucat_finding_get_status(finding));
 		table_set(table, FINDING, "%s", pmucat_finding_get_message(finding));
-		if (*pmucat_finding_get_remedy(finding)) {
+		if (shows_remedy(findings, i)) {
 			table_add_row(table);
 			table_set(table, FINDING, "remedy: %s",
 				  pmucat_finding_get_remedy(finding));

@@ -119,6 +119,14 @@ static void a_cpu_without_a_table_is_named(void **state)
 	assert_lacks(report, "\"descriptors\"");
 }
 
+static void two_kinds_of_core_share_one_remedy(void **state)
+{
+	(void)state;
+	assert_string_equal(
+		run_ok("pmucat -m adl-hybrid doctor | grep -o 'no imported\\|remedy: run .pmucat update'"),
+		"no imported\nno imported\nremedy: run 'pmucat update\n");
+}
+
 static void a_probe_opens_each_event_where_it_can_count(void **state)
 {
 	struct bench *bench = use_server(state, 2, 2);
@@ -161,6 +169,7 @@ int main(void)
 		BENCH_TEST(a_pmu_must_really_open),
 		BENCH_TEST(limits_and_the_watchdog_come_with_remedies),
 		BENCH_TEST(a_cpu_without_a_table_is_named),
+		BENCH_TEST(two_kinds_of_core_share_one_remedy),
 		BENCH_TEST(a_probe_opens_each_event_where_it_can_count),
 		BENCH_TEST(a_probe_opens_braces_as_one_group),
 	};
