@@ -45,6 +45,8 @@ static void a_bad_file_is_refused_with_its_cause(void **state)
 		{ "n/a,,cycles,1,100.00\n", "counts:1: 'n/a' is no count" },
 		{ "1,234;;cycles\n",
 		  "counts:1: '1,234' is no count; write it without thousands" },
+		{ "300.000;;cycles;1000;100,00\n",
+		  "counts:1: the '.' in '300.000' may part thousands" },
 		{ "1,234,567,,cycles,1,100.00\n", "counts:1: " },
 		{ "5::cycles:u:1:100.00\n", "the separator ':' also occurs" },
 		{ "5,,cpu/event=1,umask=2,1,100.00\n", "lacks its last '/'" },

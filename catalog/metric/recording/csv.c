@@ -157,6 +157,17 @@ static int read_coverage(struct row *row, struct pcat_count_line *line)
 	return err;
 }
 
+/* Where commas part no fields they may be decimal, and "1.234" then means 1234. */
+static bool may_have_thousands_dot(const struct row *row)
+{
+	const char *count = peek(row, 0);
+	size_t digits = strspn(count, PCAT_DIGITS);
+
+	return row->separator != ',' && *count != '0' && digits && digits <= 3 &&
+	       count[digits] == '.' && strlen(count + digits + 1) == 3 &&
+	       is_digits(count + digits + 1);
+}
+
 static int read_row(struct row *row)
 {
 	struct pcat_count_line line = { .time = NAN };
@@ -176,6 +187,11 @@ static int read_row(struct row *row)
 		return pcat_recording_fail(
 			row->recording,
 			"this is no line of `perf stat -x`, which has a count, a unit and an event; use -o FILE to keep other output apart");
+	if (may_have_thousands_dot(row))
+		return pcat_recording_fail(
+			row->recording,
+			"the '.' in '%s' may part thousands or decimals; write it without thousands separators, or with two decimals",
+			peek(row, 0));
 	err = pcat_read_count(row->recording, take(row), &line.count);
 	line.count.unit = take(row);
 	while (is_unfinished(peek(row, 0)) && row->next + 1 < row->count)
