@@ -331,13 +331,14 @@ static int compile_text(struct pcat_compiler *compiler, const struct pcat_scope 
 		return compile_node(compiler, scope, tree, root);
 	if (err == -ENOMEM || !diag->refusal)
 		return -ENOMEM;
-	problem = pcat_format(compiler->scratch, "%s: the %s of %s, %s%s",
-			      entry->origin ? entry->origin : "built in", what,
-			      entry->definition.name, pcat_diag_message(diag),
-			      entry->source == PCAT_SOURCE_USER &&
-					      strstr(pcat_diag_message(diag), "ends")
-				      ? "; a formula with a '#' needs quotes"
-				      : "");
+	problem = pcat_format(
+		compiler->scratch, "%s: the %s of %s, %s%s",
+		entry->origin ? entry->origin : "built in", what, entry->definition.name,
+		pcat_diag_message(diag),
+		entry->source == PCAT_SOURCE_USER &&
+				strstr(pcat_diag_message(diag), "ends")
+			? "; a formula needs quotes if it has a '#', or a comma between [ ] or { }"
+			: "");
 	pcat_diag_clear(diag);
 	return emit_fault(compiler, PCAT_SYNTAX, problem, root);
 }
