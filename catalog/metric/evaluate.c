@@ -13,6 +13,8 @@
 	"some of its events count for more CPUs than those of this place, so they do not go with the rest"
 #define MIXED_MODES_WARNING \
 	"only some of its events leave out kernel mode, so time in the kernel skews it"
+#define UNKNOWN_TARGET_WARNING \
+	"the file does not tell what was counted, and this holds for a task; for CPUs, give --set counts_idle=1"
 #define SPLIT_CORE_REASON \
 	"its formula is for whole cores, and these counts are not; give --set core_wide=0"
 
@@ -130,12 +132,11 @@ static bool holds_whole_cores(const struct pcat_machine *machine,
 	return !place->cpus || pcat_are_whole_cores(machine, place->cpus);
 }
 
-/* The branch for whole cores was chosen before any place was known. */
-static bool assumes_whole_cores(const struct pmucat_metric *metric)
+/* Whether the metric uses that constant, and nobody gave its value. */
+static bool assumes(const struct pmucat_metric *metric, const char *name)
 {
 	pcat_for_each(constant, &metric->constants) {
-		if (!(*constant)->is_given &&
-		    pcat_equal((*constant)->name, PCAT_CORE_WIDE))
+		if (!(*constant)->is_given && pcat_equal((*constant)->name, name))
 			return true;
 	}
 	return false;
@@ -194,8 +195,9 @@ static int prepare(struct pcat_evaluator *evaluator)
 		const struct pmucat_metric *metric = &metrics->list.items[i];
 
 		evaluator->standings[i] = standing_of(metric, place, reaches);
+		/* The branch for whole cores was chosen before any place was known. */
 		evaluator->standings[i].lacks_whole_cores =
-			!has_whole_cores && assumes_whole_cores(metric);
+			!has_whole_cores && assumes(metric, PCAT_CORE_WIDE);
 	}
 	return 0;
 }
@@ -396,6 +398,19 @@ static bool mixes_modes(const struct task *task)
 	return user_only && user_only < events;
 }
 
+/* The gravest doubt about a value that has a number, or NULL. */
+static const char *warning_of(const struct task *task, const struct standing *standing)
+{
+	if (standing->is_flawed)
+		return task->metric->flaw;
+	if (standing->is_wider)
+		return WIDER_WARNING;
+	if (task->evaluator->place.has_unknown_target &&
+	    assumes(task->metric, PCAT_COUNTS_IDLE))
+		return UNKNOWN_TARGET_WARNING;
+	return mixes_modes(task) ? MIXED_MODES_WARNING : NULL;
+}
+
 static void compute(const struct task *task, struct pmucat_value *value)
 {
 	const struct pmucat_metric *metric = value->metric;
@@ -451,11 +466,8 @@ int pcat_evaluate(struct pcat_evaluator *evaluator,
 			compute(&task, &value);
 		if (value.reason && standing->is_elsewhere && evaluator->place.key)
 			continue;
-		if (!value.reason && (standing->is_flawed || standing->is_wider))
-			value.warning =
-				standing->is_flawed ? metric->flaw : WIDER_WARNING;
-		else if (!value.reason && mixes_modes(&task))
-			value.warning = MIXED_MODES_WARNING;
+		if (!value.reason)
+			value.warning = warning_of(&task, standing);
 		if (pcat_append(&values->arena, &values->list, value))
 			return -ENOMEM;
 	}

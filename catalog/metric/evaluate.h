@@ -7,10 +7,11 @@
 struct pcat_metric_place {
 	const struct pcat_set *cpus; /* that it holds; NULL for all */
 	const struct pcat_pmu *pmu;  /* if only this PMU's counts are taken; or NULL */
-	bool has_unknown_cpus; /* so the constants that depend on them are unknown */
-	enum pcat_level level; /* how large it is, if its CPUs are unknown */
-	bool is_of_tasks;      /* threads or a cgroup were counted there */
-	bool counts_idle;      /* the CPUs themselves were, and they may have idled */
+	bool has_unknown_cpus;	 /* so the constants that depend on them are unknown */
+	enum pcat_level level;	 /* how large it is, if its CPUs are unknown */
+	bool is_of_tasks;	 /* threads or a cgroup were counted there */
+	bool counts_idle;	 /* the CPUs themselves were, and they may have idled */
+	bool has_unknown_target; /* so neither of those is known to be false */
 	/* For records: the key is "cpu", "socket", "node" and so on, or NULL. */
 	const char *key;
 	int64_t number;

@@ -216,6 +216,16 @@ static void each_place_has_its_own_cpu_time(void **state)
 		    PCAT_COUNT(cases));
 }
 
+static void a_file_that_hides_its_target_gives_a_warning(void **state)
+{
+	const char *command = "pmucat -m spr-2s -j eval -M cpu.utilization counts";
+
+	(void)state;
+	write_file("counts", "224000.00,msec,cpu-clock\n1e9,ns,duration_time\n");
+	assert_contains(run_ok("%s", command), "give --set counts_idle=1");
+	assert_lacks(run_ok("%s --set counts_idle=0", command), "warning");
+}
+
 static void a_formula_for_whole_cores_is_not_used_for_a_thread(void **state)
 {
 	static const char *const cases[][2] = {
@@ -248,6 +258,7 @@ int main(void)
 		HANDLE_TEST(a_root_complex_with_its_own_lines_has_its_own_value),
 		HANDLE_TEST(a_file_gives_the_tsc_and_latencies),
 		HANDLE_TEST(each_place_has_its_own_cpu_time),
+		HANDLE_TEST(a_file_that_hides_its_target_gives_a_warning),
 		HANDLE_TEST(a_formula_for_whole_cores_is_not_used_for_a_thread),
 	};
 

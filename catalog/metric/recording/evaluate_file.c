@@ -79,11 +79,11 @@ static void describe_target(const struct pcat_recording *recording,
 			    const struct pcat_recorded_place *recorded,
 			    struct pcat_metric_place *place)
 {
-	bool is_known = recording->target || *recorded->label;
-
+	place->has_unknown_target = !recording->target && !*recorded->label;
 	place->is_of_tasks = recording->target ? !pcat_equal(recording->target, "cpus")
 					       : recorded->is_of_tasks;
-	place->counts_idle = is_known && !place->is_of_tasks && !recording->is_simulated;
+	place->counts_idle = !place->has_unknown_target && !place->is_of_tasks &&
+			     !recording->is_simulated;
 }
 
 static int find_part(struct file_evaluation *run,
