@@ -1,5 +1,6 @@
 #include "base/nearest.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -7,16 +8,10 @@
 #define LONGEST_WORD 160
 #define MOST_EDITS 10
 
-static bool is_separator(char c)
-{
-	return c == '-' || c == '_' || c == '.' || c == ':';
-}
-
 /* Separators are all alike, since vendors and tools differ in little else. */
-static bool alike(char left, char right)
+static unsigned char folded(char c)
 {
-	return pcat_lower(left) == pcat_lower(right) ||
-	       (is_separator(left) && is_separator(right));
+	return c == '-' || c == '.' || c == ':' ? '_' : (unsigned char)pcat_lower(c);
 }
 
 static size_t least(size_t left, size_t right)
@@ -24,19 +19,48 @@ static size_t least(size_t left, size_t right)
 	return left < right ? left : right;
 }
 
-/* Edits, with a swap of neighbours as one; or more than limit. */
-static size_t edit_distance(const char *word, const char *name, size_t limit)
+static void fold(const char *text, size_t length, unsigned char *letters)
 {
+	for (size_t i = 0; i < length; i++)
+		letters[i] = folded(text[i]);
+}
+
+/* A quick lower bound of the edits: the letters of one that the other lacks anywhere. */
+static size_t count_unmatched(const unsigned char *word, size_t length,
+			      const unsigned char *name, size_t name_length)
+{
+	unsigned char unused[UCHAR_MAX + 1] = { 0 };
+	size_t matched = 0;
+
+	for (size_t i = 0; i < length; i++)
+		unused[word[i]]++;
+	for (size_t i = 0; i < name_length; i++) {
+		if (unused[name[i]]) {
+			unused[name[i]]--;
+			matched++;
+		}
+	}
+	return (length > name_length ? length : name_length) - matched;
+}
+
+/* Edits, with a swap of neighbours as one; or more than limit. */
+static size_t edit_distance(const char *word_text, const char *name_text, size_t limit)
+{
+	unsigned char name[LONGEST_WORD + MOST_EDITS];
+	unsigned char word[LONGEST_WORD];
 	size_t rows[3][LONGEST_WORD + 1];
-	size_t length = strlen(word);
-	size_t name_length = strlen(name);
-	size_t i;
+	size_t length = strlen(word_text);
+	size_t name_length = strlen(name_text);
 
 	if (name_length > length + limit || length > name_length + limit)
 		return limit + 1;
+	fold(word_text, length, word);
+	fold(name_text, name_length, name);
+	if (count_unmatched(word, length, name, name_length) > limit)
+		return limit + 1;
 	for (size_t j = 0; j <= length; j++)
 		rows[0][j] = j;
-	for (i = 1; name[i - 1]; i++) {
+	for (size_t i = 1; i <= name_length; i++) {
 		const size_t *above = rows[(i - 1) % 3];
 		size_t *row = rows[i % 3];
 		size_t best = i;
@@ -44,16 +68,16 @@ static size_t edit_distance(const char *word, const char *name, size_t limit)
 		row[0] = i;
 		for (size_t j = 1; j <= length; j++) {
 			row[j] = least(least(above[j], row[j - 1]) + 1,
-				       above[j - 1] + !alike(name[i - 1], word[j - 1]));
-			if (i > 1 && j > 1 && alike(name[i - 1], word[j - 2]) &&
-			    alike(name[i - 2], word[j - 1]))
+				       above[j - 1] + (name[i - 1] != word[j - 1]));
+			if (i > 1 && j > 1 && name[i - 1] == word[j - 2] &&
+			    name[i - 2] == word[j - 1])
 				row[j] = least(row[j], rows[(i - 2) % 3][j - 2] + 1);
 			best = least(best, row[j]);
 		}
 		if (best > limit)
 			return best;
 	}
-	return rows[(i - 1) % 3][length];
+	return rows[name_length % 3][length];
 }
 
 static void keep(struct pcat_nearest *nearest, const char *name, size_t distance)
