@@ -39,7 +39,7 @@ static void need(bool is_there, const char *what)
 {
 	if (is_there)
 		return;
-	print_message("skipped: this needs %s\n", what);
+	print_message("this needs %s\n", what);
 	skip();
 }
 

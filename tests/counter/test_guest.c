@@ -378,7 +378,6 @@ int main(void)
 		return cmocka_run_group_tests(two_sockets, NULL, NULL);
 	if (pcat_equal(guest, "no-pmu"))
 		return cmocka_run_group_tests(no_pmu, NULL, NULL);
-	print_message(
-		"skipped: these tests run in the arm64 guest; see ./dev test guest\n");
-	return guest ? 1 : 77;
+	print_message("these tests run in the arm64 guest; see ./dev test guest\n");
+	return 1;
 }

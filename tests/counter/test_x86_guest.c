@@ -272,7 +272,6 @@ int main(void)
 
 	if (getenv("PMUCAT_X86_GUEST"))
 		return cmocka_run_group_tests(tests, NULL, NULL);
-	print_message(
-		"skipped: these tests run in the x86 guest; see ./dev test guest\n");
-	return 77;
+	print_message("these tests run in the x86 guest; see ./dev test guest\n");
+	return 1;
 }
