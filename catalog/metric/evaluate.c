@@ -376,6 +376,7 @@ static void explain_absence(const struct task *task, struct pmucat_value *value)
 
 		value->status = is_count ? "missing-count" : "missing-constant";
 		value->reason = problem && *problem ? problem : input->absence;
+		value->lacks_reading = is_count && value->reason == input->absence;
 	} else if (cause->op == PCAT_OP_NUMBER) {
 		value->reason = "its formula gives no value here";
 	} else if (divides && fabs(task->evaluator->results[cause->operands[1]]) <

@@ -51,6 +51,7 @@ struct pmucat_value {
 	double coverage;
 	double time;
 	enum pmucat_threshold threshold;
+	bool lacks_reading; /* it needs a count of which its place has no word at all */
 };
 
 struct pmucat_values {

@@ -317,6 +317,24 @@ static void eval_knows_which_cpus_stat_counted(void **state)
 		"[0.5]");
 }
 
+static void eval_gives_a_metric_only_where_the_file_has_its_events(void **state)
+{
+	/* Each socket has three nodes, and ten boxes that count words of 4 bytes. */
+	static const char eval[] = "pmucat -m gnr-2s-snc -j eval "
+				   "-M cpu.ipc,pcie.read_bandwidth";
+
+	(void)state;
+	write_file("counts", simulate("gnr-2s-snc", "rates: {cycles: 5}\ndefault: 10\n",
+				      "-j -a --per-node -M cpu.ipc,pcie.read_bandwidth"));
+	assert_string_equal(
+		run_ok("%s counts >out && jq -jc 'map([.node, .value])' out", eval),
+		"[[0,2],[1,2],[2,2],[3,2],[4,2],[5,2],[null,800]]");
+	/* A line that only one of the parts lacks is still missed. */
+	run_ok("jq 'map(select(.event != \"cycles\" or .node != 1))' counts >cut");
+	assert_string_equal(
+		run_ok("%s cut | jq -jc 'map(select(.reason) | .node)'", eval), "[1]");
+}
+
 static void a_threads_counts_on_one_kind_of_core_cover_the_same_time(void **state)
 {
 	/* More events than counters, so that they get uneven shares of the time. */
@@ -377,6 +395,7 @@ int main(void)
 		SCRATCH_TEST(a_formula_for_whole_cores_has_no_value_for_one_thread),
 		SCRATCH_TEST(a_time_that_is_not_counted_gives_its_reason),
 		SCRATCH_TEST(eval_knows_which_cpus_stat_counted),
+		SCRATCH_TEST(eval_gives_a_metric_only_where_the_file_has_its_events),
 		SCRATCH_TEST(a_threads_counts_on_one_kind_of_core_cover_the_same_time),
 		SCRATCH_TEST(a_value_says_if_only_some_events_leave_out_the_kernel),
 		SCRATCH_TEST(eval_does_not_stretch_a_count_over_the_time_on_other_cores),

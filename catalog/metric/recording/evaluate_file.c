@@ -255,6 +255,38 @@ static int evaluate_counts(struct file_evaluation *run,
 	return err;
 }
 
+/*
+ * A file of parts has some events only for the whole, such as a socket's box among nodes.
+ * A metric is then left out on the side that has no lines for it.
+ */
+static int drop_values_of_other_side(struct file_evaluation *run)
+{
+	const struct pmucat_metric *metrics = run->metrics->list.items;
+	struct pmucat_values *values = run->values;
+	struct pcat_set in_parts = { 0 };
+	struct pcat_set in_whole = { 0 };
+	size_t kept = 0;
+
+	pcat_for_each(value, &values->list) {
+		struct pcat_set *own = value->place->label ? &in_parts : &in_whole;
+
+		if (!value->lacks_reading &&
+		    pcat_set_add(run->scratch, own, (int)(value->metric - metrics)))
+			return -ENOMEM;
+	}
+	pcat_for_each(value, &values->list) {
+		const struct pcat_set *own = value->place->label ? &in_parts : &in_whole;
+		const struct pcat_set *other =
+			value->place->label ? &in_whole : &in_parts;
+		int metric = (int)(value->metric - metrics);
+
+		if (pcat_set_has(own, metric) || !pcat_set_has(other, metric))
+			values->list.items[kept++] = *value;
+	}
+	values->list.count = kept;
+	return 0;
+}
+
 /* A metric that applies to none of the file's places must not vanish. */
 static int add_absent_metrics(struct file_evaluation *run)
 {
@@ -298,6 +330,8 @@ static int evaluate_recording(struct file_evaluation *run)
 			end++;
 		err = evaluate_counts(run, &counts[start], end - start);
 	}
+	if (!err)
+		err = drop_values_of_other_side(run);
 	if (!err && run->recording.is_user_only)
 		err = pcat_strings_add(&run->values->arena, &run->values->warnings,
 				       "some of the file's counts leave out kernel mode");
