@@ -92,6 +92,7 @@ struct pmucat_counters {
 	PCAT_VECTOR(struct pmucat_count *) totals;
 	struct pcat_strings warnings;
 	struct pcat_set cpus;		      /* the online ones that the target covers */
+	struct pcat_set offline;	      /* those that were found offline since */
 	struct pcat_counted_metrics *metrics; /* NULL unless they have metrics */
 	const struct pcat_read_buffer *wall_time; /* NULL unless they are timed */
 	bool is_started;

@@ -120,6 +120,9 @@ static int look(struct pmucat_counters *counters, struct pcat_cpu_times *times)
 				"/proc lacked its times, as when a process has been reaped or a CPU went offline";
 		if (!account->is_absent)
 			update_account(times, account, ticks, now);
+		else if (!account->buffer->is_stale)
+			err = pcat_set_add(&counters->arena, &counters->offline,
+					   account->cpu);
 	}
 	times->looked_at = now;
 	return err == -ENOMEM ? pcat_done(&counters->diag, err) : 0;

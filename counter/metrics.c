@@ -267,7 +267,7 @@ static int take_readings(const struct evaluation *evaluation, int number)
 }
 
 static int evaluate_place(const struct evaluation *evaluation,
-			  const struct pcat_metric_place *place, int number)
+			  struct pcat_metric_place place, int number)
 {
 	const struct pcat_counted_metrics *counted = evaluation->counted;
 	struct pmucat_values *values = evaluation->values;
@@ -288,8 +288,9 @@ static int evaluate_place(const struct evaluation *evaluation,
 		measurement.seconds[clock] = evaluation->by_offset[offset].count / 1e9;
 		measurement.clock_problems[clock] = evaluation->by_offset[offset].problem;
 	}
+	place.offline = &evaluation->counters->offline;
 	if (!err)
-		err = pcat_evaluator_new(&values->arena, counted->list, place,
+		err = pcat_evaluator_new(&values->arena, counted->list, &place,
 					 &evaluator);
 	return err ? err : pcat_evaluate(evaluator, &measurement, values);
 }
@@ -331,7 +332,7 @@ static int evaluate_part(const struct evaluation *evaluation, int number)
 
 	if (breakdown == PMUCAT_PER_PMU) {
 		place.pmu = &machine->pmus.items[number];
-		return evaluate_place(evaluation, &place, number);
+		return evaluate_place(evaluation, place, number);
 	}
 	place.key = pcat_level_names[level];
 	place.number = number;
@@ -343,7 +344,7 @@ static int evaluate_part(const struct evaluation *evaluation, int number)
 	if (pcat_set_intersects(&cpus, &evaluation->counters->cpus))
 		pcat_set_keep(&cpus, &evaluation->counters->cpus);
 	place.cpus = &cpus;
-	return evaluate_place(evaluation, &place, number);
+	return evaluate_place(evaluation, place, number);
 }
 
 static bool has_value_of(const struct pmucat_values *values, size_t count,
@@ -393,7 +394,7 @@ static int evaluate_totals(struct evaluation *evaluation)
 	int err;
 
 	evaluation->breakdown = NULL;
-	err = evaluate_place(evaluation, &place, -1);
+	err = evaluate_place(evaluation, place, -1);
 	for (size_t i = of_parts; i < values->list.count; i++)
 		if (!has_value_of(values, of_parts, values->list.items[i].metric))
 			values->list.items[kept++] = values->list.items[i];

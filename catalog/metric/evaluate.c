@@ -17,6 +17,8 @@
 	"the file does not tell what was counted, and this holds for a task; for CPUs, give --set counts_idle=1"
 #define SPLIT_CORE_REASON \
 	"its formula is for whole cores, and these counts are not; give --set core_wide=0"
+#define OFFLINE_REASON \
+	"a CPU here went offline, so a constant of its formula is out of date; give it with --set"
 
 /* How a metric stands in one place. */
 struct standing {
@@ -35,6 +37,7 @@ struct pcat_evaluator {
 	struct standing *standings; /* by metric */
 	double *constants;	    /* by input */
 	double *results;	    /* by operation */
+	bool has_offline_cpus;
 };
 
 /* How an event stands in one place. */
@@ -170,6 +173,34 @@ static struct standing standing_of(const struct pmucat_metric *metric,
 	return standing;
 }
 
+/* The counts lack some or all of an offline CPU's time, so neither number would do. */
+static int forget_outdated_constants(struct pcat_arena *scratch,
+				     struct pcat_evaluator *evaluator)
+{
+	const struct pcat_machine *machine = &evaluator->metrics->view->machine;
+	struct pcat_metric_place place = evaluator->place;
+	const struct pcat_set *all = place.cpus ? place.cpus : &machine->online;
+	struct pcat_set online;
+
+	/* The values may outlive the set. */
+	evaluator->place.offline = NULL;
+	if (!place.offline || !pcat_set_intersects(all, place.offline))
+		return 0;
+	if (pcat_set_copy(scratch, &online, all))
+		return -ENOMEM;
+	pcat_set_remove_all(&online, place.offline);
+	place.cpus = &online;
+	evaluator->has_offline_cpus = true;
+	pcat_for_each(input, &evaluator->metrics->program.inputs) {
+		double *constant = &evaluator->constants[(*input)->position];
+
+		if (is_own_number(*input) &&
+		    *constant != constant_in(machine, &place, *input))
+			*constant = NAN;
+	}
+	return 0;
+}
+
 static int prepare(struct pcat_evaluator *evaluator)
 {
 	PCAT_SCOPED_ARENA struct pcat_arena scratch = { 0 };
@@ -185,6 +216,8 @@ static int prepare(struct pcat_evaluator *evaluator)
 	pcat_for_each(input, &metrics->program.inputs)
 		evaluator->constants[(*input)->position] =
 			constant_in(machine, place, *input);
+	if (forget_outdated_constants(&scratch, evaluator))
+		return -ENOMEM;
 	for (size_t i = 0; i < metrics->events.count; i++) {
 		const struct pmucat_configs *configs = metrics->events.items[i]->configs;
 
@@ -374,6 +407,8 @@ static void explain_absence(const struct task *task, struct pmucat_value *value)
 				input->kind == PCAT_INPUT_SECONDS;
 		const char *problem = read_input(task, input).problem;
 
+		if (input->varies && task->evaluator->has_offline_cpus)
+			problem = OFFLINE_REASON;
 		value->status = is_count ? "missing-count" : "missing-constant";
 		value->reason = problem && *problem ? problem : input->absence;
 		value->lacks_reading = is_count && value->reason == input->absence;

@@ -12,6 +12,8 @@ struct pcat_metric_place {
 	bool is_of_tasks;	 /* threads or a cgroup were counted there */
 	bool counts_idle;	 /* the CPUs themselves were, and they may have idled */
 	bool has_unknown_target; /* so neither of those is known to be false */
+	/* CPUs that went offline after the machine was read; may be NULL. */
+	const struct pcat_set *offline;
 	/* For records: the key is "cpu", "socket", "node" and so on, or NULL. */
 	const char *key;
 	int64_t number;

@@ -109,6 +109,14 @@ static int open_members(const struct pcat_opener *opener, struct pcat_open_group
 	return 0;
 }
 
+static int skip_offline_cpu(struct pmucat_counters *counters, int cpu)
+{
+	if (pcat_set_add(&counters->arena, &counters->offline, cpu))
+		return -ENOMEM;
+	return pcat_strings_add(&counters->arena, &counters->warnings,
+				"CPU %d is offline, so it is not counted", cpu);
+}
+
 static int open_group(struct attachment *attachment, struct pcat_attached where, int cpu)
 {
 	struct pcat_opener *opener = attachment->opener;
@@ -137,8 +145,7 @@ static int open_group(struct attachment *attachment, struct pcat_attached where,
 	if (err == -ESRCH)
 		return 0;
 	if (err == -ENODEV && cpu >= 0 && !culprit)
-		return pcat_strings_add(arena, &opener->counters->warnings,
-					"CPU %d is offline, so it is not counted", cpu);
+		return skip_offline_cpu(opener->counters, cpu);
 	if (err)
 		return pcat_fail_open(opener, members[culprit], target, err);
 	if (pcat_append(arena, attachment->groups, group)) {

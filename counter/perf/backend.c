@@ -33,6 +33,8 @@ static int warn_of_offline_cpu(struct pmucat_counters *counters,
 	if (simulation && !pcat_find_simulated_event(simulation, group->fds[0])->is_dead)
 		return 0;
 	group->is_offline = true;
+	if (pcat_set_add(&counters->arena, &counters->offline, group->cpu))
+		return -ENOMEM;
 	return pcat_strings_add(
 		&counters->arena, &counters->warnings,
 		"CPU %d went offline, which ended its counts; open the counters again to count it",

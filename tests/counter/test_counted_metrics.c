@@ -103,6 +103,32 @@ static void a_socket_uses_its_own_constants(void **state)
 		"[3000000000]");
 }
 
+static void a_constant_that_an_offline_cpu_outdates_gives_no_value(void **state)
+{
+	static const char later[] = "default: 10\ntimeline: [{at: 1, offline: 0-55}]\n";
+	static const char at_open[] = "default: 10\noffline: 0-55\n";
+
+	(void)state;
+	write_file("mine.yaml", "metrics:\n"
+				"  each: 'cycles / #num_cpus_online'\n"
+				"  mean: cycles / aggr_nr(cycles)\n"
+				"  socket: 'cycles / #num_packages'\n");
+	assert_string_equal(values("spr-2s", later,
+				   "--aliases mine.yaml -a -I 1000 --per-socket -M each",
+				   ".value"),
+			    "[10,10,null,10]");
+	/* The other 168 CPUs count for 2 seconds, and both sockets keep some. */
+	assert_string_equal(values("spr-2s", at_open,
+				   "--aliases mine.yaml -a -M each,mean,socket",
+				   ".value // .status"),
+			    "[\"missing-constant\",\"missing-constant\",1680]");
+	assert_string_equal(
+		values("spr-2s", at_open,
+		       "--aliases mine.yaml -a -M each --set num_cpus_online=168",
+		       ".value"),
+		"[20]");
+}
+
 static void each_kind_of_core_has_its_own_value(void **state)
 {
 	static const char filter[] = "select(.pmu == \"cpu_core\").value";
@@ -382,6 +408,7 @@ int main(void)
 		SCRATCH_TEST(bandwidth_is_bytes_over_the_wall_time),
 		SCRATCH_TEST(each_root_complex_has_its_bandwidth),
 		SCRATCH_TEST(a_socket_uses_its_own_constants),
+		SCRATCH_TEST(a_constant_that_an_offline_cpu_outdates_gives_no_value),
 		SCRATCH_TEST(each_kind_of_core_has_its_own_value),
 		SCRATCH_TEST(a_missing_count_gives_no_value),
 		SCRATCH_TEST(a_metric_is_a_gauge_and_a_line_of_text),
