@@ -924,7 +924,8 @@ struct pmucat_sample {
 	size_t size;
 	/*
 	 * One for each event of the metrics: summed over its configs and CPUs, and
-	 * extrapolated for multiplexing, but without the event's scale. NaN for none.
+	 * extrapolated for multiplexing, but without the event's scale. NaN for none;
+	 * a negative count is taken for none too.
 	 */
 	const double *counts;
 	size_t count;

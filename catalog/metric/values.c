@@ -52,6 +52,18 @@ static double known_seconds(double seconds)
 	return seconds > 0 ? seconds : NAN;
 }
 
+/* A caller who subtracts one extrapolated total from another can come out below 0. */
+static struct pcat_metric_reading reading_of(double count)
+{
+	struct pcat_metric_reading reading = { .count = count, .coverage = 1 };
+
+	if (count < 0) {
+		reading.count = NAN;
+		reading.problem = "one of its counts is negative";
+	}
+	return reading;
+}
+
 static int evaluate_sample(struct pcat_diag *diag, const struct pmucat_metrics *metrics,
 			   const struct pmucat_sample *given,
 			   struct pmucat_values *values)
@@ -73,8 +85,7 @@ static int evaluate_sample(struct pcat_diag *diag, const struct pmucat_metrics *
 	if (!readings)
 		return -ENOMEM;
 	for (size_t i = 0; i < sample.count; i++)
-		readings[i] = (struct pcat_metric_reading){ .count = sample.counts[i],
-							    .coverage = 1 };
+		readings[i] = reading_of(sample.counts[i]);
 	err = read_place(diag, &values->arena, &metrics->view->machine, &sample, &place);
 	if (!err)
 		err = pcat_evaluator_new(&values->arena, metrics, &place, &evaluator);

@@ -160,6 +160,16 @@ static void constants_outlast_a_snapshot_and_a_mock(void **state)
 			"bad.yaml:2: num_chips is '1.5'");
 }
 
+static void a_negative_count_gives_no_value(void **state)
+{
+	struct pmucat *cat = open_with_metrics("spr-2s", "");
+
+	(void)state;
+	assert_contains(values_of(cat, "cpu.ipc", -30, -20),
+			"missing-count: one of its counts is negative");
+	assert_string_equal(values_of(cat, "cpu.ipc", 0, 20), "cpu.ipc=0");
+}
+
 static void a_dead_branch_may_name_absent_events(void **state)
 {
 	struct pmucat *cat = open_with_metrics(
@@ -409,6 +419,7 @@ int main(void)
 		HANDLE_TEST(a_socket_has_its_own_constants),
 		HANDLE_TEST(a_constant_comes_from_the_machine_or_the_caller),
 		HANDLE_TEST(constants_outlast_a_snapshot_and_a_mock),
+		HANDLE_TEST(a_negative_count_gives_no_value),
 		HANDLE_TEST(a_dead_branch_may_name_absent_events),
 		HANDLE_TEST(a_bad_formula_costs_only_its_metric),
 		HANDLE_TEST(no_count_and_no_divisor_give_no_value),
