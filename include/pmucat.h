@@ -929,7 +929,10 @@ struct pmucat_sample {
 	 */
 	const double *counts;
 	size_t count;
-	/* For duration_time, user_time and system_time; 0 if unknown. */
+	/*
+	 * For duration_time, user_time and system_time; 0 if unknown. For a time that is
+	 * known to be 0, give DBL_MIN.
+	 */
 	double seconds;
 	double user_seconds;
 	double system_seconds;
