@@ -929,13 +929,10 @@ struct pmucat_sample {
 	 */
 	const double *counts;
 	size_t count;
-	/*
-	 * For duration_time, user_time and system_time; 0 if unknown. For a time that is
-	 * known to be 0, give DBL_MIN.
-	 */
-	double seconds;
-	double user_seconds;
-	double system_seconds;
+	double seconds; /* for duration_time; 0 if unknown */
+	/* For user_time and system_time; NULL if unknown, since either may well be 0. */
+	const double *user_seconds;
+	const double *system_seconds;
 	/*
 	 * If the counts are of a part of the machine: its CPUs, such as a socket's, or
 	 * its one PMU. Metrics that do not apply to that part get no value.

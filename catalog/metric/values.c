@@ -47,9 +47,9 @@ static int read_place(struct pcat_diag *diag, struct pcat_arena *arena,
 	return 0;
 }
 
-static double known_seconds(double seconds)
+static double known_seconds(const double *seconds)
 {
-	return seconds > 0 ? seconds : NAN;
+	return seconds && *seconds >= 0 ? *seconds : NAN;
 }
 
 /* A caller who subtracts one extrapolated total from another can come out below 0. */
@@ -95,7 +95,8 @@ static int evaluate_sample(struct pcat_diag *diag, const struct pmucat_metrics *
 		evaluator,
 		&(struct pcat_measurement){
 			.readings = readings,
-			.seconds = { [PCAT_DURATION_TIME] = known_seconds(sample.seconds),
+			.seconds = { [PCAT_DURATION_TIME] =
+					     sample.seconds > 0 ? sample.seconds : NAN,
 				     [PCAT_USER_TIME] =
 					     known_seconds(sample.user_seconds),
 				     [PCAT_SYSTEM_TIME] =

@@ -160,6 +160,25 @@ static void constants_outlast_a_snapshot_and_a_mock(void **state)
 			"bad.yaml:2: num_chips is '1.5'");
 }
 
+static void a_cpu_time_of_zero_is_a_time(void **state)
+{
+	struct pmucat *cat = open_with_metrics(
+		"spr-2s", "  busy: (user_time + system_time) / duration_time\n");
+	struct pmucat_metrics *metrics = select_metrics(cat, "busy", NULL);
+	struct pmucat_sample sample = { .size = sizeof(sample),
+					.seconds = 2,
+					.user_seconds = &(double){ 0.5 } };
+	struct pmucat_values *values;
+
+	(void)state;
+	assert_int_equal(pmucat_evaluate(cat, metrics, &sample, &values), 0);
+	assert_contains(values_as_text(values, false), "no system_time");
+	sample.system_seconds = &(double){ 0 };
+	assert_int_equal(pmucat_evaluate(cat, metrics, &sample, &values), 0);
+	assert_string_equal(values_as_text(values, false), "busy=0.25");
+	pmucat_metrics_free(metrics);
+}
+
 static void a_negative_count_gives_no_value(void **state)
 {
 	struct pmucat *cat = open_with_metrics("spr-2s", "");
@@ -419,6 +438,7 @@ int main(void)
 		HANDLE_TEST(a_socket_has_its_own_constants),
 		HANDLE_TEST(a_constant_comes_from_the_machine_or_the_caller),
 		HANDLE_TEST(constants_outlast_a_snapshot_and_a_mock),
+		HANDLE_TEST(a_cpu_time_of_zero_is_a_time),
 		HANDLE_TEST(a_negative_count_gives_no_value),
 		HANDLE_TEST(a_dead_branch_may_name_absent_events),
 		HANDLE_TEST(a_bad_formula_costs_only_its_metric),
