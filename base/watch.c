@@ -83,6 +83,13 @@ bool pcat_file_stamps_equal(const struct pcat_file_stamp *left,
 	       left->modified == right->modified && left->changed == right->changed;
 }
 
+void pcat_confirm_file_stamp(const char *path, struct pcat_file_stamp *stamp)
+{
+	struct pcat_file_stamp now = look_at(path);
+
+	stamp->is_unsettled = !pcat_file_stamps_equal(stamp, &now);
+}
+
 void pcat_put_file_stamp(struct pcat_buffer *bytes, const struct pcat_file_stamp *stamp)
 {
 	const uint64_t numbers[] = { -stamp->err,   stamp->mode, stamp->device,

@@ -14,12 +14,17 @@ struct pcat_file_stamp {
 	uint64_t size;
 	int64_t modified; /* nanoseconds */
 	int64_t changed;
-	/* The file changed so lately that a further change might leave the same stamp. */
+	/* The same stamp might stand for other contents, as just after a change. */
 	bool is_unsettled;
 };
 
 /* May wait for one tick of the kernel's clock, so that a new file's stamp settles. */
 struct pcat_file_stamp pcat_stamp_file(const char *path);
+/*
+ * Call it after reading the file. It unsettles the stamp if what was read may be another
+ * file, since a link that is swapped and swapped back leaves no trace in a stamp.
+ */
+void pcat_confirm_file_stamp(const char *path, struct pcat_file_stamp *stamp);
 /* An unsettled stamp equals none. */
 bool pcat_file_stamps_equal(const struct pcat_file_stamp *left,
 			    const struct pcat_file_stamp *right);

@@ -64,7 +64,7 @@ bool pmucat_is_stale(struct pmucat *cat)
 
 	if (!cat->view)
 		return !(cat->flags & PMUCAT_NO_MACHINE);
-	if (pcat_watch_sees_change(&cat->view->files) ||
+	if (pcat_view_sees_change(cat->view) ||
 	    pcat_check_selected(cat, cat->view, &has_changed))
 		has_changed = true;
 	pcat_done(&cat->diag, 0);

@@ -16,6 +16,8 @@ struct pcat_db {
 	struct pcat_arena arena;
 	struct pcat_diag *diag;
 	const char *path;
+	const char *real_path; /* of the file that was opened, with no links in it */
+	bool uses_wal;
 	sqlite3 *connection;
 	PCAT_VECTOR(struct pcat_prepared) prepared;
 };

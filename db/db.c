@@ -14,6 +14,8 @@
 #define HEADER_SIZE 100
 #define APPLICATION_ID_OFFSET 68
 #define VERSION_OFFSET 60
+#define JOURNAL_KIND_OFFSET 19
+#define JOURNAL_KIND_WAL 2
 #define READ_SIZE 65536
 
 /* A writer that waits for readers keeps new readers out, so it waits in short turns. */
@@ -150,6 +152,7 @@ static int check_header(struct pcat_db *db)
 			db->diag, -EINVAL,
 			"%s: not a pmucat catalog: it is no SQLite database, or its start is damaged; move it away, or name another file",
 			db->path);
+	db->uses_wal = header[JOURNAL_KIND_OFFSET] == JOURNAL_KIND_WAL;
 	return check_format(db, header_word(header, APPLICATION_ID_OFFSET),
 			    header_word(header, VERSION_OFFSET));
 }
@@ -168,7 +171,9 @@ static int connect(struct pcat_db *db, int flags, int patience_ms)
 		return pcat_db_fail(db, code);
 	sqlite3_extended_result_codes(db->connection, 1);
 	sqlite3_busy_timeout(db->connection, patience_ms);
-	return check_header(db);
+	db->real_path =
+		pcat_copy(&db->arena, sqlite3_db_filename(db->connection, "main"));
+	return db->real_path ? check_header(db) : -ENOMEM;
 }
 
 /* Sets *exists, and refuses what is not a file, such as a FIFO that would hang. */
@@ -373,6 +378,14 @@ int pcat_db_begin_read(struct pcat_diag *diag, const char *path, struct pcat_db 
 	if (err || !version)
 		pcat_db_close(db);
 	return err;
+}
+
+struct pcat_file_stamp pcat_db_stamp(const struct pcat_db *db)
+{
+	struct pcat_file_stamp stamp = pcat_stamp_file(db->real_path);
+
+	stamp.is_unsettled |= db->uses_wal;
+	return stamp;
 }
 
 void pcat_db_repair(const char *path)

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 
 #include "base/diag.h"
+#include "base/watch.h"
 
 struct pcat_db;
 
@@ -22,6 +23,11 @@ struct pcat_db;
  * The diag takes the message of every later failure.
  */
 int pcat_db_begin_read(struct pcat_diag *diag, const char *path, struct pcat_db **db);
+/*
+ * The stamp of the file that is open, wherever its path leads by now. It is unsettled if
+ * someone has switched the file to WAL, since a commit then leaves it as it is.
+ */
+struct pcat_file_stamp pcat_db_stamp(const struct pcat_db *db);
 /* Undoes an interrupted write on the disk, if there was one and this user can. */
 void pcat_db_repair(const char *path);
 /* Opens or creates the catalog, and begins to write. */

@@ -63,13 +63,21 @@ int pcat_read_revision(struct pcat_db *db, const char *path, struct pcat_arena *
 	if (err || *revision)
 		return err;
 	/* Format 1 has no revision, so every change of the file counts as one. */
-	stamp = pcat_stamp_file(path);
+	stamp = pcat_db_stamp(db);
 	return pcat_digest_file_stamp(arena, path, &stamp, revision);
+}
+
+void pcat_confirm_catalog(const struct pcat_db *db, struct pcat_catalog_state *state)
+{
+	struct pcat_file_stamp now = pcat_db_stamp(db);
+
+	state->stamp.is_unsettled = !pcat_file_stamps_equal(&state->stamp, &now);
 }
 
 struct inquiry {
 	struct pmucat *cat;
 	enum pcat_owner owner;
+	struct pcat_catalog_state *state;
 };
 
 static int pack_state(void *context, struct pcat_record_writer *writer)
@@ -86,7 +94,9 @@ static int pack_state(void *context, struct pcat_record_writer *writer)
 		err = pcat_read_revision(db, path, &arena, &revision);
 	if (!err && db)
 		err = pcat_db_read_machine(db, &arena, PCAT_HOST_NAME, &host);
-	writer->is_transient = !revision;
+	if (!err && db)
+		pcat_confirm_catalog(db, inquiry->state);
+	writer->is_transient = !revision || inquiry->state->stamp.is_unsettled;
 	pcat_put_number(&writer->bytes, db != NULL);
 	pcat_put_string(&writer->bytes, revision);
 	pcat_put_number(&writer->bytes, host.name != NULL);
@@ -98,7 +108,7 @@ int pcat_look_at_catalog(struct pmucat *cat, enum pcat_owner owner,
 			 struct pcat_arena *arena, struct pcat_catalog_state *state)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer key = { 0 };
-	struct inquiry inquiry = { cat, owner };
+	struct inquiry inquiry = { cat, owner, state };
 	struct pcat_cached cached = { .diag = &cat->diag,
 				      .cache = &cat->cache,
 				      .arena = arena,

@@ -28,6 +28,8 @@ struct pcat_catalog_state {
 
 int pcat_look_at_catalog(struct pmucat *cat, enum pcat_owner owner,
 			 struct pcat_arena *arena, struct pcat_catalog_state *state);
+/* Unsettles the state's stamp, unless it stands for what db reads. */
+void pcat_confirm_catalog(const struct pcat_db *db, struct pcat_catalog_state *state);
 
 /* A word that changes whenever the catalog's tables do; NULL if that cannot be told. */
 int pcat_read_revision(struct pcat_db *db, const char *path, struct pcat_arena *arena,

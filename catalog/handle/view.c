@@ -42,6 +42,16 @@ bool pcat_view_is_host(const struct pcat_view *view)
 	return view->summary.location == PCAT_AT_HOST;
 }
 
+bool pcat_view_sees_change(const struct pcat_view *view)
+{
+	/* A later read of a catalog may have met another file than the one watched. */
+	for (int owner = 0; owner < PCAT_OWNER_COUNT; owner++) {
+		if (view->catalogs[owner].stamp.is_unsettled)
+			return true;
+	}
+	return pcat_watch_sees_change(&view->files);
+}
+
 int pcat_check_work(const struct pcat_view *view, size_t bytes)
 {
 	const struct pcat_work_check *check = view->work_check;

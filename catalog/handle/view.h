@@ -71,6 +71,8 @@ int pcat_view_lend(struct pcat_view *view, struct pcat_arena *arena);
 void pcat_view_release(struct pcat_view **view);
 
 bool pcat_view_is_host(const struct pcat_view *view);
+/* Whether a catalog, an alias file or libpfm4 may differ from what the view read. */
+bool pcat_view_sees_change(const struct pcat_view *view);
 
 /* Fails with -ECANCELED if the program wants a call that holds these bytes to give up. */
 int pcat_check_work(const struct pcat_view *view, size_t bytes);

@@ -109,6 +109,7 @@ static struct pcat_finder finder_for(const struct selection *selection)
 static int build_named(void *context, struct pcat_record_writer *writer)
 {
 	const struct selection *selection = context;
+	struct pcat_catalog_state *catalog = &selection->view->catalogs[PCAT_OF_USER];
 	PCAT_SCOPED_ARENA struct pcat_arena arena = { 0 };
 	PCAT_SCOPED_FINDER struct pcat_finder finder = finder_for(selection);
 	struct pcat_found_machine found;
@@ -116,7 +117,11 @@ static int build_named(void *context, struct pcat_record_writer *writer)
 		&finder, &arena, selection->cat->machine_name,
 		PCAT_LOOK_AT(PCAT_AT_CATALOG) | PCAT_LOOK_AT(PCAT_AT_STOCK), &found);
 
-	writer->is_transient = pcat_watch_sees_change(&selection->view->files);
+	if (finder.db)
+		pcat_confirm_catalog(finder.db, catalog);
+	else if (catalog->path)
+		catalog->stamp.is_unsettled = true;
+	writer->is_transient = catalog->stamp.is_unsettled;
 	return err ? err : write_machine(&arena, &found, writer);
 }
 

@@ -161,18 +161,22 @@ static int read_regular_file(struct loader *loader, const struct pcat_alias_file
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer text = { 0 };
 	struct pcat_view *view = loader->view;
-	const struct pcat_watched_file watched = { file->path, *stamp };
+	struct pcat_watched_file watched = { file->path, *stamp };
 	const char *identity = pcat_format(&view->arena, "%" PRIu64 ":%" PRIu64,
 					   stamp->device, stamp->inode);
 	int err;
 
-	if (!identity || pcat_append(&view->arena, &view->files, watched))
+	if (!identity)
 		return -ENOMEM;
 	if (pcat_map_get(&loader->seen, identity))
-		return 0;
+		return pcat_append(&view->arena, &view->files, watched);
 	err = pcat_map_put(&view->arena, &loader->seen, identity, view);
 	if (!err)
 		err = pcat_read_text(view->diag, file->path, PCAT_MAX_YAML_FILE, &text);
+	if (err)
+		return err;
+	pcat_confirm_file_stamp(watched.path, &watched.stamp);
+	err = pcat_append(&view->arena, &view->files, watched);
 	return err ? err : read_text(loader, file->name, text.bytes);
 }
 
@@ -236,6 +240,7 @@ static int read_folder(struct loader *loader, enum pcat_owner owner)
 			folder);
 	if (count < 0 && errno != ENOENT && errno != ENOTDIR)
 		return pcat_fail_path(view->diag, -errno, folder);
+	pcat_confirm_file_stamp(folder, &view->files.items[view->files.count - 1].stamp);
 	for (int i = 0; i < count; i++) {
 		const char *path =
 			pcat_format(&view->arena, "%s/%s", folder, entries[i]->d_name);

@@ -28,18 +28,23 @@ static int add_tables(const struct pcat_view *view, struct pcat_arena *arena,
 	return err;
 }
 
-static int open_catalog(const struct pcat_view *view, struct pcat_arena *arena,
+static int open_catalog(struct pcat_view *view, struct pcat_arena *arena,
 			enum pcat_owner owner, struct pcat_open_tables *tables)
 {
-	const struct pcat_catalog_state *seen = &view->catalogs[owner];
+	struct pcat_catalog_state *seen = &view->catalogs[owner];
 	struct pcat_db **db = &tables->catalogs[owner];
 	const char *revision = NULL;
 	int err = pcat_db_begin_read(view->diag, seen->path, db);
 
 	if (!err && *db)
 		err = pcat_read_revision(*db, seen->path, arena, &revision);
-	tables->have_changed |= !revision || !pcat_equal(revision, seen->revision);
-	return err || !*db ? err : add_tables(view, arena, owner, tables);
+	if (err)
+		return err;
+	if (!revision || !pcat_equal(revision, seen->revision)) {
+		tables->have_changed = true;
+		seen->stamp.is_unsettled = true;
+	}
+	return *db ? add_tables(view, arena, owner, tables) : 0;
 }
 
 static int compare_tables(const void *left, const void *right)
@@ -56,7 +61,7 @@ static int compare_tables(const void *left, const void *right)
 	return order ? order : strcmp(first_table->name, second_table->name);
 }
 
-int pcat_open_tables(const struct pcat_view *view, struct pcat_arena *arena,
+int pcat_open_tables(struct pcat_view *view, struct pcat_arena *arena,
 		     struct pcat_open_tables *tables)
 {
 	int err = 0;

@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "tests/support/answers.h"
 #include "tests/support/disk.h"
 
@@ -18,6 +20,23 @@
 #define SKYLAKE_SERVER 0x55
 
 static const char *this_program;
+
+/* A command to run once, just after the next look at a path with that ending. */
+static struct {
+	const char *ending;
+	const char *command;
+} after_look;
+
+int statx(int dirfd, const char *path, int flags, unsigned int mask, struct statx *buf)
+{
+	int result = (int)syscall(SYS_statx, dirfd, path, flags, mask, buf);
+
+	if (!result && after_look.ending && pcat_has_suffix(path, after_look.ending)) {
+		after_look.ending = NULL;
+		run_ok("%s", after_look.command);
+	}
+	return result;
+}
 
 static void write_inputs(void)
 {
@@ -88,6 +107,85 @@ static void a_catalog_is_restored_from_a_backup(void **state)
 	run_ok("cp -p backup system.db");
 	refresh_once(cat);
 	assert_opens(cat, "EV.0", "cpu 4 0x11 @0-7");
+}
+
+/* The link leads to "first" when it is stamped and afterwards, but not when it is read.
+ */
+static struct pmucat *open_during_swap(struct pmucat_options options, const char *link)
+{
+	struct pmucat *cat;
+
+	/* The stamp of a file that has only just changed would be taken twice. */
+	run_ok("ln -sfn $PWD/first %s && sleep 0.05", link);
+	after_look.ending = link;
+	after_look.command = text_of("ln -sfn $PWD/second %s", link);
+	cat = must_open(options);
+	assert_null(after_look.ending);
+	run_ok("ln -sfn $PWD/first %s", link);
+	return cat;
+}
+
+static void a_link_to_a_catalog_is_swapped_and_swapped_back(void **state)
+{
+	const struct pmucat_options options = { .machine = "tree", .catalog = "link.db" };
+	struct pmucat *cat;
+
+	(void)state;
+	write_inputs();
+	run_ok("pmucat --db first scan tree && pmucat --db first " IMPORT);
+	write_event_file("table.json", 1, 0x12);
+	write_tree("tree", "PMU/uncore_imc_0/type: 50");
+	run_ok("pmucat --db second scan tree && pmucat --db second " IMPORT);
+	cat = open_during_swap(options, "link.db");
+	refresh_once(cat);
+	assert_opens(cat, "EV.0", "cpu 4 0x11 @0-7");
+	assert_opens(cat, "imc_0//", "uncore_imc_0 20 0x0 @0,4");
+}
+
+static void links_to_aliases_are_swapped_and_swapped_back(void **state)
+{
+	const char *const files[] = { "link.yaml", NULL };
+	struct pmucat_options options = { .root = "tree", .alias_files = files };
+	struct pmucat *cat;
+
+	(void)state;
+	write_inputs();
+	write_file("first", "aliases: {mine: r1}");
+	write_file("second", "aliases: {mine: r2}");
+	cat = open_during_swap(options, "link.yaml");
+	refresh_once(cat);
+	assert_opens(cat, "mine", "cpu 4 0x1 @0-7");
+
+	run_ok("mv first a.yaml && mkdir first && mv a.yaml first && rm second");
+	options.alias_files = NULL;
+	cat = open_during_swap(options, "etc");
+	refresh_once(cat);
+	assert_opens(cat, "mine", "cpu 4 0x1 @0-7");
+}
+
+/* While another program has the file open, commits stay in the WAL. */
+static void a_catalog_that_was_switched_to_wal_is_followed(void **state)
+{
+	const struct pmucat_options options = { .machine = "tree", .catalog = "wal.db" };
+	struct pmucat *cat;
+	sqlite3 *other;
+
+	(void)state;
+	write_inputs();
+	run_ok("pmucat --db wal.db scan tree && pmucat --db wal.db " IMPORT);
+	assert_int_equal(sqlite3_open("wal.db", &other), 0);
+	assert_int_equal(sqlite3_exec(other,
+				      "PRAGMA journal_mode = WAL; SELECT * FROM machines",
+				      NULL, NULL, NULL),
+			 0);
+	cat = must_open(options);
+	write_event_file("table.json", 1, 0x12);
+	write_tree("tree", "PMU/uncore_imc_0/type: 50");
+	run_ok("pmucat --db wal.db scan tree && pmucat --db wal.db " IMPORT);
+	assert_int_equal(pmucat_refresh(cat), 0);
+	assert_opens(cat, "EV.0", "cpu 4 0x12 @0-7");
+	assert_opens(cat, "imc_0//", "uncore_imc_0 50 0x0 @0,4");
+	sqlite3_close(other);
 }
 
 static void a_stored_machine_is_replaced_and_forgotten(void **state)
@@ -378,6 +476,9 @@ int main(int argc, char **argv)
 		HANDLE_TEST(the_users_catalog_comes_changes_and_goes),
 		HANDLE_TEST(the_systems_catalog_comes_changes_and_goes),
 		HANDLE_TEST(a_catalog_is_restored_from_a_backup),
+		HANDLE_TEST(a_link_to_a_catalog_is_swapped_and_swapped_back),
+		HANDLE_TEST(links_to_aliases_are_swapped_and_swapped_back),
+		HANDLE_TEST(a_catalog_that_was_switched_to_wal_is_followed),
 		HANDLE_TEST(a_stored_machine_is_replaced_and_forgotten),
 		HANDLE_TEST(a_stored_machine_comes_to_hide_a_stock_one),
 		HANDLE_TEST(alias_folders_and_their_files_come_change_and_go),
