@@ -188,6 +188,7 @@ int pcat_index_open(struct pcat_view *view)
 
 		err = pcat_append(&view->arena, &view->bindings, binding);
 	}
+	view->has_read_tables = true;
 	return err ? err : pcat_unpacker_finish(&head);
 }
 

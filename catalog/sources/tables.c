@@ -44,6 +44,12 @@ static int open_catalog(struct pcat_view *view, struct pcat_arena *arena,
 		tables->have_changed = true;
 		seen->stamp.is_unsettled = true;
 	}
+	if (view->has_read_tables && seen->revision &&
+	    !pcat_equal(revision, seen->revision))
+		return pcat_fail(
+			view->diag, -ESTALE,
+			"%s has changed since its events were read; refresh the handle, or run the command again",
+			seen->path);
 	return *db ? add_tables(view, arena, owner, tables) : 0;
 }
 

@@ -20,7 +20,10 @@ struct pcat_open_tables {
 
 #define PCAT_SCOPED_TABLES PCAT_CLEANUP(pcat_close_tables)
 
-/* Begins to read the view's catalogs, and finds the tables for its machine. */
+/*
+ * Begins to read the view's catalogs, and finds the tables for its machine. Fails with
+ * -ESTALE if they are no longer those that the view has its events from.
+ */
 int pcat_open_tables(struct pcat_view *view, struct pcat_arena *arena,
 		     struct pcat_open_tables *tables);
 void pcat_close_tables(struct pcat_open_tables *tables);

@@ -155,7 +155,7 @@ bool refuse_for(struct request *request, const struct pmucat *cat, int err)
 	if (pmucat_get_error_code(cat) || err == -EINVAL || err == -ERANGE ||
 	    err == -E2BIG)
 		failure = BAD_REQUEST;
-	else if (err == -EBUSY || err == -ENOMEM)
+	else if (err == -EBUSY || err == -ENOMEM || err == -ESTALE)
 		failure = UNAVAILABLE;
 	return refuse(request, failure, "%s", pmucat_get_error(cat));
 }

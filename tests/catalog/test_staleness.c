@@ -94,6 +94,39 @@ static void the_systems_catalog_comes_changes_and_goes(void **state)
 	follow_imports("--system");
 }
 
+static void import_event_and_metric(int code)
+{
+	write_quoted("table.json",
+		     text_of("[{'EventName': 'EV.0', 'EventCode': '%d'},"
+			     " {'MetricName': 'mine', 'MetricExpr': 'EV.0 * %d'}]",
+			     code, code));
+	run_ok("pmucat " IMPORT);
+}
+
+static void new_metrics_are_not_mixed_with_old_events(void **state)
+{
+	const struct pmucat_filter filter = { .size = sizeof(filter), .pattern = "mine" };
+	struct pmucat_metrics *metrics;
+	struct pmucat *cat;
+
+	(void)state;
+	write_inputs();
+	import_event_and_metric(1);
+	cat = open_root();
+	import_event_and_metric(2);
+	assert_int_equal(pmucat_list_metrics(cat, &filter, NULL, &metrics), -ESTALE);
+	assert_contains(pmucat_get_error(cat), "refresh the handle");
+	assert_opens(cat, "EV.0", "cpu 4 0x1 @0-7");
+	refresh_once(cat);
+
+	/* Storing a machine leaves the tables as they are. */
+	run_ok("pmucat scan tree");
+	assert_int_equal(pmucat_list_metrics(cat, &filter, NULL, &metrics), 0);
+	assert_string_equal(pmucat_metric_get_formula(pmucat_metrics_get(metrics, 0)),
+			    "EV.0 * 2");
+	pmucat_metrics_free(metrics);
+}
+
 static void a_catalog_is_restored_from_a_backup(void **state)
 {
 	struct pmucat *cat;
@@ -475,6 +508,7 @@ int main(int argc, char **argv)
 	const struct CMUnitTest tests[] = {
 		HANDLE_TEST(the_users_catalog_comes_changes_and_goes),
 		HANDLE_TEST(the_systems_catalog_comes_changes_and_goes),
+		HANDLE_TEST(new_metrics_are_not_mixed_with_old_events),
 		HANDLE_TEST(a_catalog_is_restored_from_a_backup),
 		HANDLE_TEST(a_link_to_a_catalog_is_swapped_and_swapped_back),
 		HANDLE_TEST(links_to_aliases_are_swapped_and_swapped_back),
