@@ -188,8 +188,22 @@ static bool has_event(const struct pcat_files *events, const char *name, size_t 
 	return pcat_files_get(events, event) != NULL;
 }
 
-bool pcat_is_lost_property(const struct pcat_files *events, const struct pcat_file *file)
+/* A field's bare name is a term too, as in "edge,inv". */
+static bool starts_with_field(const struct pcat_folders *folders, const char *text)
 {
+	pcat_for_each(field, &folders->files[PCAT_FOLDER_FORMAT]) {
+		const char *rest = pcat_after_prefix_nocase(text, field->name);
+
+		if (rest && (!*rest || *rest == ',' || *rest == ' '))
+			return true;
+	}
+	return false;
+}
+
+bool pcat_is_lost_property(const struct pcat_folders *folders,
+			   const struct pcat_file *file)
+{
+	const struct pcat_files *events = &folders->files[PCAT_FOLDER_EVENTS];
 	const char *dot = strrchr(file->name, '.');
 	size_t length = strlen(file->name);
 	double number;
@@ -198,8 +212,9 @@ bool pcat_is_lost_property(const struct pcat_files *events, const struct pcat_fi
 		if (pcat_equal(dot, suffixes[property]))
 			return !has_event(events, file->name, dot - file->name);
 	}
-	/* The rest are read as events, and nearly every real one gives a term a value. */
-	if (strchr(file->text, '=') || !strcmp(file->text, PCAT_DAMAGED))
+	/* The rest are read as events, and a real one has terms. */
+	if (strchr(file->text, '=') || starts_with_field(folders, file->text) ||
+	    !strcmp(file->text, PCAT_DAMAGED))
 		return false;
 	for (enum property property = 0; property < PROPERTY_COUNT; property++) {
 		const char *word = suffixes[property] + 1;
@@ -283,7 +298,7 @@ int pcat_layout_build(struct pcat_arena *arena, const struct pcat_folders *folde
 	pcat_for_each(file, &folders->files[PCAT_FOLDER_EVENTS]) {
 		if (add_event(arena, layout, file))
 			return -ENOMEM;
-		if (pcat_is_lost_property(&folders->files[PCAT_FOLDER_EVENTS], file) &&
+		if (pcat_is_lost_property(folders, file) &&
 		    pcat_strings_add(
 			    arena, &layout->damage,
 			    "events/%s has no effect: it is no event, nor a property of one",

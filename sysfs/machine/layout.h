@@ -34,9 +34,10 @@ int pcat_check_file(enum pcat_folder folder, const struct pcat_file *file,
 
 /*
  * Whether a file in events/ is a scale, a unit or the like that no event takes, since the
- * event's name or the suffix is misspelt. events is the whole folder.
+ * event's name or the suffix is misspelt.
  */
-bool pcat_is_lost_property(const struct pcat_files *events, const struct pcat_file *file);
+bool pcat_is_lost_property(const struct pcat_folders *folders,
+			   const struct pcat_file *file);
 
 /* By exact name, else ignoring case. */
 const struct pcat_field *pcat_layout_find_field(const struct pcat_layout *layout,

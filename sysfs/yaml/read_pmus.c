@@ -25,6 +25,12 @@ struct entry {
 	struct pcat_files changes[PCAT_FOLDER_COUNT];
 };
 
+struct entries {
+	struct entry *items;
+	size_t count;
+	size_t capacity;
+};
+
 static const struct pcat_folders no_folders;
 
 static int add_pending(struct pcat_reader *reader, const struct pcat_pending_pmu *pending,
@@ -270,28 +276,10 @@ static int read_changes(struct pcat_reader *reader, const struct pcat_yaml *node
 	return err;
 }
 
-static int check_properties(struct pcat_reader *reader, const struct pcat_yaml *node,
-			    const struct pcat_files *events)
-{
-	pcat_for_each(child, &node->children) {
-		const struct pcat_file file = { child->key,
-						pcat_files_get(events, child->key) };
-
-		if (file.text && !pcat_marked_value(child, PCAT_WORD_VERBATIM) &&
-		    pcat_is_lost_property(events, &file))
-			return pcat_reader_fail(
-				reader, child,
-				"'%s' would have no effect: it is no event, nor an event's name followed by .scale, .unit, .per-pkg or .snapshot; to model a stray file, write {verbatim: \"%s\"}",
-				file.name, file.text);
-	}
-	return 0;
-}
-
 static int change_folders(struct pcat_reader *reader, const struct entry *entry,
 			  const struct pcat_pending_pmu *pending,
 			  const struct pcat_folders **changed)
 {
-	const struct pcat_yaml *events = entry->values[KEY_FOLDERS + PCAT_FOLDER_EVENTS];
 	struct pcat_folders *folders = pcat_new(reader->arena, struct pcat_folders);
 
 	if (!folders)
@@ -315,11 +303,7 @@ static int change_folders(struct pcat_reader *reader, const struct entry *entry,
 			return -ENOMEM;
 	}
 	*changed = folders;
-	/* Snapshots of 1.0 do not mark a stray file. The machine then warns of it. */
-	return events && !reader->may_be_snapshot
-		       ? check_properties(reader, events,
-					  &folders->files[PCAT_FOLDER_EVENTS])
-		       : 0;
+	return 0;
 }
 
 static size_t size_of_folders(const struct pcat_folders *folders)
@@ -361,7 +345,8 @@ static int read_folders(struct pcat_reader *reader, struct entry *entry)
 	return err;
 }
 
-static int read_entry(struct pcat_reader *reader, const struct pcat_yaml *node)
+static int read_entry(struct pcat_reader *reader, const struct pcat_yaml *node,
+		      struct entries *entries)
 {
 	const char *keys[KEY_COUNT] = { "name", "like" };
 	struct entry entry = { .node = node };
@@ -379,7 +364,44 @@ static int read_entry(struct pcat_reader *reader, const struct pcat_yaml *node)
 		if (entry.values[KEY_FILES + file])
 			err = read_file(reader, &entry, file);
 	}
-	return err ? err : read_folders(reader, &entry);
+	if (!err)
+		err = read_folders(reader, &entry);
+	return err ? err : pcat_append(reader->arena, entries, entry);
+}
+
+/* The file's text if it has no effect on any of the entry's PMUs, else NULL. */
+static const char *find_lost_text(const struct entry *entry, const char *name)
+{
+	struct pcat_file file = { .name = name };
+
+	pcat_for_each(pending, &entry->pmus) {
+		const struct pcat_folders *folders = (*pending)->folders;
+
+		file.text = pcat_files_get(&folders->files[PCAT_FOLDER_EVENTS], name);
+		if (!file.text || !pcat_is_lost_property(folders, &file))
+			return NULL;
+	}
+	return file.text;
+}
+
+/* This comes after all entries, since a later one may add the event. */
+static int check_properties(struct pcat_reader *reader, const struct entry *entry)
+{
+	const struct pcat_yaml *events = entry->values[KEY_FOLDERS + PCAT_FOLDER_EVENTS];
+
+	/* Snapshots of 1.0 do not mark a stray file. The machine then warns of it. */
+	if (!events || reader->may_be_snapshot)
+		return 0;
+	pcat_for_each(child, &events->children) {
+		const char *text = find_lost_text(entry, child->key);
+
+		if (text && !pcat_marked_value(child, PCAT_WORD_VERBATIM))
+			return pcat_reader_fail(
+				reader, child,
+				"'%s' would have no effect: it is no event, nor an event's name followed by .scale, .unit, .per-pkg or .snapshot; to model a stray file, write {verbatim: \"%s\"}",
+				child->key, text);
+	}
+	return 0;
 }
 
 static int inherit_pmus(struct pcat_reader *reader)
@@ -418,6 +440,7 @@ int pcat_read_pmus(struct pcat_reader *reader, const struct pcat_yaml *remove,
 		   const struct pcat_yaml *pmus)
 {
 	int err = reader->base ? inherit_pmus(reader) : 0;
+	struct entries entries = { 0 };
 	size_t kept = 0;
 
 	if (!err && remove)
@@ -425,7 +448,9 @@ int pcat_read_pmus(struct pcat_reader *reader, const struct pcat_yaml *remove,
 	if (!err && pmus)
 		err = pcat_yaml_expect(reader->diag, pmus, PCAT_YAML_LIST, "pmus");
 	for (size_t i = 0; !err && pmus && i < pmus->children.count; i++)
-		err = read_entry(reader, &pmus->children.items[i]);
+		err = read_entry(reader, &pmus->children.items[i], &entries);
+	for (size_t i = 0; !err && i < entries.count; i++)
+		err = check_properties(reader, &entries.items[i]);
 	pcat_for_each(pending, &reader->pmus) {
 		if (!(*pending)->is_removed)
 			reader->pmus.items[kept++] = *pending;

@@ -184,8 +184,7 @@ static void write_folders(struct pcat_emitter *out, const struct pcat_folders *f
 			pcat_emit_contents(
 				out, file->name, file->text,
 				expected || (folder == PCAT_FOLDER_EVENTS &&
-					     pcat_is_lost_property(
-						     &folders->files[folder], file)));
+					     pcat_is_lost_property(folders, file)));
 		}
 		pcat_emit_map_end(out);
 	}

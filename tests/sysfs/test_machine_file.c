@@ -381,6 +381,21 @@ static void mistakes_get_file_line_and_cause(void **state)
 	}
 }
 
+/* Release 1.0 takes each of these. */
+static void a_file_that_has_an_effect_is_no_lost_property(void **state)
+{
+	(void)state;
+	load("pmus:\n- name: a\n  format: {edge: 'config:18', inv: 'config:23'}\n"
+	     "  events: {rd: config=1, rd.edge: edge, per_unit: 'inv,edge'}\n");
+	assert_string_equal(event_of("a", "rd.edge"), "edge");
+	assert_string_equal(event_of("a", "per_unit"), "inv,edge");
+	load_extension("pmus:\n- {name: '*_0', events: {rd.scale: 2}}\n");
+	assert_string_equal(event_of("pcie_1_rc_0", "rd.scale"), "2");
+	load_extension("pmus:\n- {name: imc_*, events: {rd.scale: 4}}\n"
+		       "- {name: imc_*, events: {rd: config=1}}\n");
+	assert_string_equal(event_of("imc_1", "rd.scale"), "4");
+}
+
 static void a_small_file_cannot_stand_for_a_huge_machine(void **state)
 {
 	(void)state;
@@ -404,6 +419,7 @@ int main(void)
 		MACHINE_TEST(names_fold_into_patterns),
 		MACHINE_TEST(stock_files_are_as_the_writer_gives_them),
 		MACHINE_TEST(mistakes_get_file_line_and_cause),
+		MACHINE_TEST(a_file_that_has_an_effect_is_no_lost_property),
 		MACHINE_TEST(a_small_file_cannot_stand_for_a_huge_machine),
 	};
 
