@@ -102,6 +102,23 @@ static int add_properties(struct pcat_arena *arena, const struct pcat_pmu *pmu,
 	return 0;
 }
 
+static int add_sinks(struct pcat_arena *arena, const struct pcat_layout *layout,
+		     struct pcat_traits *traits)
+{
+	pcat_for_each(sink, &layout->folders->files[PCAT_FOLDER_SINKS]) {
+		struct pcat_trait trait = { PCAT_SUBJECT_PROPERTY,
+					    pcat_format(arena, "sinks/%s", sink->name),
+					    sink->text, sink->text };
+		uint64_t id;
+
+		if (!pcat_parse_number(sink->text, &id))
+			trait.meaning = pcat_format(arena, "0x%" PRIx64, id);
+		if (!trait.name || add_trait(arena, traits, trait))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
 static int add_formats_and_caps(struct pcat_arena *arena,
 				const struct pcat_layout *layout,
 				struct pcat_traits *traits)
@@ -215,8 +232,7 @@ int pcat_pmu_traits(struct pcat_arena *arena, const struct pcat_view *view,
 		    const struct pcat_entries *entries, const struct pcat_pmu *pmu,
 		    struct pcat_traits *traits)
 {
-
-	if (add_properties(arena, pmu, traits) ||
+	if (add_properties(arena, pmu, traits) || add_sinks(arena, pmu->layout, traits) ||
 	    add_formats_and_caps(arena, pmu->layout, traits) ||
 	    add_events(arena, &view->machine, entries, pmu, traits))
 		return -ENOMEM;

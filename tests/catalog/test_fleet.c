@@ -99,6 +99,18 @@ static void each_kind_of_difference_shows_once(void **state)
 			    "changed machine arch on \nchanged machine cpu_id on \n");
 }
 
+/* A sink's id goes into config2 of cs_etm/@NAME/. */
+static void a_sink_with_another_id_is_a_difference(void **state)
+{
+	(void)state;
+	write_file("base.yaml",
+		   "pmus: [{name: cs_etm, sinks: {etf0: 0x10, etr0: 0x20}}]");
+	assert_string_equal(
+		differences_of(
+			"pmus: [{name: cs_etm, sinks: {etf0: 0x0010, etr0: 0x21}}]"),
+		"changed property sinks/etr0 on cs_etm\n");
+}
+
 static void diff_has_three_statuses(void **state)
 {
 	struct outcome unknown = run("pmucat diff vera-2s vera2s");
@@ -252,6 +264,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		FLEET_TEST(numbers_and_spelling_are_no_difference),
 		FLEET_TEST(each_kind_of_difference_shows_once),
+		FLEET_TEST(a_sink_with_another_id_is_a_difference),
 		FLEET_TEST(diff_has_three_statuses),
 		FLEET_TEST(machines_of_one_kind_share_their_verdicts),
 		FLEET_TEST(a_missing_tracepoint_makes_another_kind),
