@@ -157,5 +157,6 @@ bool refuse_for(struct request *request, const struct pmucat *cat, int err)
 		failure = BAD_REQUEST;
 	else if (err == -EBUSY || err == -ENOMEM || err == -ESTALE)
 		failure = UNAVAILABLE;
+	request->met_newer_tables = err == -ESTALE;
 	return refuse(request, failure, "%s", pmucat_get_error(cat));
 }

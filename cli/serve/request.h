@@ -55,6 +55,7 @@ struct request {
 	const struct route *route;
 	char *machine; /* NULL unless the path names one */
 	struct budget budget;
+	bool met_newer_tables; /* than its handle has read */
 	struct reply reply;
 };
 

@@ -12,6 +12,7 @@
 
 #define MACHINES_PATH "/v1/machines"
 #define MOST_ROUTE_PARAMETERS 8
+#define MOST_TRIES 3
 
 struct route {
 	const char *name;
@@ -170,7 +171,7 @@ static void refuse_to_open(struct request *request, struct pmucat *cat, int err)
 	free(message);
 }
 
-void answer_request(struct request *request, struct pool *pool)
+static void try_to_answer(struct request *request, struct pool *pool)
 {
 	struct pmucat *cat;
 	int err = borrow_handle(pool, request->machine, &cat);
@@ -183,4 +184,16 @@ void answer_request(struct request *request, struct pool *pool)
 		end_budget(request, cat);
 	}
 	return_handle(pool, request->machine, cat, !err);
+}
+
+/* An import may commit between the refresh of the handle and its first use of metrics. */
+void answer_request(struct request *request, struct pool *pool)
+{
+	for (int tries = 0; tries < MOST_TRIES; tries++) {
+		request->budget = (struct budget){ 0 };
+		request->met_newer_tables = false;
+		try_to_answer(request, pool);
+		if (!request->met_newer_tables)
+			return;
+	}
 }

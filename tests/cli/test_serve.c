@@ -1,4 +1,5 @@
 /* The service's answers: the command's own, and never stale. */
+#include <pthread.h>
 #include <signal.h>
 #include <sqlite3.h>
 
@@ -231,6 +232,36 @@ static void a_locked_catalog_holds_up_only_what_needs_it(void **state)
 }
 
 /* A route lists its parameters when it refuses one. */
+static void *commit_new_formula_soon(void *db)
+{
+	sqlite3_sleep(300);
+	sqlite3_exec(db,
+		     "UPDATE metric SET formula = '2 * cycles';"
+		     "UPDATE revision SET tables = 'newer'; COMMIT",
+		     NULL, NULL, NULL);
+	return NULL;
+}
+
+/* The lock holds the request between its handle's refresh and its read of the metrics. */
+static void an_import_that_commits_during_a_request_does_not_fail_it(void **state)
+{
+	pthread_t writer;
+	sqlite3 *db;
+
+	(void)state;
+	write_quoted("table.json", "[{'MetricName': 'quokka', 'MetricExpr': 'cycles'}]");
+	run_ok("pmucat --db catalog.db import --cpu GenuineIntel-6-8F table.json");
+	start_service("--db catalog.db");
+	fetch_ok(SPR "encode?spec=cycles");
+	assert_int_equal(sqlite3_open("catalog.db", &db), 0);
+	assert_int_equal(sqlite3_exec(db, "BEGIN EXCLUSIVE", NULL, NULL, NULL), 0);
+	assert_int_equal(pthread_create(&writer, NULL, commit_new_formula_soon, db), 0);
+	assert_string_equal(fetch_part(SPR "metrics?pattern=quokka", ".[0].formula"),
+			    "2 * cycles");
+	pthread_join(writer, NULL);
+	sqlite3_close(db);
+}
+
 static void the_description_has_each_routes_parameters(void **state)
 {
 	static const char *const routes[] = { "pmus",	"events", "encode", "explain",
@@ -267,6 +298,7 @@ int main(void)
 		SERVICE_TEST(a_changed_host_shows_at_once),
 		SERVICE_TEST(an_alias_file_shows_as_it_is_now),
 		SERVICE_TEST(a_locked_catalog_holds_up_only_what_needs_it),
+		SERVICE_TEST(an_import_that_commits_during_a_request_does_not_fail_it),
 		SERVICE_TEST(the_description_has_each_routes_parameters),
 	};
 
