@@ -255,6 +255,23 @@ static int find_tool_event(struct pcat_resolver *resolver, const char *head,
 	return err;
 }
 
+/* A glob that is left matched no tracepoint, but an alias may be called "a*" too. */
+static int resolve_glob(struct pcat_resolver *resolver, struct pcat_word head,
+			const struct pcat_set *allowed, struct pcat_drafts *drafts)
+{
+	const char *name =
+		pcat_copy_bytes(resolver->arena, head.text, strcspn(head.text, ":"));
+	struct pcat_entries entries = { 0 };
+	int err = name ? pcat_merge(resolver->view, resolver->arena, PCAT_STEP_USER, name,
+				    &entries)
+		       : -ENOMEM;
+
+	if (err)
+		return err;
+	return entries.count ? pcat_resolve_name(resolver, head, allowed, drafts)
+			     : pcat_refuse_glob(resolver, head.text);
+}
+
 /* The event that the text before any slashes names, with its modifiers. */
 static int resolve_head(struct pcat_resolver *resolver,
 			const struct pcat_spec_event *event,
@@ -276,7 +293,7 @@ static int resolve_head(struct pcat_resolver *resolver,
 			head);
 	if (!event->tracepoint && !is_tool && !is_type_and_config(head))
 		return pcat_is_tracepoint_glob(head)
-			       ? pcat_refuse_glob(resolver, head)
+			       ? resolve_glob(resolver, event->head, allowed, drafts)
 			       : pcat_resolve_name(resolver, event->head, allowed,
 						   drafts);
 	err = pcat_split_word(resolver->diag, resolver->arena, event->head, ":", &parts);

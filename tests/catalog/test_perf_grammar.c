@@ -152,6 +152,15 @@ static void a_glob_needs_a_match_and_no_alias(void **state)
 	assert_refused(cat, "calls", "unavailable", "not supported in an alias");
 }
 
+static void an_alias_may_look_like_a_glob(void **state)
+{
+	(void)state;
+	write_file("a.yaml", "aliases: {'a*': r1a8}\n");
+	assert_string_equal(
+		run_ok("pmucat -m spr-2s --aliases a.yaml -j encode 'a*:u' | jq -jc '.[0].opens[0] | [.config, .exclude_kernel]'"),
+		"[\"0x1a8\",true]");
+}
+
 static void globs_are_bounded(void **state)
 {
 	PCAT_SCOPED_BUFFER struct pcat_buffer text = { 0 };
@@ -279,6 +288,7 @@ int main(void)
 		HANDLE_TEST(a_generic_type_opens_on_the_cores_that_it_names),
 		HANDLE_TEST(a_glob_gives_an_event_for_each_tracepoint),
 		HANDLE_TEST(a_glob_needs_a_match_and_no_alias),
+		HANDLE_TEST(an_alias_may_look_like_a_glob),
 		HANDLE_TEST(globs_are_bounded),
 		HANDLE_TEST(a_tool_event_has_no_attr_and_no_cpus),
 		HANDLE_TEST(every_command_takes_a_tool_event),
