@@ -92,7 +92,8 @@ void pmucat_close(struct pmucat *cat);
 /*
  * Picks up changes to the machine, the catalogs, the alias files and libpfm4. Strings and
  * the machine that were borrowed from the handle become invalid; lists stay valid. If the
- * refresh fails, the handle answers as it did before.
+ * refresh fails, the handle answers as it did before. Until it is refreshed, a call that
+ * has to read tables that have changed fails with -ESTALE, rather than mix old and new.
  */
 int pmucat_refresh(struct pmucat *cat);
 
