@@ -52,13 +52,15 @@ function socketsOf(open, { topology, pmus }) {
 		.map(({ socket }) => socket).join(", ");
 }
 
+// A GPU's event may add up several counters, and a time such as duration_time opens nothing.
+function placeOf({ block, index, count = 1, cpus }) {
+	if (!block)
+		return cpus && code(cpus);
+	return count > 1 ? `${block} counters ${index}-${index + count - 1}` : `${block} counter ${index}`;
+}
+
 export function opensTable(opens, machine) {
-	const row = (open) => [
-		open.pmu,
-		open.type?.toString(),
-		socketsOf(open, machine),
-		open.block ? `${open.block} counter ${open.index}` : code(open.cpus),
-	];
+	const row = (open) => [open.pmu, open.type?.toString(), socketsOf(open, machine), placeOf(open)];
 
 	return element("div", { id: "opens" },
 		table(["PMU", "Type", "Socket", "CPUs"], opens.map(row)));
