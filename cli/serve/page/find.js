@@ -3,10 +3,13 @@
 
 import { otherHints } from "./machine.js";
 import { askAbout, askOfSpec } from "./service.js";
-import { isRawOnlyByChance, isWrittenAsSpec, specOfMatch } from "./specs.js";
+import { isRawOnlyByChance, isWrittenAsName, isWrittenAsSpec, specOfMatch } from "./specs.js";
 
 const eventItem = (event) => ({ ...event, opens: { event: event.spec } });
 const metricItem = (metric) => ({ ...metric, opens: { metric: metric.name } });
+
+const isSameName = (left, right) => left.toLowerCase() === right.toLowerCase();
+const withFirst = (items, first) => first ? [first, ...items.filter((item) => item !== first)] : items;
 
 // A word that is only half typed may match no word, and yet be a part of some names.
 async function findByWords(route, { machine, pmu, q }, limit, signal) {
@@ -15,6 +18,13 @@ async function findByWords(route, { machine, pmu, q }, limit, signal) {
 	if (!found.total && q)
 		found = await askAbout(machine, route, { pattern: q, pmu, limit }, signal);
 	return { items: found.json.map(route === "metrics" ? metricItem : eventItem), total: found.total };
+}
+
+// A search ignores punctuation, so it may rank cpu_utilization above cpu.utilization.
+async function findMetricsByWords(state, limit, signal) {
+	const { items, total } = await findByWords("metrics", state, limit, signal);
+
+	return { items: withFirst(items, items.find(({ name }) => isSameName(name, state.q))), total };
 }
 
 // The text as it was typed comes first, and then the names that give the same config.
@@ -38,6 +48,20 @@ async function findBySpec(state, limit, signal) {
 	return { items: events.slice(0, limit).map(eventItem), total: events.length };
 }
 
+// For text that encode refuses: what Enter opens, and the error if that helps. A whole name
+// leads to its refusal, since the event that shares most words with it counts something else.
+function afterRefusal(text, error, events, [metric]) {
+	const isHalfTyped = [...events, metric].some((item) => item?.name.toLowerCase().includes(text.toLowerCase()));
+
+	if (metric && isSameName(metric.name, text))
+		return { best: metric.opens };
+	if (error.code === "unavailable" || isWrittenAsName(text) && !isHalfTyped)
+		return { error, best: { event: text } };
+	if (events.length)
+		return {};
+	return metric ? { best: metric.opens } : { error };
+}
+
 // A whole name comes first. On a hybrid machine that is an item of its own, since the list
 // has one for each kind of core.
 async function findByName(state, limit, signal) {
@@ -45,20 +69,18 @@ async function findByName(state, limit, signal) {
 	const [{ items, total }, record, metrics] = await Promise.all([
 		findByWords("events", state, limit, signal),
 		askOfSpec(machine, "encode", { spec: name }, signal),
-		findByWords("metrics", state, 1, signal),
+		findMetricsByWords(state, limit, signal),
 	]);
-	const isName = (text) => text.toLowerCase() === name.toLowerCase();
-	const namesakes = items.filter((item) => isName(item.name));
-	const listed = namesakes.find((item) => pmu || isName(item.spec));
-	const [metric] = metrics.items;
+	const namesakes = items.filter((item) => isSameName(item.name, name));
+	const listed = namesakes.find((item) => pmu || isSameName(item.spec, name));
 	const found = { items, total, metricCount: metrics.total };
 
 	if (listed)
-		return { ...found, items: [listed, ...items.filter((item) => item !== listed)] };
-	if (record.error && metric && (!total || isName(metric.name)))
-		return { ...found, best: metric.opens };
-	if (record.error || pmu || total && isRawOnlyByChance(name))
-		return { ...found, error: !total && record.error };
+		return { ...found, items: withFirst(items, listed) };
+	if (record.error)
+		return { ...found, ...afterRefusal(name, record.error, items, metrics.items) };
+	if (pmu || total && isRawOnlyByChance(name))
+		return found;
 	const description = namesakes.length > 1 ? `On ${namesakes.map((item) => item.pmu).join(", ")} together`
 		: "As typed";
 
@@ -68,7 +90,7 @@ async function findByName(state, limit, signal) {
 // With no match, explain has the nearest names, or knows the text as a group.
 async function findMetrics(state, limit, signal) {
 	const { machine, pmu, q: metric } = state;
-	const found = await findByWords("metrics", state, limit, signal);
+	const found = await findMetricsByWords(state, limit, signal);
 
 	if (found.total || !metric || pmu)
 		return found;

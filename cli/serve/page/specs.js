@@ -9,6 +9,9 @@ export const isBareValue = (text) => /^\s*(0x|[\w.-]+=[^/]*$)/i.test(text);
 // "read" is also the raw event 0xead, so a raw event needs a digit to count as one here.
 export const isRawOnlyByChance = (text) => /^r[a-f]+$/i.test(text);
 
+// EVENT.UMASK means one event, and is not a search for its words.
+export const isWrittenAsName = (text) => /^\S+\.\S+$/.test(text);
+
 export function isWrittenAsSpec(text) {
 	return isBareValue(text) || /[{}=]/.test(text) || /^\S*[/:,]\S*$/.test(text) ||
 		/^r(0x)?[\da-f]+$/i.test(text) && !isRawOnlyByChance(text);
