@@ -13,7 +13,6 @@ const TYPING_PAUSE_MS = 90;
 const query = byId("query");
 const oneColumn = matchMedia("(max-width: 760px)");
 let shown = null;
-let listing = Promise.resolve();
 let typingTimer = null;
 
 const openIn = (state) => state.event || state.metric;
@@ -66,7 +65,7 @@ function update() {
 	if (changed("machine", "list"))
 		showMachine(state);
 	if (changed("machine", "list", "q", "pmu"))
-		listing = showList(state);
+		showList(state);
 	if (!openIn(state))
 		closeDetail();
 	else if (changed("machine", "event", "metric", "scope", "cpus"))
@@ -83,12 +82,13 @@ function search() {
 		goTo(linkTo({ q: query.value, event: "" }), { isStep: true });
 }
 
+// It asks anew, since the last answer may have been an outage, or be older than an import.
 // Nothing opens if the user has moved on while the list was on its way.
 async function openBestMatch(event) {
 	event.preventDefault();
 	search();
 	const asked = location.hash;
-	const link = query.value.trim() && await listing;
+	const link = query.value.trim() && await showList(currentState());
 
 	if (link && location.hash === asked && typingTimer === null)
 		goTo(link);
