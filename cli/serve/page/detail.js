@@ -2,7 +2,7 @@
 
 import { narrowWindow } from "./bits.js";
 import { parseCpus } from "./cpus.js";
-import { byId, choose, code, element, fill, option, problem, table } from "./dom.js";
+import { byId, choose, code, element, fill, option, problem, table, wrappable } from "./dom.js";
 import { askAbout, Loader } from "./service.js";
 import { linkTo } from "./state.js";
 
@@ -25,7 +25,7 @@ async function copy(button, source) {
 }
 
 export function snippet(id, title, text) {
-	const source = element("pre", { id, tabIndex: -1 }, text);
+	const source = element("pre", { id, tabIndex: -1 }, text && wrappable(text));
 	const button = element("button", { type: "button", title: `Copy the ${title}`, ariaLive: "polite" }, "Copy");
 
 	button.addEventListener("click", () => copy(button, source));

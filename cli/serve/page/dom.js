@@ -12,9 +12,14 @@ export function element(tag, properties = {}, ...children) {
 	return fill(Object.assign(document.createElement(tag), properties), children);
 }
 
-// Lists of CPUs and terms wrap after a comma, not within a range.
+// The text in parts, so that a line may end after a comma or an equals sign.
+export const wrappable = (text) => text.split(/(?<=[,=])(?=.)/).map((part, position) =>
+	[position > 0 && element("wbr"), part]);
+
+// Lists of CPUs and terms wrap after a comma, not within a range. A term that is too long for
+// a line wraps before its value.
 export function code(text) {
-	return element("code", {}, text.split(/(?<=,)/).map((part) => element("span", {}, part)));
+	return element("code", {}, text.split(/(?<=,)/).map((part) => element("span", {}, wrappable(part))));
 }
 
 // The service's messages put commands in backticks.
