@@ -72,20 +72,78 @@ static bool is_slip_for(const char *word, const char *name)
 		!strcasecmp(word + 2, name + 2));
 }
 
-static int refuse_option(const struct invocation *call, const struct option_set *set,
-			 const char *word)
+static int refuse_unknown_option(const struct invocation *call,
+				 const struct option_set *set, const char *word)
 {
 	char *name = must(strndup(word, strcspn(word, "=")));
 	const char *meant = NULL;
 
 	for (size_t i = 0; !meant && i < set->count; i++) {
-		if (is_slip_for(name + strspn(name, "-"), set->options[i]->name))
-			meant = set->options[i]->name;
+		if (is_slip_for(name + strspn(name, "-"), set->longs[i].name))
+			meant = set->longs[i].name;
 	}
 	free(name);
 	if (!meant)
 		return usage_error(call, "unknown option %s", word);
 	complain("unknown option %s; did you mean --%s?", word, meant);
+	return STATUS_TROUBLE;
+}
+
+/* The word is "--name", perhaps with a value, or "-x". */
+static bool is_option_of(const struct command *command, const char *word)
+{
+	size_t length = strcspn(word + 2, "=");
+
+	for (const struct command_option *option = command->options;
+	     option && option->name; option++) {
+		if (word[1] == option->letter ||
+		    (strlen(option->name) == length &&
+		     !strncmp(word + 2, option->name, length)))
+			return true;
+	}
+	return false;
+}
+
+/* The first word that is a command's name, if that command has the option; or NULL. */
+static const struct command *find_owner(char *const *words, const char *option)
+{
+	for (; *words; words++) {
+		const struct command *command = find_command(*words);
+
+		if (command)
+			return is_option_of(command, option) ? command : NULL;
+	}
+	return NULL;
+}
+
+/* Returns NULL if getopt_long() has no option of that code. */
+static const struct command_option *find_by_code(const struct option_set *set, int code)
+{
+	for (size_t i = 0; i < set->count; i++) {
+		if (set->longs[i].val == code)
+			return set->options[i];
+	}
+	return NULL;
+}
+
+/*
+ * Says why getopt_long() refused an option. Within a word such as -zq, optind has not
+ * moved on yet, so only optopt tells a letter from a long option.
+ */
+static int refuse_option(const struct invocation *call, const struct option_set *set,
+			 char *const *argv)
+{
+	const struct command_option *flag = find_by_code(set, optopt);
+	const char letter[] = { '-', (char)optopt, '\0' };
+	const char *word = optopt ? letter : argv[optind - 1];
+	const struct command *owner;
+
+	if (flag)
+		return usage_error(call, "--%s takes no value", flag->name);
+	owner = call->command ? NULL : find_owner(argv + optind, word);
+	if (!owner)
+		return refuse_unknown_option(call, set, word);
+	complain("put %s after the command '%s'", word, owner->name);
 	return STATUS_TROUBLE;
 }
 
@@ -102,20 +160,16 @@ static int read_options(int argc, char **argv, struct invocation *call)
 	optind = 0;
 	while ((code = getopt_long(argc, argv, set.letters + !stops, set.longs, NULL)) !=
 	       -1) {
-		size_t i = 0;
+		const struct command_option *option = find_by_code(&set, code);
 
-		while (i < set.count && set.longs[i].val != code)
-			i++;
 		if (code == ':')
 			return usage_error(call, "%s needs a value", argv[optind - 1]);
-		if (i == set.count && optopt && strncmp(argv[optind - 1], "--", 2))
-			return usage_error(call, "unknown option -%c", optopt);
-		if (i == set.count)
-			return refuse_option(call, &set, argv[optind - 1]);
+		if (!option)
+			return refuse_option(call, &set, argv);
 		call->options = must(reallocarray(call->options, call->option_count + 1,
 						  sizeof(*call->options)));
 		call->options[call->option_count++] =
-			(struct given_option){ set.options[i], optarg };
+			(struct given_option){ option, optarg };
 	}
 	return STATUS_YES;
 }

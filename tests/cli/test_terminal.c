@@ -205,6 +205,17 @@ static void a_slip_gets_a_suggestion(void **state)
 	assert_lacks(run("pmucat --sysroot absent pmus").err, "-m");
 }
 
+static void a_refused_option_is_named_with_the_reason(void **state)
+{
+	(void)state;
+	assert_trouble("encode --json -zq cycles", "unknown option -z;");
+	assert_trouble("list --all=1", "--all takes no value");
+	assert_trouble("--json=1 pmus", "--json takes no value");
+	assert_trouble("--pmu cpu list", "put --pmu after the command 'list'");
+	assert_trouble("-M cpu.ipc encode", "put -M after the command 'encode'");
+	assert_trouble("--pmu cpu encode", "unknown option --pmu");
+}
+
 static void an_error_gives_its_reason_before_a_long_spec(void **state)
 {
 	(void)state;
@@ -310,6 +321,7 @@ int main(void)
 		SCRATCH_TEST(check_wraps_its_reasons_and_gives_a_warning_once),
 		SCRATCH_TEST(help_is_a_command_and_groups_the_others),
 		SCRATCH_TEST(a_slip_gets_a_suggestion),
+		SCRATCH_TEST(a_refused_option_is_named_with_the_reason),
 		SCRATCH_TEST(an_error_gives_its_reason_before_a_long_spec),
 		SCRATCH_TEST(a_list_of_events_takes_trailing_comments),
 		SCRATCH_TEST(completion_knows_what_can_come_next),
