@@ -64,18 +64,30 @@ static void offer_options(struct completion *completion,
 	}
 }
 
-static void offer_machines(struct completion *completion)
+static void offer_some_machines(struct completion *completion, bool with_stock)
 {
 	SCOPED_HANDLE struct pmucat *cat = NULL;
+	const struct pmucat_machine *machine;
 	struct pmucat_machines *machines;
 
 	if (open_handle(&completion->line, PMUCAT_NO_MACHINE, &cat) ||
 	    pmucat_list_machines(cat, &machines))
 		return;
-	for (size_t i = 0; i < pmucat_machines_get_count(machines); i++)
-		offer(completion,
-		      pmucat_machine_get_name(pmucat_machines_get(machines, i)), "");
+	for (size_t i = 0; (machine = pmucat_machines_get(machines, i)); i++) {
+		if (with_stock || strcmp(pmucat_machine_get_location(machine), "stock"))
+			offer(completion, pmucat_machine_get_name(machine), "");
+	}
 	pmucat_machines_free(machines);
+}
+
+static void offer_machines(struct completion *completion)
+{
+	offer_some_machines(completion, true);
+}
+
+static void offer_stored_machines(struct completion *completion)
+{
+	offer_some_machines(completion, false);
 }
 
 static void offer_pmus(struct completion *completion, struct pmucat *cat,
@@ -124,6 +136,14 @@ static void offer_events(struct completion *completion, struct pmucat *cat,
 		offer(completion, pmucat_event_get_name(pmucat_events_get(events, i)),
 		      pmu ? "/" : "");
 	pmucat_events_free(events);
+}
+
+static void offer_names(struct completion *completion)
+{
+	SCOPED_HANDLE struct pmucat *cat = NULL;
+
+	if (!open_handle(&completion->line, 0, &cat))
+		offer_events(completion, cat, NULL);
 }
 
 static void offer_terms(struct completion *completion, struct pmucat *cat,
@@ -216,10 +236,10 @@ static const struct {
 	{ "explain", offer_specs, NULL },
 	{ "decode", offer_specs, NULL },
 	{ "plan", offer_specs, NULL },
-	{ "list", offer_specs, NULL },
+	{ "list", offer_names, NULL },
 	{ "metrics", offer_metrics, NULL },
 	{ "pmus", offer_families, NULL },
-	{ "forget", offer_machines, NULL },
+	{ "forget", offer_stored_machines, NULL },
 	{ "diff", offer_machines, NULL },
 	{ "check", offer_machines, NULL },
 	{ "help", offer_commands, NULL },
@@ -250,38 +270,50 @@ static void offer_values(struct completion *completion,
 	free(place);
 }
 
-/*
- * The option with a value that the word names, or NULL. Sets *value to what the word has
- * of that value, as in --db=c.db and -mz16, or to NULL.
- */
+/* The text follows the dashes: "db=c.db" for a long option, or "mz16" for a letter. */
 static const struct command_option *find_in(const struct command_option *options,
-					    const char *word, const char **value)
+					    const char *text, bool is_long,
+					    const char **value)
 {
-	for (; options && options->name && *word == '-'; options++) {
+	for (; options && options->name; options++) {
 		size_t length = strlen(options->name);
 
 		if (!options->value || has_optional_value(options))
 			continue;
-		if (options->letter && word[1] == options->letter) {
-			*value = word[2] ? word + 2 : NULL;
+		if (!is_long && *text == options->letter) {
+			*value = text[1] ? text + 1 : NULL;
 			return options;
 		}
-		if (word[1] == '-' && !strncmp(word + 2, options->name, length) &&
-		    strchr("=", word[2 + length])) {
-			*value = word[2 + length] ? word + 3 + length : NULL;
+		if (is_long && !strncmp(text, options->name, length) &&
+		    strchr("=", text[length])) {
+			*value = text[length] ? text + length + 1 : NULL;
 			return options;
 		}
 	}
 	return NULL;
 }
 
+/*
+ * The option with a value that the word names, or NULL. Sets *value to what the word has
+ * of that value, as in --db=c.db and -mz16, or to NULL. Flags may come first, as in -jm.
+ */
 static const struct command_option *find_option(const struct invocation *line,
 						const char *word, const char **value)
 {
-	const struct command_option *option = find_in(global_options, word, value);
+	bool is_long = !strncmp(word, "--", 2);
 
-	return option || !line->command ? option
-					: find_in(line->command->options, word, value);
+	if (*word != '-')
+		return NULL;
+	for (const char *text = word + (is_long ? 2 : 1); *text; text++) {
+		const struct command_option *option =
+			find_in(global_options, text, is_long, value);
+
+		if (!option && line->command)
+			option = find_in(line->command->options, text, is_long, value);
+		if (option || is_long)
+			return option;
+	}
+	return NULL;
 }
 
 static void complete_word(struct completion *completion)

@@ -263,6 +263,25 @@ static void completion_knows_what_can_come_next(void **state)
 	assert_string_equal(run_ok("pmucat complete -- -m vera"), "vera-2s\n");
 }
 
+static void completion_reads_letters_that_share_a_word(void **state)
+{
+	(void)state;
+	write_machine();
+	assert_string_equal(offers("stat -ae spi"), "spins\n");
+	assert_string_equal(offers("stat -aI 100 -e spi"), "spins\n");
+	assert_string_equal(run_ok("pmucat complete -- -jmvera"), "-jmvera-2s\n");
+}
+
+static void completion_offers_only_what_the_command_takes(void **state)
+{
+	(void)state;
+	write_machine();
+	assert_string_equal(offers("list spi"), "spins\n");
+	assert_string_equal(offers("list bo"), "\n");
+	run_ok("pmucat -m z16 scan --name zed");
+	assert_string_equal(run_ok("pmucat complete -- forget z"), "zed\n");
+}
+
 /* Types the keys and Enter, and returns the last argument that the shell then passes. */
 static const char *completed_by(const char *shell, const char *setup, const char *keys)
 {
@@ -325,6 +344,8 @@ int main(void)
 		SCRATCH_TEST(an_error_gives_its_reason_before_a_long_spec),
 		SCRATCH_TEST(a_list_of_events_takes_trailing_comments),
 		SCRATCH_TEST(completion_knows_what_can_come_next),
+		SCRATCH_TEST(completion_reads_letters_that_share_a_word),
+		SCRATCH_TEST(completion_offers_only_what_the_command_takes),
 		SCRATCH_TEST(bash_inserts_a_name_as_text),
 		SCRATCH_TEST(zsh_inserts_a_name_as_text),
 	};
