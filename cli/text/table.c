@@ -162,6 +162,25 @@ static void fit_by_wrapping(struct table *table)
 	share_spare_room(table, false);
 }
 
+/* The least width, up to the limit, that holds the heading and four cells in five. */
+static size_t usual_width(const struct table *table, size_t column, size_t limit)
+{
+	size_t width = MIN(text_width(table->columns[column].heading), limit);
+
+	for (; width < limit; width++) {
+		size_t wider = 0;
+
+		for (size_t row = 0; row < table->row_count; row++) {
+			const char *cell = row_at(table, row)[column];
+
+			wider += cell && text_width(cell) > width;
+		}
+		if (wider <= table->row_count / 5)
+			break;
+	}
+	return width;
+}
+
 /* A row stays one line, so a rare long cell pushes its neighbours aside. */
 static void fit_by_cutting(struct table *table)
 {
@@ -172,8 +191,9 @@ static void fit_by_cutting(struct table *table)
 		return;
 	for (size_t i = 0; i < last; i++) {
 		struct column_state *state = &table->states[i];
+		size_t limit = table->terminal / (i ? 7 : 3) + 4;
 
-		state->width = MIN(state->width, table->terminal / (i ? 7 : 3) + 4);
+		state->width = usual_width(table, i, MIN(state->width, limit));
 	}
 	for (size_t i = 0; i < last; i++) {
 		if (table->columns[i].is_dispensable &&

@@ -118,6 +118,21 @@ static void list_takes_one_line_for_an_event(void **state)
 			"supply the data\n");
 }
 
+static void a_rare_long_cell_takes_no_room_from_the_descriptions(void **state)
+{
+	(void)state;
+	write_machine();
+	write_file("a.yaml",
+		   "metrics:\n"
+		   "- {name: " LONG_NAME ", formula: reads, unit: reads_of_all_boxes}\n");
+	run_ok("for name in a b c d; do echo \"- {name: $name, formula: spins,"
+	       " description: Turns of a loop that waits for a lock}\"; done >>a.yaml");
+	assert_contains(
+		on_terminal(60,
+			    "--sysroot m.yaml --aliases a.yaml metrics --source user"),
+		"waits for a lock\n");
+}
+
 static void the_boxes_of_a_family_fold_unless_asked_not_to(void **state)
 {
 	(void)state;
@@ -334,6 +349,7 @@ int main(void)
 		SCRATCH_TEST(a_short_list_stays_whole_and_a_long_one_breaks_after_commas),
 		SCRATCH_TEST(a_word_wider_than_the_terminal_breaks_with_a_mark),
 		SCRATCH_TEST(list_takes_one_line_for_an_event),
+		SCRATCH_TEST(a_rare_long_cell_takes_no_room_from_the_descriptions),
 		SCRATCH_TEST(the_boxes_of_a_family_fold_unless_asked_not_to),
 		SCRATCH_TEST(boxes_that_get_other_configs_do_not_fold),
 		SCRATCH_TEST(a_folded_row_has_only_the_types_of_its_boxes),
