@@ -45,6 +45,9 @@ A function that returns *int* gives 0 or a negative errno. *pmucat_get_error*()
 then has the reason, and *pmucat_get_error_code*() a stable code if a spec was
 refused. *pmucat_open*() sets the handle even when it fails; close it either way.
 
+The functions that end in *\_next_cpu* differ: they give the next CPU after the one
+that is passed, or -1 after the last. Pass -1 for the first.
+
 # SEE ALSO
 
 *pmucat*(1), *perf_event_open*(2), and the examples in share/doc/pmucat/examples.

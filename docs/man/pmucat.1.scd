@@ -86,8 +86,8 @@ may be repeated. *encode*, *explain*, *plan* and *check* take it in place of spe
 	group. *--all* adds the rest, with the reason.
 
 *eval* *--metric* _NAMES_ [*--set* _NAME_=_VALUE_] _FILE_
-	Compute metrics from what *perf stat -x,*, *perf stat -j* or
-	*pmucat stat --json* recorded. The status is 1 if a metric has no value.
+	Compute metrics from what *perf stat* recorded with *-x,* or *-j*, or
+	*pmucat stat* with *--json*. The status is 1 if a metric has no value.
 
 # COUNTING
 
