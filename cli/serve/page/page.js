@@ -7,6 +7,7 @@ import { listedLinks, markOpenItem, showList } from "./list.js";
 import { showMachine, showMachines } from "./machine.js";
 import { showMetric } from "./metric.js";
 import { currentState, goTo, linkTo } from "./state.js";
+import { relinkTrees } from "./topdown.js";
 
 const TYPING_PAUSE_MS = 90;
 
@@ -64,6 +65,8 @@ function update() {
 		showMachines();
 	if (changed("machine", "list"))
 		showMachine(state);
+	else
+		relinkTrees(byId("overview"));
 	if (changed("machine", "list", "q", "pmu"))
 		showList(state);
 	if (!openIn(state))

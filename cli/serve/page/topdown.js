@@ -2,6 +2,7 @@
 
 import { element, hint, tag } from "./dom.js";
 import { metricLink } from "./specs.js";
+import { linkTo } from "./state.js";
 
 // Each source has a tree of its own, and on a hybrid machine one for each kind of core.
 function parentOf(metric, metrics) {
@@ -41,6 +42,12 @@ export function drawTrees(metrics) {
 
 	return roots.length ? element("div", { className: "cards" }, [...new Set(roots.map(titleOf))].map(card))
 		: hint("This machine has no top-down metrics.");
+}
+
+// The overview stays while the search changes, and its links must not bring an earlier one back.
+export function relinkTrees(overview) {
+	for (const link of overview.querySelectorAll(".tree a"))
+		link.href = linkTo({ metric: link.textContent });
 }
 
 // The path from the root down to the metric, and the metric's children.
