@@ -44,17 +44,32 @@ _pmucat_quote() {
 	COMPREPLY+=("$text")
 }
 
+# Bash replaces the word with what all candidates start with, which for "instructions" and
+# "INSTRUCTION_RETIRED" is nothing. Where their case differs, they get the typed one.
+_pmucat_keep_case() {
+	local typed=$1 candidate position
+	for candidate in "${candidates[@]}"; do
+		[[ $candidate == "${candidates[0]:0:${#typed}}"* ]] && continue
+		for position in "${!candidates[@]}"; do
+			candidates[position]=$typed${candidates[position]:${#typed}}
+		done
+		return
+	done
+}
+
 _pmucat() {
-	local line=${COMP_LINE:0:COMP_POINT} words quote kept candidate
+	local line=${COMP_LINE:0:COMP_POINT} words quote kept candidate candidates
 	COMPREPLY=()
 
 	# Bash replaces only $2: what follows a quote, or the colon in sched:sched_switch.
 	_pmucat_split "${line%"${2-${line##* }}"}"
 	kept=${words[-1]}
 	_pmucat_split "$line"
-	while IFS= read -r candidate; do
+	mapfile -t candidates < <("${1/#\~\//$HOME/}" complete -- "${words[@]:1}" 2>/dev/null)
+	_pmucat_keep_case "${words[-1]}"
+	for candidate in "${candidates[@]}"; do
 		_pmucat_quote "${candidate:${#kept}}"
-	done < <("${1/#\~\//$HOME/}" complete -- "${words[@]:1}" 2>/dev/null)
+	done
 	((${#COMPREPLY[@]} == 1)) || return 0
 	[[ ${COMPREPLY[0]} == *[=/:] ]] && compopt -o nospace 2>/dev/null
 	# Bash closes an open quote, unless the text ends in that character.

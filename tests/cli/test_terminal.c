@@ -325,6 +325,9 @@ static void check_shell(const char *shell, const char *setup)
 	assert_string_equal(completed_by(shell, setup, "cpu/event=1,um\t2/"),
 			    "cpu/event=1,umask=2/");
 	assert_string_equal(completed_by(shell, setup, "-f m.y\t"), "m.yaml");
+	write_file("a.yaml", "aliases: {SPI_WAITS: spins}");
+	assert_string_equal(completed_by(shell, setup, "--aliases a.yaml reads,spi\tns"),
+			    "reads,spins");
 }
 
 static void bash_inserts_a_name_as_text(void **state)
