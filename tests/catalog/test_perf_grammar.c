@@ -158,7 +158,7 @@ static void an_alias_may_look_like_a_glob(void **state)
 	write_file("a.yaml", "aliases: {'a*': r1a8}\n");
 	assert_string_equal(
 		run_ok("pmucat -m spr-2s --aliases a.yaml -j encode 'a*:u' | jq -jc '.[0].opens[0] | [.config, .exclude_kernel]'"),
-		"[\"0x1a8\",true]");
+		"[\"0x1a8\",1]");
 }
 
 static void globs_are_bounded(void **state)
