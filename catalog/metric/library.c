@@ -262,8 +262,7 @@ static int load(struct pcat_view *view, struct pcat_metric_library *library)
 	int err = read_tables(view, &entries, library);
 
 	if (!err && !entries.count && pcat_table_hint(view))
-		err = pcat_strings_add(&view->arena, &library->hints, "%s and metrics",
-				       pcat_table_hint(view));
+		err = pcat_append(&view->arena, &library->hints, pcat_table_hint(view));
 	if (!err)
 		err = pcat_add_portable_metrics(&view->arena, &view->machine, &entries);
 	for (size_t i = 0; !err && i < view->user_metrics.count; i++)

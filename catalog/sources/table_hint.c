@@ -19,7 +19,7 @@ const char *pcat_table_hint(const struct pcat_view *view)
 		const struct pcat_pmu *core = &machine->pmus.items[position];
 
 		if (!has_table(view, core) && pcat_could_have_table(machine, core))
-			return "no vendor table is imported for this CPU; `pmucat update` gets its events";
+			return "no vendor table is imported for this CPU; `pmucat update` fetches one";
 	}
 	return NULL;
 }

@@ -92,10 +92,7 @@ function drawSockets(machine, pmus) {
 }
 
 // The hint of a missing table stands above the list, since it explains why that is short.
-// The metrics have the same hint, with a longer ending.
-export function otherHints({ hints, table_hint: shown }) {
-	return hints.filter((text) => !shown || !text.startsWith(shown));
-}
+export const otherHints = (machine) => machine.hints.filter((text) => text !== machine.table_hint);
 
 function showOverview([{ json: machine }, { json: pmus }, metrics]) {
 	fill(byId("table-hint"), machine.table_hint && hint(machine.table_hint));
