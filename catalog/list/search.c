@@ -47,8 +47,9 @@ struct search {
 	struct pcat_arena *arena;
 	struct pcat_inventory inventory;
 	struct pcat_db *texts; /* its rows are positions in the inventory */
-	const char *words;     /* in lower case, with one blank between them */
-	size_t word_count;     /* of those that were looked for */
+	const char *query;
+	const char *words; /* in lower case, with one blank between them */
+	size_t word_count; /* of those that were looked for */
 	struct standing *standings;
 	size_t count;
 };
@@ -188,6 +189,9 @@ static int settle_score(const struct search *search, struct standing *standing)
 		standing->score += CORE_BONUS;
 	if (!strcmp(name, search->words))
 		standing->score += WHOLE_NAME_BONUS;
+	/* cpu.utilization and cpu_utilization have the same words. */
+	if (pcat_equal_nocase(pmucat_event_get_name(event), search->query))
+		standing->score += WHOLE_NAME_BONUS;
 	return 0;
 }
 
@@ -248,6 +252,7 @@ static int read_query(struct pcat_diag *diag, const char *query,
 		return pcat_fail(diag, -E2BIG,
 				 "the query is longer than the limit of %d bytes",
 				 PCAT_MAX_QUERY_LENGTH);
+	search->query = query;
 	search->words = only_words(search->arena, query);
 	return search->words ? 0 : -ENOMEM;
 }

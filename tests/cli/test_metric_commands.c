@@ -18,6 +18,18 @@ static void metrics_lists_the_usable_and_all_adds_the_rest(void **state)
 			"\"kind\": \"metric\"");
 }
 
+static void a_search_puts_the_name_as_typed_first(void **state)
+{
+	(void)state;
+	write_file("m.yaml", "metrics: {cpu_ipc: instructions / cycles}\n");
+	for (const char *mark = "._"; *mark; mark++)
+		assert_string_equal(
+			run_ok(SPR
+			       "--aliases m.yaml -j search cpu%cipc | jq -j 'map(select(.kind))[0].name'",
+			       *mark),
+			text_of("cpu%cipc", *mark));
+}
+
 static void encode_gives_each_event_once_with_its_metrics(void **state)
 {
 	const char *records = run_ok(SPR "-j encode -M cpu.ipc -M cpu.frequency,cpu.ipc");
@@ -123,6 +135,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		HANDLE_TEST(metrics_lists_the_usable_and_all_adds_the_rest),
+		HANDLE_TEST(a_search_puts_the_name_as_typed_first),
 		HANDLE_TEST(encode_gives_each_event_once_with_its_metrics),
 		HANDLE_TEST(explain_and_plan_take_metrics),
 		HANDLE_TEST(only_the_users_events_warn_of_other_cores),

@@ -20,13 +20,6 @@ async function findByWords(route, { machine, pmu, q }, limit, signal) {
 	return { items: found.json.map(route === "metrics" ? metricItem : eventItem), total: found.total };
 }
 
-// A search ignores punctuation, so it may rank cpu_utilization above cpu.utilization.
-async function findMetricsByWords(state, limit, signal) {
-	const { items, total } = await findByWords("metrics", state, limit, signal);
-
-	return { items: withFirst(items, items.find(({ name }) => isSameName(name, state.q))), total };
-}
-
 // The text as it was typed comes first, and then the names that give the same config.
 async function findBySpec(state, limit, signal) {
 	const { machine, q: spec } = state;
@@ -69,7 +62,7 @@ async function findByName(state, limit, signal) {
 	const [{ items, total }, record, metrics] = await Promise.all([
 		findByWords("events", state, limit, signal),
 		askOfSpec(machine, "encode", { spec: name }, signal),
-		findMetricsByWords(state, limit, signal),
+		findByWords("metrics", state, 1, signal),
 	]);
 	const namesakes = items.filter((item) => isSameName(item.name, name));
 	const listed = namesakes.find((item) => pmu || isSameName(item.spec, name));
@@ -90,7 +83,7 @@ async function findByName(state, limit, signal) {
 // With no match, explain has the nearest names, or knows the text as a group.
 async function findMetrics(state, limit, signal) {
 	const { machine, pmu, q: metric } = state;
-	const found = await findMetricsByWords(state, limit, signal);
+	const found = await findByWords("metrics", state, limit, signal);
 
 	if (found.total || !metric || pmu)
 		return found;
