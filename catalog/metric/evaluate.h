@@ -2,26 +2,7 @@
 #pragma once
 
 #include "catalog/metric/bundles.h"
-
-/* Where counts were taken. All zeroes is the whole machine. */
-struct pcat_metric_place {
-	const struct pcat_set *cpus; /* that it holds; NULL for all */
-	const struct pcat_pmu *pmu;  /* if only this PMU's counts are taken; or NULL */
-	bool has_unknown_cpus;	 /* so the constants that depend on them are unknown */
-	enum pcat_level level;	 /* how large it is, if its CPUs are unknown */
-	bool is_of_tasks;	 /* threads or a cgroup were counted there */
-	bool counts_idle;	 /* the CPUs themselves were, and they may have idled */
-	bool has_unknown_target; /* so neither of those is known to be false */
-	/* CPUs that went offline after the machine was read; may be NULL. */
-	const struct pcat_set *offline;
-	/* For records: the key is "cpu", "socket", "node" and so on, or NULL. */
-	const char *key;
-	int64_t number;
-	const char *label; /* such as "S0-D0-C3"; may be NULL */
-};
-
-/* A place, with its constants worked out. */
-struct pcat_evaluator;
+#include "catalog/metric/evaluator.h"
 
 struct pcat_metric_reading {
 	/* Extrapolated for multiplexing, but without the event's scale. NaN for none. */
@@ -64,11 +45,6 @@ struct pmucat_values {
 
 /* An empty list that keeps the metrics alive, or NULL without memory. */
 struct pmucat_values *pcat_values_new(const struct pmucat_metrics *metrics);
-
-/* Copies the place, but borrows its strings. The arena must outlive the values. */
-int pcat_evaluator_new(struct pcat_arena *arena, const struct pmucat_metrics *metrics,
-		       const struct pcat_metric_place *place,
-		       struct pcat_evaluator **evaluator);
 
 /*
  * Appends a value for each metric that applies to the place: not one for another kind of
