@@ -315,6 +315,8 @@ static int define(struct parsed_name *parsed, struct pcat_definition **definitio
 	if (pcat_libpfm_define(arena, request->unit, request->event,
 			       count == 1 ? parsed->umasks.items[0] : NULL, definition))
 		return -ENOMEM;
+	if (count == 1)
+		(*definition)->long_description = parsed->all.shared_description;
 	/* A bare event's correction is that of its default umask. */
 	if (count == 1 || (!count && !has_raw_umask(parsed)))
 		return find_correction(parsed, (*definition)->name);

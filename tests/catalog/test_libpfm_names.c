@@ -30,6 +30,21 @@ static int count_own_models(void *library)
 	return count;
 }
 
+static void a_umask_is_not_described_by_a_sibling(void **state)
+{
+	static const char *const commands[] = {
+		"list MEM_LOAD_RETIRED.L3_MISS",
+		"explain MEM_LOAD_RETIRED.L3_MISS",
+		"explain spr::MEM_LOAD_RETIRED:L3_MISS",
+	};
+
+	(void)state;
+	need_x86_libpfm4();
+	for (size_t i = 0; i < PCAT_COUNT(commands); i++)
+		assert_lacks(run_ok("pmucat -m spr-2s -j %s", commands[i]),
+			     "L1 cache hits");
+}
+
 static void a_name_has_several_spellings(void **state)
 {
 	struct pmucat *cat = open_skylake();
@@ -256,6 +271,7 @@ static void a_program_keeps_its_own_libpfm_as_it_was(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		HANDLE_TEST(a_umask_is_not_described_by_a_sibling),
 		HANDLE_TEST(a_name_has_several_spellings),
 		HANDLE_TEST(an_uncore_name_opens_on_every_box_unless_a_model_is_named),
 		HANDLE_TEST(a_lone_e_h_or_g_is_ambiguous),

@@ -44,6 +44,8 @@ struct pcat_libpfm_attributes {
 	struct pcat_libpfm_items umasks;
 	/* Those that set the PMU's bits, such as c; not perf's, such as period. */
 	struct pcat_libpfm_items modifiers;
+	/* The event's own description, or NULL where it is just one umask's. */
+	const char *shared_description;
 };
 
 enum pcat_libpfm_verdict {

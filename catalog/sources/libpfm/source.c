@@ -151,6 +151,18 @@ int pcat_libpfm_find_event(struct pcat_libpfm_source *source,
 }
 
 /* libpfm4 goes through all of an event's umasks to give each one, so they are kept. */
+/* Newer models describe MEM_LOAD_RETIRED by the text of L1_HIT, which misleads for the
+ * rest. */
+static const char *shared_description(const struct pcat_libpfm_item *event,
+				      const struct pcat_libpfm_items *umasks)
+{
+	pcat_for_each(umask, umasks) {
+		if (pcat_equal(umask->description, event->description))
+			return NULL;
+	}
+	return event->description;
+}
+
 int pcat_libpfm_find_attributes(struct pcat_libpfm_source *source,
 				const struct pcat_libpfm_item *event,
 				struct pcat_libpfm_attributes *attributes)
@@ -169,6 +181,7 @@ int pcat_libpfm_find_attributes(struct pcat_libpfm_source *source,
 		    pcat_adopt(source->arena, &key) ||
 		    pcat_map_put(source->arena, &source->attributes, key, kept))
 			return -ENOMEM;
+		kept->shared_description = shared_description(event, &kept->umasks);
 	}
 	*attributes = *kept;
 	return 0;
@@ -260,7 +273,6 @@ int pcat_libpfm_define(struct pcat_arena *arena, const struct pcat_libpfm_unit *
 		.target = unit->family,
 		.terms = "",
 		.description = item->description,
-		.long_description = umask ? event->description : NULL,
 		.precise =
 			item->is_precise ? PCAT_PRECISE_SUPPORTED : PCAT_PRECISE_UNKNOWN,
 	};
@@ -278,6 +290,7 @@ static int list_one(struct pcat_libpfm_source *source, struct pcat_arena *arena,
 				    .origin = unit->stem,
 				    .pmus = pmus,
 				    .generic_type = PCAT_OWN_TYPE };
+	struct pcat_libpfm_attributes attributes;
 	struct pcat_libpfm_encoding encoding;
 	struct pcat_definition *definition;
 	uint64_t words[PCAT_WORD_COUNT];
@@ -286,8 +299,11 @@ static int list_one(struct pcat_libpfm_source *source, struct pcat_arena *arena,
 	pcat_buffer_printf(&name, "%s::%s%s%s", unit->model.name, event->name,
 			   umask ? ":" : "", umask ? umask->name : "");
 	if (name.failed || pcat_libpfm_define(arena, unit, event, umask, &definition) ||
+	    pcat_libpfm_find_attributes(source, event, &attributes) ||
 	    pcat_libpfm_encode(source->library, name.bytes, &encoding))
 		return -ENOMEM;
+	if (umask)
+		definition->long_description = attributes.shared_description;
 	corrected = pcat_libpfm_correction(source->machine, unit->stem, definition->name);
 	pcat_libpfm_words(unit, &encoding, words);
 	if (encoding.verdict != PCAT_LIBPFM_ENCODED)

@@ -53,7 +53,7 @@ void pcat_libpfm_words(const struct pcat_libpfm_unit *unit,
 int pcat_libpfm_set_terms(struct pcat_arena *arena, const struct pcat_machine *machine,
 			  const struct pcat_set *pmus, const uint64_t *words,
 			  struct pcat_definition *definition);
-/* All but the terms. umask may be NULL. */
+/* All but the terms and the long description. umask may be NULL. */
 int pcat_libpfm_define(struct pcat_arena *arena, const struct pcat_libpfm_unit *unit,
 		       const struct pcat_libpfm_item *event,
 		       const struct pcat_libpfm_item *umask,
