@@ -4,6 +4,7 @@
 #include <linux/filter.h>
 #include <linux/perf_event.h>
 #include <linux/seccomp.h>
+#include <math.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -52,16 +53,21 @@ static void need_whole_cpus(void)
 }
 
 /* A number from the first record of stat's output. */
-static double first_number(const char *output, const char *key)
+static double number_of(const char *output, size_t record, const char *key)
 {
 	json_t *records = json_loads(output, 0, NULL);
-	json_t *number = json_object_get(json_array_get(records, 0), key);
+	json_t *number = json_object_get(json_array_get(records, record), key);
 	double value = json_number_value(number);
 
 	if (!json_is_number(number))
 		fail_msg("no number %s in %s", key, output);
 	json_decref(records);
 	return value;
+}
+
+static double first_number(const char *output, const char *key)
+{
+	return number_of(output, 0, key);
 }
 
 static void touched_pages_are_counted(void **state)
@@ -392,13 +398,15 @@ static void tool_events_measure_time(void **state)
 /* cpu-clock would give the number of CPUs, however idle they are. */
 static void utilization_of_cpus_is_their_busy_time(void **state)
 {
+	const char *records =
+		run_ok("pmucat stat -j -o - -a -M cpu.utilization sleep 0.1");
+	/* The records are duration_time, user_time, system_time and the metric. */
+	double busy = number_of(records, 1, "value") + number_of(records, 2, "value");
+
 	(void)state;
-	run_ok("pmucat stat -j -o result -a -M cpu.utilization sleep 0.1");
-	assert_string_equal(run_ok("jq -jc 'map(.event // empty) | sort' result"),
-			    "[\"duration_time\",\"system_time\",\"user_time\"]");
-	run_ok("jq -e 'INDEX(.event // .metric) | map_values(.value) |"
-	       " (.user_time + .system_time) / .duration_time - .[\"cpu.utilization\"] |"
-	       " fabs < 1e-9' result");
+	assert_lacks(records, "cpu-clock");
+	assert_true(fabs(busy / first_number(records, "value") -
+			 number_of(records, 3, "value")) < 1e-9);
 }
 
 static void human_numbers_have_a_prefix(void **state)
