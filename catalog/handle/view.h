@@ -51,8 +51,8 @@ struct pcat_view {
 
 	struct pcat_bindings bindings; /* its imported tables, in order of precedence */
 	struct pcat_index *index;
-	bool has_read_tables; /* so whatever else comes from them must be of that revision
-			       */
+	/* Whatever else comes from the tables must then be of the same revision. */
+	bool has_read_tables;
 	struct pcat_user_names *user_names;
 	PCAT_VECTOR(const struct pcat_metric_entry *) user_metrics;
 

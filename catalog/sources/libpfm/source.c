@@ -150,9 +150,7 @@ int pcat_libpfm_find_event(struct pcat_libpfm_source *source,
 	return err;
 }
 
-/* libpfm4 goes through all of an event's umasks to give each one, so they are kept. */
-/* Newer models describe MEM_LOAD_RETIRED by the text of L1_HIT, which misleads for the
- * rest. */
+/* Newer models describe an event by one umask's text, which misleads for the rest. */
 static const char *shared_description(const struct pcat_libpfm_item *event,
 				      const struct pcat_libpfm_items *umasks)
 {
@@ -163,6 +161,7 @@ static const char *shared_description(const struct pcat_libpfm_item *event,
 	return event->description;
 }
 
+/* libpfm4 goes through all of an event's umasks to give each one, so they are kept. */
 int pcat_libpfm_find_attributes(struct pcat_libpfm_source *source,
 				const struct pcat_libpfm_item *event,
 				struct pcat_libpfm_attributes *attributes)
